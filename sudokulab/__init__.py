@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from sudokulab._explain import Explanation, explain
     from sudokulab._formats import parse, read
     from sudokulab._formats.write import write
+    from sudokulab._generate import generate
     from sudokulab._puzzle import Invalid, Puzzle
     from sudokulab._research.decode import decode
     from sudokulab._research.implied import Implication, implied
@@ -51,6 +52,7 @@ _HOMES = {
     "_explain": ["Explanation", "explain"],
     "_formats": ["parse", "read"],
     "_formats.write": ["write"],
+    "_generate": ["generate"],
     "_puzzle": ["Invalid", "Puzzle"],
     "_research.decode": ["decode"],
     "_research.implied": ["Implication", "implied"],
@@ -88,6 +90,7 @@ __all__ = [
     "decode",
     "events",
     "explain",
+    "generate",
     "implied",
     "load_comparison",
     "measure",

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import sudokulab
-from sudokulab._cli import backends, compare, crosscheck, explain, research, solve
+from sudokulab._cli import backends, compare, crosscheck, explain, generate, research, solve
 from sudokulab._cli.terminal import Exit, say
 from sudokulab._errors import InputError, SudokulabError, UsageError, WrongAnswerError
 
@@ -34,6 +34,7 @@ for command in (
     research.decode,
     research.measure,
     research.prove,
+    generate.generate,
     backends.backends,
 ):
     app.command()(command)

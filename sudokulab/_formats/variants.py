@@ -5,7 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from sudokulab import rules
-from sudokulab._errors import InputError
+from sudokulab._errors import InputError, unknown
 from sudokulab._formats.statements import RULE_WORDS, only_rules
 from sudokulab.rules._rule import BUILT_IN
 
@@ -28,6 +28,15 @@ def stated_rules(text: str) -> list[rules.Rule]:
             "f-puzzles JSON, or delete the line if it is a mere title."
         )
     return [kind() for kind in dict.fromkeys(kind for listed in kinds for kind in listed)]
+
+
+def named_rules(name: str) -> list[rules.Rule]:
+    """The rules that go by a name, such as `diagonals`."""
+    for pattern, kinds in _OBEYED.items():
+        if re.fullmatch(pattern, name.lower()):
+            return [kind() for kind in kinds]
+    names = ["diagonals", "anti-knight", "anti-king", "non-consecutive", "disjoint"]
+    raise unknown("rule", name, names)
 
 
 def is_rule_list(value: Any) -> bool:

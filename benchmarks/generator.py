@@ -1,0 +1,65 @@
+"""The generator against `qqwing --generate`, on large boards, and what its grids are like.
+
+python benchmarks/generator.py
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import sudokulab as sl
+
+import timing
+
+OURS = [sys.executable, "-m", "sudokulab", "generate"]
+
+
+def process(*command, text=None):
+    """The wall seconds and the output of a command."""
+    started = time.perf_counter()
+    words = list(map(str, command))
+    done = subprocess.run(words, input=text, capture_output=True, text=True, check=True)
+    return time.perf_counter() - started, done.stdout
+
+
+def against_qqwing(count):
+    ours, lines = process(*OURS, "--count", count, "--seed", 1)
+    peer, _ = process("qqwing", "--generate", count, "--one-line")
+    timing.report(f"{count:,} minimal 9x9", ours, "qqwing", peer, 20)
+    _, verdicts = process("qqwing", "--solve", "--count-solutions", "--nosolution", text=lines)
+    print("qqwing says:", dict(Counter(verdicts.splitlines())))
+    print(f"Mean givens: {statistics.mean(81 - it.count('.') for it in lines.split()):.2f}")
+
+
+def large(side, seeds, target):
+    runs = [process(*OURS, "--size", side, "--seed", seed) for seed in range(1, seeds + 1)]
+    results = [sl.solve(text, "pysat") for _, text in runs]
+    times, givens = [it for it, _ in runs], [len(it.puzzle.given_cells) for it in results]
+    print(
+        f"{side}x{side}: median {timing.duration(statistics.median(times))}, "
+        f"longest {timing.duration(max(times))} (target {target}), "
+        f"{min(givens)} to {max(givens)} givens, {dict(Counter(it.status for it in results))}"
+    )
+
+
+def evenness(draws):
+    counts = Counter(it.givens for it in sl.generate(4, fill=1, count=draws, seed=1))
+    expected = draws / 288
+    spread = sum((it - expected) ** 2 / expected for it in counts.values())
+    print(f"{draws:,} full 4x4: {len(counts)} of 288 grids, chi-squared {spread:.0f} on 287")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=10_000, help="of 9x9 puzzles")
+    arguments = parser.parse_args()
+    for side in (9, 4):  # Compile first.
+        process(*OURS, "--size", side)
+    against_qqwing(arguments.count)
+    large(16, 20, "2 s")
+    large(25, 5, "60 s")
+    large(100, 1, "none")
+    evenness(100_000)

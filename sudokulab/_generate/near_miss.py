@@ -1,0 +1,43 @@
+"""A unique puzzle and one wrong given more: it has no solution, and nothing shows it."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import islice
+from operator import or_
+
+from sudokulab._board import Grid
+from sudokulab._checker import find_clash
+from sudokulab._generate.chance import Chance
+from sudokulab._generate.request import Request
+from sudokulab._puzzle import Puzzle
+from sudokulab.encodings._reduction import open_digits
+from sudokulab.encodings._variables import digits_of
+
+_TRIES = 30
+
+
+def near_misses(puzzle: Puzzle, grid: Grid, request: Request, chance: Chance) -> Iterator[Puzzle]:
+    """Some of them, in random order. The wrong cell's partner gets its true digit."""
+    wrong = [
+        (cell, digit)
+        for cell, mask in enumerate(open_digits(puzzle))
+        for digit in digits_of(mask)
+        if digit != grid[cell] and len({cell, request.partner(cell)}) == request.orbit_size
+    ]
+    for index in islice(chance.order(len(wrong)), _TRIES):
+        cell, digit = wrong[index]
+        partner = request.partner(cell)
+        if _looks_sound(missed := puzzle.with_givens({partner: grid[partner]} | {cell: digit})):
+            yield missed
+
+
+def _looks_sound(puzzle: Puzzle) -> bool:
+    """No rule is broken, each cell has a candidate, and each digit has a place in each unit."""
+    board = puzzle.board
+    masks = [
+        mask | 1 << given >> 1
+        for mask, given in zip(open_digits(puzzle), puzzle.givens, strict=True)
+    ]
+    possible = (reduce(or_, (masks[cell] for cell in unit)) for unit in board.units)
+    is_roomy = all(masks) and all(it.bit_count() == board.side for it in possible)
+    return is_roomy and not find_clash(puzzle)
