@@ -3,13 +3,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint clean
+.PHONY: demo test notebooks lint clean
 
 demo: .venv/installed
 	$(BIN)/sudokulab compare
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto
+
+notebooks: .venv/installed-notebooks
+	$(BIN)/jupyter lab notebooks
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from sudokulab._errors import UsageError, describe, unknown
 from sudokulab.backends._backend import Backend
-from sudokulab.backends._spec import parse_spec
+from sudokulab.backends._spec import format_spec, parse_spec
 
 _BUILT_IN = {
     "auto": "sudokulab.backends._pysat:Auto",
@@ -39,6 +39,8 @@ def create(spec: str | Backend, /, **settings: Any) -> Backend:
     """The backend of a SPEC. Keywords add settings, which may be Python objects."""
     if isinstance(spec, Backend):
         return type(spec)(**spec.settings | settings)
+    if not isinstance(spec, str):
+        raise UsageError(f'A backend is a SPEC such as "pysat", or a Backend, not {spec!r}.')
     name, listed = parse_spec(spec)
     return lookup(name)(**{key: values[0] for key, values in listed.items()} | settings)
 
@@ -55,6 +57,17 @@ def lookup(name: str) -> type[Backend]:
     except Exception as error:
         raise UsageError(f"The backend {name!r} cannot be loaded: {describe(error)}") from error
     return kind
+
+
+def shortened(spec: str, kind: type[Backend] | None = None) -> str:
+    """A full SPEC without its defaults. What is no SPEC of a known backend stays as it is."""
+    try:
+        name, settings = parse_spec(spec)
+        options = (kind or lookup(name)).options
+    except UsageError:
+        return spec
+    usual = {key: option.show(option.default) for key, option in options.items()}
+    return format_spec(name, {k: v for k, (v,) in settings.items() if v != usual.get(k)})
 
 
 def _plug_ins() -> dict[str, str]:

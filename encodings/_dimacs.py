@@ -38,7 +38,7 @@ _CLAIMS: dict[str, Claim] = {
 def lines(formula: Cnf, remark: str = "") -> Iterator[str]:
     """The description, and then the clauses."""
     x, board = formula.x, formula.puzzle.board
-    how = f"scheme={formula.scheme} amo={formula.amo} reduce={str(formula.reduced).lower()}"
+    how = f"scheme={formula.scheme} amo={formula.amo} reduce={str(formula.reduce).lower()}"
     yield f"c sudokulab {VERSION}\n"
     yield from (f"c {' '.join(text.split())}\n" for text in (f"encoding {how}", remark) if text)
     yield f"c puzzle {json.dumps(formula.puzzle._record())}\n"

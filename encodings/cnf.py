@@ -10,6 +10,7 @@ from typing import Any
 from sudokulab._board import Grid
 from sudokulab._errors import UsageError
 from sudokulab._puzzle import Puzzle
+from sudokulab._shown import Shown
 from sudokulab.encodings import amo as amos
 from sudokulab.encodings import schemes
 from sudokulab.encodings._cnf_primitives import constraints
@@ -23,7 +24,7 @@ __all__ = ["Cnf", "encode"]
 
 
 @dataclass(frozen=True, repr=False)
-class Cnf:
+class Cnf(Shown):
     """Clauses as lists of integers, and what their variables mean.
 
     `x[cell, digit]` is a literal, and `x.meaning(variable)` maps it back. The formula may be
@@ -35,7 +36,7 @@ class Cnf:
     x: CellVariables
     scheme: str
     amo: str
-    reduced: bool | str
+    reduce: bool | str
 
     @property
     def variable_count(self) -> int:
@@ -74,7 +75,7 @@ class Cnf:
         return max(self.variable_count, used)
 
     def __repr__(self) -> str:
-        how = f"{self.scheme}, {self.amo}{', reduced' if self.reduced else ''}"
+        how = f"{self.scheme}, {self.amo}{', reduced' if self.reduce else ''}"
         size = f"{self.variable_count:,} variables, {len(self.clauses):,} clauses"
         return f"<Cnf {self.puzzle.board} ({how}): {size}>"
 
@@ -103,7 +104,7 @@ def encode(
         absurd = x.fresh()
         clauses = [*filter(None, clauses), [absurd], [-absurd]]
     names = schemes.registry.name_of(scheme), amos.registry.name_of(amo)
-    return Cnf(puzzle, clauses, x, *names, reduced=reduce)
+    return Cnf(puzzle, clauses, x, *names, reduce)
 
 
 def _variables(puzzle: Puzzle, reduce: bool | str) -> CellVariables:

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from sudokulab._research.verify import Verification, verify_amo, verify_scheme
     from sudokulab._result import Result
     from sudokulab._solve import solve, solve_many
-    from sudokulab._trace import trace
+    from sudokulab._trace import Trace, trace
 
 _HOMES = {
     "_batch.arrays": ["ArrayResult", "solve_array"],
@@ -61,7 +61,7 @@ _HOMES = {
     "_research.verify": ["Verification", "verify_amo", "verify_scheme"],
     "_result": ["Result"],
     "_solve": ["solve", "solve_many"],
-    "_trace": ["trace"],
+    "_trace": ["Trace", "trace"],
 }
 
 __all__ = [
@@ -79,6 +79,7 @@ __all__ = [
     "RefusedError",
     "Result",
     "SudokulabError",
+    "Trace",
     "UsageError",
     "Verification",
     "WrongAnswerError",

@@ -19,6 +19,7 @@ from math import isqrt
 from typing import Any
 
 from sudokulab._errors import InputError, RefusedError, unknown
+from sudokulab._shown import Shown
 from sudokulab.rules import AllDifferent, Position, Rule
 
 MAX_SIDE = 400
@@ -29,7 +30,7 @@ Box = tuple[int, int]
 
 
 @dataclass(frozen=True, repr=False)
-class Board:
+class Board(Shown):
     """What a batch of puzzles shares: a side, a box shape (height, width) and rules."""
 
     side: int

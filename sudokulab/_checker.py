@@ -42,6 +42,19 @@ def find_clash(puzzle: Puzzle) -> str | None:
     return None
 
 
+def clashing_cells(puzzle: Puzzle) -> set[int]:
+    """The cells of every such clash."""
+    found = {cell for cell, candidates in enumerate(puzzle.candidates or ()) if not candidates}
+    for rule, cells in puzzle.board.scopes:
+        values = [puzzle.givens[cell] for cell in cells]
+        if not rule.allows(values):
+            least = 2 if isinstance(rule, AllDifferent) else 1
+            found |= {
+                c for c, d in zip(cells, values, strict=True) if d and values.count(d) >= least
+            }
+    return found
+
+
 def _breach(rule: Rule, values: Sequence[int]) -> str:
     if isinstance(rule, AllDifferent):
         for index, digit in enumerate(values):

@@ -11,10 +11,12 @@ from sudokulab import backends as catalogue
 from sudokulab._errors import UsageError
 from sudokulab._formats import PuzzleLike, entries, parse
 from sudokulab._formats.write import write
+from sudokulab._progress import counted
 from sudokulab._puzzle import Invalid, Puzzle
 from sudokulab._result import Result, Status
 from sudokulab._runner import Runner, apply
 from sudokulab._search import Limits
+from sudokulab._shown import Shown
 from sudokulab.backends import Backend
 
 DEFAULT_BACKENDS = ("pysat", "cpsat", "reference")
@@ -25,7 +27,7 @@ Verdict = Literal["agree", "disagree", "unconfirmed", "invalid"]
 
 
 @dataclass(frozen=True, repr=False)
-class CrossCheck:
+class CrossCheck(Shown):
     """Each backend's result for one puzzle, and what they amount to.
 
     After a disagreement, `shrunk` is a puzzle with fewer givens that still shows one, and
@@ -71,7 +73,7 @@ def crosscheck_many(
     if isinstance(backends, str) or len(backends) < 2:
         raise UsageError("A cross-check needs at least two backends.")
     runners = [Runner(catalogue.create(spec), Limits(limit, timeout)) for spec in backends]
-    return apply(_Panel(runners), entries(puzzles), jobs)
+    return counted("Cross-checking", apply(_Panel(runners), entries(puzzles), jobs), puzzles)
 
 
 def judge(results: Sequence[Result]) -> tuple[Verdict, str]:

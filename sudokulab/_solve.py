@@ -5,6 +5,7 @@ from contextlib import closing
 
 from sudokulab import backends
 from sudokulab._formats import PuzzleLike, entries, parse
+from sudokulab._progress import counted
 from sudokulab._result import Result
 from sudokulab._routing import route
 from sudokulab._search import Limits
@@ -38,9 +39,8 @@ def solve_many(
 
     It is lazy, but `auto`, `simd` and `jobs` read up to a few thousand puzzles ahead.
     """
-    return _one_by_one(
-        route(entries(puzzles), backends.create(backend), Limits(limit, timeout), jobs)
-    )
+    outcomes = route(entries(puzzles), backends.create(backend), Limits(limit, timeout), jobs)
+    return counted("Solving", _one_by_one(outcomes), puzzles)
 
 
 def _one_by_one(

@@ -15,8 +15,6 @@ from sudokulab._errors import UsageError
 if TYPE_CHECKING:
     from sudokulab._compare.study import Study
 
-_MOST_LISTED = 20
-
 
 def compare(
     inputs: Annotated[
@@ -112,7 +110,7 @@ def report(
 
 def _conclude(study: Study, folder: Path | None, versus: Sequence[str] = ()) -> Exit:
     """Print the rankings, with the overall one last, where the eye ends up."""
-    from sudokulab._compare.analysis import HEADER, Analysis, conditions
+    from sudokulab._compare.analysis import HEADER, MOST_LISTED, Analysis, conditions
     from sudokulab._compare.report import write_report
 
     analysis = Analysis(study)
@@ -120,7 +118,7 @@ def _conclude(study: Study, folder: Path | None, versus: Sequence[str] = ()) -> 
         say(f"The report is in {write_report(analysis, folder, versus)}")
     if found := analysis.disagreements:
         print(f"THE BACKENDS DISAGREE on {len(found):,} of the puzzles:")
-        print(*(f"  {printable(line)}" for line in found[:_MOST_LISTED]), "", sep="\n")
+        print(*(f"  {printable(line)}" for line in found[:MOST_LISTED]), "", sep="\n")
     for line in [conditions(study), *analysis.notes, ""]:
         print(printable(line))
     for ranking in [*analysis.breakdown, analysis.overall] if analysis.overall else ():

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sudokulab._cli import options
-from sudokulab._cli.terminal import Exit, leave, plural, printable, progress, say, tally
+from sudokulab._cli.terminal import Exit, leave, printable, progress, say, tally
+from sudokulab._wording import plural
 
 if TYPE_CHECKING:
     from sudokulab._crosscheck import CrossCheck

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sudokulab._cli import options
-from sudokulab._cli.terminal import plural, progress, say
+from sudokulab._cli.terminal import progress, say
 from sudokulab._errors import UsageError
+from sudokulab._wording import plural
 
 if TYPE_CHECKING:
     from sudokulab._board import Board

@@ -8,7 +8,7 @@ from sudokulab._formats import write
 from sudokulab._formats.data import JSON_VERSION
 from sudokulab._generate.attempts import Made
 from sudokulab._generate.request import Request
-from sudokulab._picture import Sheet
+from sudokulab._picture import Picture, Sheet
 
 
 class PuzzlePrinter:
@@ -32,7 +32,7 @@ class PuzzlePrinter:
             answer = write.as_line(puzzle, solution) if solution else ""
             table.writerow([write.write(puzzle, "line"), answer, puzzle.source])
         elif self._form == "svg":
-            self._sheet.add(puzzle, caption=puzzle.source)
+            self._sheet.add(Picture(puzzle, caption=puzzle.source))
         else:
             gap = "\n" if self._started and self._form == "grid" else ""
             print(gap + write.write(puzzle, self._form))

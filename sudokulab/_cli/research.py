@@ -19,7 +19,6 @@ from sudokulab._cli.solve import FORMATS, Format, exit_code
 from sudokulab._cli.terminal import (
     Exit,
     leave,
-    plural,
     print_table,
     printable,
     progress,
@@ -27,6 +26,7 @@ from sudokulab._cli.terminal import (
     tally,
 )
 from sudokulab._errors import UsageError
+from sudokulab._wording import plural
 
 if TYPE_CHECKING:
     from sudokulab._board import Board
@@ -52,7 +52,7 @@ def encode(
     ] = False,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Instead of standard output."),
+        typer.Option("--out", "-o", metavar="FILE", help="Instead of standard output."),
     ] = None,
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,

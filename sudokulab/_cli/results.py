@@ -10,7 +10,7 @@ from sudokulab._board import Grid
 from sudokulab._cli.terminal import in_colour, paint, printable
 from sudokulab._formats import write
 from sudokulab._formats.data import JSON_VERSION
-from sudokulab._picture import Sheet
+from sudokulab._picture import Picture, Sheet
 from sudokulab._puzzle import Puzzle
 from sudokulab._result import Result
 
@@ -65,7 +65,7 @@ class Printer:
 
     def _svg(self, result: Result) -> None:
         for grid in result.solutions[:_GRIDS_SHOWN] or [None]:
-            self._sheet.add(result.puzzle, grid, f"{result.source}: {result}")
+            self._sheet.add(Picture(result.puzzle, grid, f"{result.source}: {result}"))
 
     def _csv(self, result: Result) -> None:
         table = csv.writer(sys.stdout, lineterminator="\n")

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sudokulab._cli import options
-from sudokulab._cli.terminal import Exit, leave, plural, progress, say, tally
+from sudokulab._cli.terminal import Exit, leave, progress, say, tally
+from sudokulab._wording import plural
 
 if TYPE_CHECKING:
     from sudokulab._result import Result

@@ -5,19 +5,15 @@ from __future__ import annotations
 import os
 import re
 import sys
-import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from enum import IntEnum
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import typer
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
-
-_PATIENCE = 0.7  # seconds before a progress bar appears
+from sudokulab._progress import Meter, watched
 
 
 class Exit(IntEnum):
@@ -64,11 +60,6 @@ def tally(counts: Counter[str]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.most_common() if count)
 
 
-def plural(count: int, noun: str) -> str:
-    """As in `1 puzzle` and `1,465 puzzles`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def print_table(
     title: str, header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 99
 ) -> None:
@@ -101,46 +92,17 @@ def print_table(
     print("\n".join(line.rstrip() for line in captured.get().splitlines() if line.strip()))
 
 
-class Meter:
-    """How much is done, and of how much if that is known."""
-
-    def __init__(self, total: int | None) -> None:
-        self.done, self.total = 0, total
-
-    def set(self, done: int, total: int) -> None:
-        """Update both."""
-        self.done, self.total = done, total
+def progress(description: str, total: int | None = None) -> AbstractContextManager[Meter]:
+    """On a terminal, show a bar once the work turns out to be long."""
+    return watched(Meter(description, total), _bar if sys.stderr.isatty() else None)
 
 
 @contextmanager
-def progress(description: str, total: int | None = None) -> Iterator[Meter]:
-    """On a terminal, show a bar once the work turns out to be long."""
-    meter, finished = Meter(total), threading.Event()
-
-    def show() -> None:
-        if finished.wait(_PATIENCE):
-            return
-        with _bar() as bar:
-            task = bar.add_task(description, total=meter.total)
-            while not finished.wait(0.1):
-                bar.update(task, completed=meter.done, total=meter.total, refresh=True)
-
-    thread = threading.Thread(target=show, daemon=True)
-    if sys.stderr.isatty():
-        thread.start()
-    try:
-        yield meter
-    finally:
-        finished.set()
-        if thread.is_alive():
-            thread.join()
-
-
-def _bar() -> Progress:
+def _bar(meter: Meter) -> Iterator[Callable[[], None]]:
     from rich import progress as widgets
     from rich.console import Console
 
-    return widgets.Progress(
+    with widgets.Progress(
         widgets.TextColumn("{task.description}"),
         widgets.BarColumn(),
         widgets.MofNCompleteColumn(),
@@ -149,4 +111,6 @@ def _bar() -> Progress:
         auto_refresh=False,
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
-    )
+    ) as bar:
+        task = bar.add_task(meter.description, total=meter.total)
+        yield lambda: bar.update(task, completed=meter.done, total=meter.total, refresh=True)

@@ -13,9 +13,11 @@ from sudokulab._compare.statistics import Floats, Score
 from sudokulab._compare.study import Row, Study
 from sudokulab._crosscheck import judge
 from sudokulab._result import Result
+from sudokulab._wording import duration, plural
 
 VIRTUAL_BEST = "virtual best"
 HEADER = ("backend", "solved", "PAR-2", "95% interval", "median", "95th pct.")
+MOST_LISTED = 20  # disagreements
 
 _MOST_FILES = 12  # Beyond this, files are grouped by folder.
 
@@ -139,9 +141,7 @@ class Analysis:
             scores[VIRTUAL_BEST] = statistics.score(
                 self.times[:, members].min(axis=0), self.timeout
             )
-        return Ranking(
-            f"{title}: {len(members):,} puzzle{'s' * (len(members) != 1)}", scores, verdict
-        )
+        return Ranking(f"{title}: {plural(len(members), 'puzzle')}", scores, verdict)
 
     def _verdict(self, scores: dict[str, Score], times: dict[str, Floats]) -> str:
         best, *others = scores
@@ -165,13 +165,6 @@ class Analysis:
 def is_finished(row: Row) -> bool:
     """Whether the run answered the whole question within the limits."""
     return row["stop"] in ("exhausted", "limit")
-
-
-def duration(seconds: float) -> str:
-    """Three significant digits, in a fitting unit."""
-    rounded = float(f"{seconds:.3g}")
-    scale, unit = (1, "s") if rounded >= 1 else (1e3, "ms") if rounded >= 1e-3 else (1e6, "µs")
-    return f"{rounded * scale:g} {unit}"
 
 
 def _interval(low: float, high: float) -> str:

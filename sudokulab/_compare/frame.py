@@ -16,6 +16,7 @@ from sudokulab._compare.analysis import Analysis, is_finished
 from sudokulab._compare.runs import carry_out
 from sudokulab._compare.study import Row, Study, key_of, make_plan
 from sudokulab._formats import PuzzleLike, entries, read
+from sudokulab._progress import progress
 from sudokulab.backends import Backend
 
 if TYPE_CHECKING:
@@ -72,7 +73,8 @@ class Comparison(pd.DataFrame):
         return report.write_report(self._analysis, Path(folder))
 
     def _repr_html_(self) -> str:
-        return report.summary_html(self._analysis)
+        summary = report.summary_html(self._analysis)
+        return f'<div class="tex2jax_ignore mathjax_ignore">{summary}</div>'
 
 
 def compare(
@@ -98,7 +100,9 @@ def compare(
     plan = make_plan(
         None if puzzles is None else entries(puzzles), specs, limit, timeout, memory, seeds
     )
-    comparison = _comparison(carry_out(plan, jobs, Path(out) if out else None, scheduler))
+    with progress("Comparing") as meter:
+        study = carry_out(plan, jobs, Path(out) if out else None, scheduler, meter.set)
+    comparison = _comparison(study)
     if out:
         comparison.write_report(out)
     return comparison

@@ -1,14 +1,9 @@
 """The pictures of a comparison. Markers, dashes and hatching tell things apart without colour."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import cycle
 from textwrap import fill
-from typing import Any
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import (
@@ -19,8 +14,10 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
-from sudokulab._compare.analysis import VIRTUAL_BEST, Analysis, duration, is_finished
+from sudokulab._compare.analysis import VIRTUAL_BEST, Analysis, is_finished
 from sudokulab._errors import unknown
+from sudokulab._picture.charts import new_figure, style
+from sudokulab._wording import duration
 
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a"]
 _MARKERS = "os^DvPX<>*h"
@@ -34,29 +31,10 @@ _PHASES = {
 _FLOOR = 1e-6  # seconds; a logarithmic axis has no zero
 
 
-@contextmanager
-def style() -> Iterator[None]:
-    """Names stay text, even with a dollar sign, and the same data gives the same file."""
-    settings: Any = {
-        "text.parse_math": False,
-        "text.usetex": False,
-        "svg.hashsalt": "sudokulab",
-        "pdf.fonttype": 42,
-        "font.size": 10,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.axisbelow": True,
-        "grid.color": "#e4e4e4",
-        "legend.frameon": False,
-    }
-    with mpl.rc_context(settings):
-        yield
-
-
 @style()
 def cactus(analysis: Analysis) -> Figure:
     """For each time, how many runs finished within it. Lower and further right is better."""
-    figure, axes = _figure(8, 4.6 + 0.2 * len(analysis.labels))
+    figure, axes = new_figure(8, 4.6 + 0.2 * len(analysis.labels))
     times = dict(zip(analysis.labels, analysis.times, strict=True))
     ranked, lines = _ranked(analysis), []
     looks = dict(
@@ -119,7 +97,7 @@ def scatter(analysis: Analysis, first: str | None = None, second: str | None = N
     pair = analysis.times[[analysis.labels.index(first), analysis.labels.index(second)]]
     x, y = np.where(np.isinf(pair), 2 * analysis.timeout, np.maximum(pair, _FLOOR))
     low, high = min(x.min(), y.min()) / 1.6, max(x.max(), y.max()) * 1.6
-    figure, axes = _figure(6.4, 6.2)
+    figure, axes = new_figure(6.4, 6.2)
     sides = np.array([analysis.study.puzzles[number]["side"] for number in analysis.numbers])
     for side, colour, marker in zip(np.unique(sides), cycle(_COLOURS), cycle(_MARKERS)):
         at = sides == side
@@ -160,7 +138,7 @@ def phases(analysis: Analysis) -> Figure:
         counts[index] += 1
     wall = totals.sum(axis=1)
     shares = totals / np.maximum(wall, _FLOOR)[:, None]
-    figure, axes = _figure(8, 1.3 + 0.45 * len(ranked))
+    figure, axes = new_figure(8, 1.3 + 0.45 * len(ranked))
     places = np.arange(len(ranked))
     for index, (name, (colour, hatch)) in enumerate(_PHASES.items()):
         left = shares[:, :index].sum(axis=1)
@@ -174,6 +152,7 @@ def phases(analysis: Analysis) -> Figure:
             edgecolor="#333333",
             linewidth=0.6,
             label=name,
+            clip_on=False,
         )
     for place, (seconds, count) in enumerate(zip(wall, counts, strict=True)):
         axes.text(
@@ -189,11 +168,6 @@ def phases(analysis: Analysis) -> Figure:
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside lower center", ncols=4)
     return figure
-
-
-def _figure(width: float, height: float) -> tuple[Figure, Axes]:
-    figure = Figure((width, height), layout="constrained", facecolor="white")
-    return figure, figure.add_subplot()
 
 
 def _wrapped(label: str, width: int) -> str:

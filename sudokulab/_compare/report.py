@@ -15,15 +15,16 @@ from typing import TYPE_CHECKING
 
 from sudokulab._compare.analysis import (
     HEADER,
+    MOST_LISTED,
     VIRTUAL_BEST,
     Analysis,
     Ranking,
     conditions,
-    duration,
     is_finished,
 )
 from sudokulab._compare.statistics import RESAMPLES, Score
 from sudokulab._formats.write import inert
+from sudokulab._wording import duration
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -70,7 +71,6 @@ _LATEX = {
     '"': "''",
     "µ": r"\(\mu\)",
 }
-_MOST_LISTED = 20
 
 
 def write_report(analysis: Analysis, folder: Path, versus: Sequence[str] = ()) -> Path:
@@ -99,13 +99,10 @@ def write_report(analysis: Analysis, folder: Path, versus: Sequence[str] = ()) -
 
 def rendered(figure: "Figure", form: str) -> bytes:
     """A figure as the bytes of a file, with no date in them."""
-    from sudokulab._compare import plots
+    from sudokulab._picture.charts import style
 
     data = io.BytesIO()
-    with (
-        plots.style(),
-        warnings.catch_warnings(action="ignore"),
-    ):  # A font may lack a name's letters.
+    with style(), warnings.catch_warnings(action="ignore"):  # A font may lack a name's letters.
         figure.savefig(
             data, format=form, dpi=200, metadata={"Date" if form == "svg" else "CreationDate": None}
         )
@@ -116,7 +113,7 @@ def summary_html(analysis: Analysis) -> str:
     """Any disagreement, then the verdict and the main table."""
     parts = []
     if found := analysis.disagreements:
-        items = "".join(f"<li>{escape(line)}</li>" for line in found[:_MOST_LISTED])
+        items = "".join(f"<li>{escape(line)}</li>" for line in found[:MOST_LISTED])
         heading = f"<h2>The backends disagree on {len(found):,} of the puzzles</h2>"
         parts.append(f'<section class="alarm">{heading}<ul>{items}</ul></section>')
     parts += (f'<p class="note">{escape(note)}</p>' for note in analysis.notes)

@@ -22,7 +22,7 @@ from sudokulab._puzzle import Invalid, Puzzle
 from sudokulab._result import Stop
 from sudokulab._search import Limits, require_positive
 from sudokulab.backends import Backend
-from sudokulab.backends._catalogue import lookup
+from sudokulab.backends._catalogue import lookup, shortened
 from sudokulab.backends._spec import format_spec, parse_spec
 
 FORMAT_VERSION = 1
@@ -148,9 +148,7 @@ def make_plan(
 def expand(spec: str | Backend) -> Iterator[tuple[Backend, str]]:
     """Each backend that a SPEC with alternatives stands for, and a short label for it."""
     if isinstance(spec, Backend):
-        name, settings = parse_spec(spec.spec)
-        usual = {key: option.show(option.default) for key, option in spec.options.items()}
-        yield spec, format_spec(name, {k: v for k, (v,) in settings.items() if v != usual.get(k)})
+        yield spec, shortened(spec.spec, type(spec))
         return
     name, listed = parse_spec(spec, alternatives=True)
     kind = lookup(name)

@@ -8,8 +8,10 @@ from sudokulab._board import Cells, Grid
 from sudokulab._explain import diagnosis, words
 from sudokulab._explain.diagnosis import Oracle, UndecidedError
 from sudokulab._formats import PuzzleLike, parse
+from sudokulab._progress import progress
 from sudokulab._puzzle import Puzzle
 from sudokulab._result import Result
+from sudokulab._shown import Shown
 from sudokulab.backends._marks import Marks
 from sudokulab.backends._techniques import SUBSETS, WITH_RULES, Step, deduce
 from sudokulab.encodings._variables import digits_of
@@ -19,7 +21,7 @@ GUESS = "guess"
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(Shown):
     """Which fields are filled depends on `result.status`. `str` gives it all in words.
 
     unique      `steps` lead from the givens to the solution.
@@ -54,7 +56,7 @@ class Explanation:
         return sum(step.technique == GUESS for step in self.steps)
 
     def __str__(self) -> str:
-        return "\n".join(words.paragraphs(self))
+        return "\n".join(words.lines(self))
 
     def __repr__(self) -> str:
         return f"<Explanation {self.result}: {len(self.steps)} steps, {self.guesses} guesses>"
@@ -63,7 +65,7 @@ class Explanation:
 def explain(puzzle: PuzzleLike, *, timeout: float | None = 60.0) -> Explanation:
     """The deductions that solve a puzzle, or why it has no solution or several."""
     parsed = parse(puzzle)
-    with closing(Oracle(timeout)) as oracle:
+    with progress("Explaining"), closing(Oracle(timeout)) as oracle:
         result = oracle.ask(parsed, limit=2)
         known = Explanation(parsed, result, message=result.message if not result.finished else "")
         try:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from sudokulab._explain.diagnosis import MOST_REPAIRS
 from sudokulab._formats.write import draw
+from sudokulab._picture import Picture
+from sudokulab._picture.digits import Mark
 from sudokulab._puzzle import Puzzle
 from sudokulab.backends._techniques import Step
 
@@ -15,8 +17,23 @@ if TYPE_CHECKING:
     from sudokulab._explain import Explanation
 
 
-def paragraphs(explanation: Explanation) -> Iterator[str]:
-    """The whole explanation."""
+Findings = Iterator[str | list[str] | Picture]
+
+
+def lines(explanation: Explanation) -> Iterator[str]:
+    """The whole explanation, as plain text."""
+    puzzle, steps = explanation.puzzle, explanation.steps
+    for number, step in enumerate(steps, 1):
+        yield f"{number:{len(str(len(steps)))}}. {sentence(step, puzzle)}"
+    for part in findings(explanation):
+        if isinstance(part, list):
+            yield from (f"  {item}" for item in part)
+        else:
+            yield part if isinstance(part, str) else _in_text(part, puzzle)
+
+
+def findings(explanation: Explanation) -> Findings:
+    """All but the steps: sentences, and the lists and grids that they speak of."""
     status = explanation.result.status
     if status == "unique":
         yield from _deductions(explanation)
@@ -51,11 +68,12 @@ def sentence(step: Step, puzzle: Puzzle) -> str:
     return f"{found} removes {_removals(puzzle, step.eliminations)}"
 
 
-def _deductions(explanation: Explanation) -> Iterator[str]:
-    puzzle, steps, guesses = explanation.puzzle, explanation.steps, explanation.guesses
-    for number, step in enumerate(steps, 1):
-        yield f"{number:{len(str(len(steps)))}}. {sentence(step, puzzle)}"
-    yield draw(puzzle, explanation.result.solution)
+def _deductions(explanation: Explanation) -> Findings:
+    guesses = explanation.guesses
+    guessed = (step.cells[0] for step in explanation.steps if step.technique == "guess")
+    yield Picture(
+        explanation.puzzle, explanation.result.solution, "", dict.fromkeys(guessed, "open")
+    )
     yield "The solution is unique."
     if guesses:
         needed = "a guess" if guesses == 1 else f"{guesses} guesses"
@@ -65,40 +83,41 @@ def _deductions(explanation: Explanation) -> Iterator[str]:
         yield f"The hardest technique used: {explanation.hardest}."
 
 
-def _why_none(explanation: Explanation) -> Iterator[str]:
+def _why_none(explanation: Explanation) -> Findings:
     puzzle, conflict, repairs = explanation.puzzle, explanation.conflict, explanation.repairs
     yield explanation.result.message or "No solution."
     if conflict == ():
         yield "The givens are not to blame: without any of them there is still none."
     if conflict:
         yield f"These {len(conflict)} givens conflict, and none can be left out of the conflict:"
-        yield _showing(puzzle, {cell: puzzle.givens[cell] for cell in conflict})
+        yield Picture(puzzle, marks=dict.fromkeys(conflict, "conflict"))
     if explanation.conflicting_rules:
         yield "These rules are part of the conflict, and none can be left out:"
-        yield from (f"  {rule}" for rule in explanation.conflicting_rules)
+        yield list(map(str, explanation.conflicting_rules))
     if repairs:
         which = "Some" if len(repairs) == MOST_REPAIRS else "All"
         yield f"Removing {len(repairs[0])} leaves a solution, and no fewer. {which} of the ways:"
-        for repair in repairs:
-            yield "  " + _givens(puzzle, [(cell, puzzle.givens[cell]) for cell in repair])
+        yield [_givens(puzzle, [(c, puzzle.givens[c]) for c in repair]) for repair in repairs]
 
 
-def _why_several(explanation: Explanation) -> Iterator[str]:
+def _why_several(explanation: Explanation) -> Findings:
     puzzle, varying = explanation.puzzle, explanation.varying
     yield f"There are several solutions. {explanation.result.message}".strip()
     if varying:
         yield f"They agree on the digits shown, and differ in the {len(varying)} blank cells:"
-        grid = explanation.result.solutions[0]
-        yield _showing(puzzle, {c: digit for c, digit in enumerate(grid) if c not in varying})
+        marks: dict[int, Mark] = dict.fromkeys(varying, "open")
+        agreed = (0 if c in marks else d for c, d in enumerate(explanation.result.solutions[0]))
+        yield Picture(replace(puzzle, candidates=None), tuple(agreed), marks=marks)
         if len(varying) <= 20:
             yield f"Those are {_cells(puzzle, varying)}."
     if explanation.extra_givens:
         yield f"Adding {_givens(puzzle, explanation.extra_givens)} would make it unique."
 
 
-def _showing(puzzle: Puzzle, digits: dict[int, int]) -> str:
-    shown = tuple(digits.get(cell, 0) for cell in puzzle.board.cells)
-    return draw(replace(puzzle, givens=shown, candidates=None))
+def _in_text(picture: Picture, puzzle: Puzzle) -> str:
+    """Text has no marks, so a conflict is shown by leaving out the other givens."""
+    marked = (digit * (cell in picture.marks) for cell, digit in enumerate(puzzle.givens))
+    return draw(puzzle, picture.answers or tuple(marked))
 
 
 def _removals(puzzle: Puzzle, eliminations: Iterable[tuple[int, int]]) -> str:

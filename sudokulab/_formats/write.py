@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from sudokulab._board import Grid
 from sudokulab._errors import unknown
-from sudokulab._formats import alphabets, parse, read_chunks
+from sudokulab._formats import PuzzleLike, alphabets, parse, read_chunks
 from sudokulab._formats.alphabets import Alphabet
 from sudokulab._formats.data import JSON_VERSION
 from sudokulab._formats.draft import Reading, singly
 from sudokulab._formats.fpuzzles_writer import as_fpuzzles
-from sudokulab._picture import as_svg
+from sudokulab._picture import Picture
 from sudokulab._puzzle import Puzzle
 
 _LARGEST_IN_CHARACTERS = 25
@@ -20,22 +20,22 @@ _NINE = bytes.maketrans(bytes(range(10)), b".123456789")
 Paint = Callable[[int, str], str]  # from a cell and its padded text to what is printed
 
 
-def write(puzzle: Puzzle, form: str = "grid") -> str:
+def write(puzzle: PuzzleLike, format: str = "grid") -> str:
     """The puzzle as a `grid`, a `line`, `csv`, `json` or `fpuzzles`, or as `svg` for looking at.
 
     A comment gives the box shape and alphabet if the reader would otherwise assume others.
-    What a form cannot hold, such as the candidates of a 36x36, is written as JSON instead.
+    What a format cannot hold, such as the candidates of a 36x36, is written as JSON instead.
     """
-    if form not in _WRITERS:
-        raise unknown("format", form, _WRITERS)
-    text = _WRITERS[form](puzzle := parse(puzzle))
-    if form in ("json", "fpuzzles", "svg") or _is_plain(puzzle):
+    if format not in _WRITERS:
+        raise unknown("format", format, _WRITERS)
+    text = _WRITERS[format](puzzle := parse(puzzle))
+    if format in ("json", "fpuzzles", "svg") or _is_plain(puzzle):
         return text
     hint = f"# box {puzzle.board.box[0]}x{puzzle.board.box[1]}"
-    both = f"{hint} alphabet {alphabets.name_of(_alphabet(puzzle, form))}"
+    both = f"{hint} alphabet {alphabets.name_of(_alphabet(puzzle, format))}"
     for comment in ("", hint, both):
         commented = (
-            f"{text} {comment}".strip() if form == "line" else f"{comment}\n{text}".lstrip("\n")
+            f"{text} {comment}".strip() if format == "line" else f"{comment}\n{text}".lstrip("\n")
         )
         if list(singly(read_chunks([commented], Reading()))) == [puzzle]:
             return commented
@@ -128,5 +128,5 @@ _WRITERS: dict[str, Callable[[Puzzle], str]] = {
     "csv": _as_csv,
     "json": _as_json,
     "fpuzzles": as_fpuzzles,
-    "svg": as_svg,
+    "svg": lambda puzzle: str(Picture(puzzle)),
 }

@@ -7,6 +7,7 @@ from contextlib import closing
 
 from sudokulab._board import Board, Box
 from sudokulab._generate.request import Request, board_of, make_request
+from sudokulab._progress import counted
 from sudokulab._puzzle import Puzzle
 from sudokulab._search import require_positive
 
@@ -57,7 +58,7 @@ def generate(
         killer=killer,
         budget=budget,
     )
-    return _puzzles(request, count, jobs, warns=minimal is None)
+    return counted("Generating", _puzzles(request, count, jobs, minimal is None), range(count))
 
 
 def new_seed() -> int:
@@ -73,7 +74,7 @@ def _puzzles(request: Request, count: int, jobs: int, warns: bool) -> Generator[
             if warns and is_doubtful(made, request):
                 warnings.warn(
                     "Some of these puzzles may not be minimal. Say minimal=False to accept that.",
-                    stacklevel=2,
+                    stacklevel=3,
                 )
                 warns = False
             yield made.puzzle

@@ -8,6 +8,7 @@ from sudokulab._board import Board
 from sudokulab._checker import check
 from sudokulab._errors import InputError, WrongAnswerError
 from sudokulab._formats import PuzzleLike, entries, parse
+from sudokulab._progress import counted
 from sudokulab._puzzle import Puzzle
 from sudokulab._research.propagation import Propagator
 from sudokulab.encodings import amo as amos
@@ -53,7 +54,7 @@ def measure(
     amo = amos.registry.resolve(amo)
     gauges: dict[Board, list[_Gauge]] = {}
     try:
-        for puzzle in map(parse, entries(puzzles)):
+        for puzzle in counted("Measuring", (parse(it) for it in entries(puzzles)), puzzles):
             if puzzle.board not in gauges:
                 empty = Puzzle(puzzle.board)
                 gauges[puzzle.board] = [

@@ -13,6 +13,7 @@ from typing import Any
 from sudokulab._errors import WrongAnswerError
 from sudokulab._formats import PuzzleLike, parse
 from sudokulab._formats.write import as_line
+from sudokulab._progress import progress
 from sudokulab._puzzle import Puzzle
 from sudokulab._result import Result
 from sudokulab._solve import solve
@@ -46,7 +47,7 @@ def prove(
     puzzle: PuzzleLike, out: StrPath, *, name: str = "puzzle", timeout: float | None = None
 ) -> Proof:
     """Write `name`.cnf and `name`.drat into the folder `out`, and have them checked."""
-    with closing(Prover(timeout)) as prover:
+    with progress("Proving"), closing(Prover(timeout)) as prover:
         return prover(parse(puzzle), Path(out) / name)
 
 

@@ -1,6 +1,6 @@
 """Tell the author of an encoding whether it is right, and how much propagation gets from it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import combinations, count
@@ -8,6 +8,7 @@ from random import Random
 
 from sudokulab._board import Board
 from sudokulab._errors import UsageError
+from sudokulab._progress import counted
 from sudokulab._puzzle import Puzzle
 from sudokulab._research.propagation import Propagator
 from sudokulab._shuffle import Shuffle
@@ -63,7 +64,7 @@ def verify_scheme(
     is complete if it draws every conclusion of each single exactly-one rule: a digit excludes
     the others in its cell and its peers, and naked and hidden singles are found.
     """
-    for puzzle in _trials():
+    for puzzle in counted("Verifying", _trials(), None):
         expected = set(solve(puzzle, "reference", limit=2000).solutions)
         for reduce in (False, True):
             backend = create("pysat", scheme=scheme, amo=amo, reduce=reduce, warm=False)
@@ -135,7 +136,7 @@ def _gaps(formula: cnf.Cnf) -> Iterator[str]:
                     yield f"On the 9x9, ruling out {ruled_out} does not propagate {name(last)}."
 
 
-def _trials() -> Iterator[Puzzle]:
+def _trials() -> Generator[Puzzle, None, None]:
     random = Random(0)
     yield Puzzle(Board.classic(4))
     for side, box, givens in [(4, (2, 2), 3), (6, (2, 3), 12), (6, (3, 2), 12), (9, (3, 3), 34)]:

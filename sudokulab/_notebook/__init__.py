@@ -1,0 +1,20 @@
+"""How things show themselves in Jupyter.
+
+A picture goes into HTML as an image, and no view depends on a style sheet or a script. That is
+what survives on GitHub, and in a notebook that JupyterLab does not trust yet.
+"""
+
+from sudokulab._notebook.markup import image
+from sudokulab._notebook.views import view
+from sudokulab._picture import Picture
+
+
+def as_html(thing: object) -> str:
+    """The whole view. The classes keep MathJax away from a dollar sign in a file's name."""
+    parts = (image(it) if isinstance(it, Picture) else it for it in view(thing))
+    return '<div class="tex2jax_ignore mathjax_ignore">\n{}\n</div>'.format("\n".join(parts))
+
+
+def as_svg(thing: object) -> str | None:
+    """The first picture of the view, if it has one."""
+    return next((str(it) for it in view(thing) if isinstance(it, Picture)), None)

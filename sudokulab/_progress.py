@@ -1,0 +1,104 @@
+"""Show that long work goes on. A thread does the showing, so the work itself only counts."""
+
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterator, Sized
+from contextlib import AbstractContextManager, closing, contextmanager
+from html import escape
+from importlib import import_module
+from time import monotonic
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_PATIENCE = 0.7  # seconds before anything is shown
+_TICK = 0.15
+_one_at_a_time = threading.Lock()  # A long call makes others, and the outermost gets here first.
+
+
+class Meter:
+    """How much is done, and of how much if that is known."""
+
+    def __init__(self, description: str, total: int | None) -> None:
+        self.description, self.done, self.total = description, 0, total
+        self.started = monotonic()
+        self.idle_since: float | None = None  # while a lazy call waits to be asked for more
+
+    def set(self, done: int, total: int) -> None:
+        """Update both."""
+        self.done, self.total = done, total
+
+    def is_busy(self) -> bool:
+        """False once a lazy call has been left alone for a while."""
+        since = self.idle_since
+        return since is None or monotonic() - since < _PATIENCE / 2
+
+
+# It puts a meter on the screen, gives a function that redraws it, and takes it away again.
+Display = Callable[[Meter], AbstractContextManager[Callable[[], None]]]
+
+
+@contextmanager
+def watched(meter: Meter, display: Display | None) -> Iterator[Meter]:
+    """Display the meter for as long as the work lasts, once it turns out to be long."""
+    if display is None:
+        yield meter
+        return
+    finished = threading.Event()
+    thread = threading.Thread(target=_watch, args=(meter, display, finished), daemon=True)
+    thread.start()
+    try:
+        yield meter
+    finally:
+        finished.set()
+        if thread is not threading.current_thread():  # Any thread may collect a generator.
+            thread.join()
+
+
+def progress(description: str, total: int | None = None) -> AbstractContextManager[Meter]:
+    """For a call of the library: it shows in a notebook, and nowhere else."""
+    return watched(Meter(description, total), _in_cell if _is_in_a_notebook() else None)
+
+
+def counted(
+    description: str, items: Generator[Item, None, None], like: object
+) -> Generator[Item, None, None]:
+    """The same items, with progress. They are as many as `like` has, if it has a length."""
+    total = len(like) if isinstance(like, Sized) else None
+    with closing(items), progress(description, total) as meter:
+        for item in items:
+            meter.done, meter.idle_since = meter.done + 1, monotonic()
+            yield item
+            meter.idle_since = None
+
+
+def _watch(meter: Meter, display: Display, finished: threading.Event) -> None:
+    while not finished.wait(_PATIENCE):
+        if meter.is_busy() and _one_at_a_time.acquire(blocking=False):
+            try:
+                with display(meter) as redraw:
+                    while not finished.wait(_TICK) and meter.is_busy():
+                        redraw()
+            finally:
+                _one_at_a_time.release()
+
+
+def _is_in_a_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+@contextmanager
+def _in_cell(meter: Meter) -> Iterator[Callable[[], None]]:
+    def bundle() -> dict[str, str]:
+        is_batch = (meter.total or meter.done) > 1
+        count = f"{meter.done:,}{f' of {meter.total:,}' if meter.total else ''}, " * is_batch
+        text = f"{meter.description}: {count}{monotonic() - meter.started:.0f} s"
+        share = f' value="{meter.done}" max="{meter.total}"' if is_batch and meter.total else ""
+        return {"text/plain": text, "text/html": f"<progress{share}></progress> {escape(text)}"}
+
+    handle = import_module("IPython.display").display(bundle(), raw=True, display_id=True)
+    try:
+        yield lambda: handle.update(bundle(), raw=True)
+    finally:
+        handle.update({"text/plain": "", "text/html": ""}, raw=True)

@@ -1,0 +1,15 @@
+"""The one import that goes upwards: from a thing to its picture, when a notebook asks for it."""
+
+
+class Shown:
+    """Shows itself in Jupyter, by its view in `sudokulab._notebook`."""
+
+    def _repr_html_(self) -> str:
+        from sudokulab._notebook import as_html
+
+        return as_html(self)
+
+    def _repr_svg_(self) -> str | None:
+        from sudokulab._notebook import as_svg
+
+        return as_svg(self)
