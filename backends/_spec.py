@@ -51,7 +51,7 @@ def one_of(kind: str, default: str, names: Iterable[str], advice: str = "") -> O
 
 def registered(registry: Registry[Any], default: str) -> Option:
     """An option that takes a function, or the name of one."""
-    return Option(registry[default], registry.resolve, ", ".join(registry), registry.name_of)
+    return Option(registry[default], registry._resolve, ", ".join(registry), registry._name_of)
 
 
 def parse_spec(spec: str, alternatives: bool = False) -> tuple[str, dict[str, list[str]]]:

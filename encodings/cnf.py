@@ -91,7 +91,7 @@ def encode(
     With `reduce`, what the givens decide has no variable and no clause. With
     `reduce="singles"`, neither has what then follows by naked and hidden singles.
     """
-    scheme, amo = schemes.registry.resolve(scheme), amos.registry.resolve(amo)
+    scheme, amo = schemes.registry._resolve(scheme), amos.registry._resolve(amo)
     board = puzzle.board
     x = _variables(puzzle, reduce)
     require_room(puzzle, x, scheme, amo)
@@ -103,7 +103,7 @@ def encode(
     if not all(clauses):  # Not every solver takes an empty clause.
         absurd = x.fresh()
         clauses = [*filter(None, clauses), [absurd], [-absurd]]
-    names = schemes.registry.name_of(scheme), amos.registry.name_of(amo)
+    names = schemes.registry._name_of(scheme), amos.registry._name_of(amo)
     return Cnf(puzzle, clauses, x, *names, reduce)
 
 

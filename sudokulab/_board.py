@@ -152,6 +152,10 @@ class Board(Shown):
     def _has_usual_boxes(self) -> bool:
         return self.regions == _classic(self.side, self.box).regions
 
+    @cached_property
+    def _treats_digits_alike(self) -> bool:
+        return all(type(rule) is AllDifferent for rule, _ in self.scopes)
+
     def _differences(self) -> dict[str, Any]:
         """The classic units that it lacks and the rules that it adds, as JSON data."""
         classic = _classic(self.side, self.box).rules

@@ -27,7 +27,7 @@ class Registry(Mapping[str, F], Generic[F]):
         self._functions[name] = function
         return function
 
-    def resolve(self, choice: str | F) -> F:
+    def _resolve(self, choice: str | F) -> F:
         """The function that `choice` names or is."""
         if callable(choice):
             return choice
@@ -35,7 +35,7 @@ class Registry(Mapping[str, F], Generic[F]):
             raise unknown(self._kind, choice, self)
         return self._functions[choice]
 
-    def name_of(self, function: F) -> str:
+    def _name_of(self, function: F) -> str:
         """What results call `function`. A stranger never passes for a registered function."""
         for name, known in self._functions.items():
             if known is function:

@@ -9,11 +9,10 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from sudokulab._board import Grid
-from sudokulab._checker import find_clash
 from sudokulab._errors import describe
 from sudokulab._puzzle import Invalid, Puzzle
 from sudokulab._result import Result, Times
-from sudokulab._search import Limits, Search, require_positive, timeout_message
+from sudokulab._search import Limits, Search, clash_message, require_positive, timeout_message
 from sudokulab.backends import Backend
 
 if TYPE_CHECKING:
@@ -47,8 +46,7 @@ class Runner:
     def _result(self, puzzle: Puzzle | Invalid, limits: Limits) -> Result:
         if isinstance(puzzle, Invalid):
             return Result(None, self.spec, "invalid", message=puzzle.message, source=puzzle.source)
-        if clash := find_clash(puzzle):
-            message = f"No solution: {clash}."
+        if message := clash_message(puzzle):
             return Result(puzzle, self.spec, "exhausted", message=message, source=puzzle.source)
         is_large = puzzle.board.side > (
             self.backend._largest_in_process if puzzle.board.is_classic else 9

@@ -112,10 +112,21 @@ class Search:
 
 def _failure(error: Exception) -> tuple[Stop, str]:
     if isinstance(error, WrongAnswerError | InputError):  # The latter: a model that is no grid.
-        return "rejected", f"The backend's answer failed the checker: {error}"
+        return "rejected", rejection_message(str(error))
     if isinstance(error, MemoryError):
         return "memory", "The backend ran out of memory."
     return "refused" if isinstance(error, RefusedError) else "crash", describe(error)
+
+
+def clash_message(puzzle: Puzzle) -> str:
+    """What plainly rules out a solution, or nothing."""
+    clash = find_clash(puzzle)
+    return f"No solution: {clash}." if clash else ""
+
+
+def rejection_message(fault: str) -> str:
+    """For an answer that the checker did not pass."""
+    return f"The backend's answer failed the checker: {fault.removesuffix('.')}."
 
 
 def timeout_message(count: int, seconds: float | None) -> str:

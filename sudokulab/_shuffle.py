@@ -5,7 +5,6 @@ from random import Random
 
 from sudokulab._board import Board, Grid
 from sudokulab._puzzle import Puzzle
-from sudokulab.rules import AllDifferent
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Shuffle:
             cells = [row * side + column for column in columns for row in rows]
         else:
             cells = [row * side + column for row in rows for column in columns]
-        any_digits = all(type(rule) is AllDifferent for rule, _ in board.scopes)
+        any_digits = board._treats_digits_alike
         digits = [0, *(random.sample(board.digits, side) if any_digits else board.digits)]
         if board.is_classic:
             return Shuffle(board, cells, digits)

@@ -1,4 +1,6 @@
-"""Fuzz the readers with atheris: `python tests/fuzz_readers.py FOLDER -max_total_time=3600`.
+"""Fuzz the readers with atheris, which is not among the project's dependencies.
+
+python tests/fuzz_readers.py FOLDER -max_total_time=3600 -max_len=4000
 
 Whatever the bytes, reading must end and give only puzzles and Invalid entries, and a puzzle must
 survive being written and read again. FOLDER is seeded with the samples of the tests.

@@ -1,18 +1,26 @@
-"""The manual's Python runs, a page at a time, and its links lead somewhere."""
+"""The manual's commands and Python run, a page at a time, and its links lead somewhere."""
 
+import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from helpers import python
+from helpers import EASY, HARD, python
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
 
-def code_of(name):
-    return "\n".join(re.findall(r"```python\n(.*?)```", PAGES[name].read_text(), re.DOTALL))
+def code_of(name, language="python"):
+    return "\n".join(re.findall(rf"```{language}\n(.*?)```", PAGES[name].read_text(), re.DOTALL))
+
+
+def commands_of(name):
+    return [it for it in code_of(name, "sh").splitlines() if it and not it.startswith("make ")]
 
 
 @pytest.mark.parametrize("name", list(filter(code_of, PAGES)))
@@ -21,10 +29,38 @@ def test_the_examples_run(name, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.parametrize("name", list(filter(commands_of, PAGES)))
+def test_the_commands_run(name, tmp_path):
+    (tmp_path / "puzzle.txt").write_text(EASY)
+    (tmp_path / "puzzles.txt").write_text(f"{EASY}\n{HARD}\n")
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for command in commands_of(name):
+        if command.startswith("cadical") and not shutil.which("cadical"):
+            continue
+        done = subprocess.run(
+            command, shell=True, cwd=tmp_path, env=environment, capture_output=True
+        )
+        assert done.returncode == 0, (command, done.stderr)
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_links_lead_somewhere(name):
-    for path, anchor in re.findall(r"\]\(([\w/.]+\.md)(?:#([\w-]+))?\)", PAGES[name].read_text()):
-        headings = re.findall(r"^#+ (.*)", (PAGES[name].parent / path).read_text(), re.MULTILINE)
+def test_no_example_escapes_those_two(name):
+    text = PAGES[name].read_text()
+    assert set(re.findall(r"^```(\w*)", text, re.MULTILINE)[::2]) <= {"python", "sh"}
+    for target in re.findall(r"(?:^|`)make (\w+)", text, re.MULTILINE):
+        subprocess.run(["make", "--dry-run", target], cwd=ROOT, capture_output=True, check=True)
+    for path in re.findall(r"\b(?:benchmarks|tests|backends|encodings)/[\w/.-]+\.\w+", text):
+        assert (ROOT / path).exists()
+
+
+@pytest.mark.parametrize(
+    "path", [*PAGES.values(), *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda it: it.name
+)
+def test_links_lead_somewhere(path):
+    for link, anchor in re.findall(
+        r"\]\(([\w/.-]+\.(?:md|ipynb))(?:#([\w-]+))?\)", path.read_text()
+    ):
+        headings = re.findall(r"^#+ (.*)", (path.parent / link).read_text(), re.MULTILINE)
         assert not anchor or anchor in [
-            it.lower().replace(",", "").replace(" ", "-") for it in headings
+            re.sub(r"[,?]", "", it.lower()).replace(" ", "-") for it in headings
         ]

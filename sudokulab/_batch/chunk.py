@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sudokulab._batch.checker import are_repeats, are_solutions
-from sudokulab._checker import check, find_clash
+from sudokulab._checker import check
 from sudokulab._formats.draft import Block
 from sudokulab._puzzle import Puzzle
 from sudokulab._result import Result, Stop, Times
-from sudokulab._search import Limits, timeout_message
+from sudokulab._search import Limits, clash_message, rejection_message, timeout_message
 from sudokulab.backends._simd import lanes
 from sudokulab.backends._simd.vector import LANES
 
@@ -122,16 +122,11 @@ class Chunk:
         stop: Stop = "limit" if len(solutions) >= self.limits.solutions else "exhausted"
         message = ""
         if self.rejected[index]:
-            fault = next(
-                filter(None, (check(puzzle, it) for it in solutions)), "it was given before"
-            )
-            stop, message, solutions = (
-                "rejected",
-                f"The backend's answer failed the checker: {fault}.",
-                (),
-            )
-        elif not solutions and (clash := find_clash(puzzle)):
-            message = f"No solution: {clash}."
+            faults = filter(None, (check(puzzle, it) for it in solutions))
+            message = rejection_message(next(faults, "it was given before"))
+            stop, solutions = "rejected", ()
+        elif not solutions and (clash := clash_message(puzzle)):
+            message = clash
         elif self.search.timed_out[index]:
             stop, message = "timeout", timeout_message(len(solutions), self.limits.seconds)
         counters = self.search.counters(index)

@@ -10,7 +10,17 @@ from typing import Annotated, NoReturn
 import typer
 
 import sudokulab
-from sudokulab._cli import backends, compare, crosscheck, explain, generate, research, solve
+from sudokulab._cli import (
+    backends,
+    compare,
+    crosscheck,
+    dimacs,
+    explain,
+    generate,
+    measure,
+    prove,
+    solve,
+)
 from sudokulab._cli.terminal import Exit, say
 from sudokulab._errors import InputError, SudokulabError, UsageError, WrongAnswerError
 
@@ -30,10 +40,10 @@ for command in (
     compare.compare,
     compare.report,
     explain.explain,
-    research.encode,
-    research.decode,
-    research.measure,
-    research.prove,
+    dimacs.encode,
+    dimacs.decode,
+    measure.measure,
+    prove.prove,
     generate.generate,
     backends.backends,
 ):

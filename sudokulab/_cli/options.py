@@ -25,6 +25,7 @@ Timeout = Annotated[
     float | None, typer.Option(metavar="S", help="Seconds for each puzzle and backend.")
 ]
 Jobs = Annotated[int, typer.Option(metavar="N", help="How many puzzles to work on at once.")]
+Amo = Annotated[str, typer.Option(metavar="NAME", help="The at-most-one encoding.")]
 TextOrJson = Annotated[
     str, typer.Option("--format", "-f", metavar="text|json", help="How to print.")
 ]

@@ -1,13 +1,10 @@
 """The files of a report: one self-contained page, its pictures, and its table for a paper."""
 
 import base64
-import csv
 import io
-import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, fields
 from html import escape
 from pathlib import Path
 from statistics import median
@@ -18,12 +15,11 @@ from sudokulab._compare.analysis import (
     MOST_LISTED,
     VIRTUAL_BEST,
     Analysis,
-    Ranking,
     conditions,
     is_finished,
 )
-from sudokulab._compare.statistics import RESAMPLES, Score
-from sudokulab._formats.write import inert
+from sudokulab._compare.statistics import RESAMPLES
+from sudokulab._compare.tables import as_csv, as_latex
 from sudokulab._wording import duration
 
 if TYPE_CHECKING:
@@ -59,18 +55,6 @@ _METHOD = (
     "passed a checker, and every claim of uniqueness or of no solution was compared with all other "
     "runs on that puzzle."
 )
-_LATEX = {
-    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
-    **{mark: f"{{{mark}}}" for mark in "[]*"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': "''",
-    "µ": r"\(\mu\)",
-}
 
 
 def write_report(analysis: Analysis, folder: Path, versus: Sequence[str] = ()) -> Path:
@@ -88,8 +72,8 @@ def write_report(analysis: Analysis, folder: Path, versus: Sequence[str] = ()) -
             (folder / f"{name}.svg").write_bytes(pictures[name])
             (folder / f"{name}.pdf").write_bytes(rendered(figures[name], "pdf"))
     texts = {
-        "summary.csv": _csv(analysis),
-        "summary.tex": _latex(analysis),
+        "summary.csv": as_csv(analysis),
+        "summary.tex": as_latex(analysis),
         "report.html": _page(analysis, pictures),
     }
     for name, text in texts.items():
@@ -122,11 +106,6 @@ def summary_html(analysis: Analysis) -> str:
         parts.append(f"<p>{escape(overall.title)}. {conditions(analysis.study)}</p>")
         parts.append(_table(HEADER, analysis.table(overall)))
     return "\n".join(parts)
-
-
-def rankings(analysis: Analysis) -> list[Ranking]:
-    """The overall ranking, and then those by file and size."""
-    return [analysis.overall, *analysis.breakdown] if analysis.overall else []
 
 
 def _page(analysis: Analysis, pictures: dict[str, bytes]) -> str:
@@ -210,37 +189,3 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "fi
 
     lines = [line("th", header), *(line("td", row) for row in rows)]
     return f'<table class="{kind}">' + "\n".join(lines) + "</table>"
-
-
-def _csv(analysis: Analysis) -> str:
-    text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    table.writerow(
-        ["puzzles", "backend", *(field.name for field in fields(Score)), "disagreements"]
-    )
-    for ranking in rankings(analysis):
-        for label, score in ranking.scores.items():
-            figures = [
-                f"{it:.6g}" if isinstance(it, float) else it for it in asdict(score).values()
-            ]
-            table.writerow(
-                [inert(ranking.title), inert(label), *figures, len(analysis.disagreements)]
-            )
-    return text.getvalue()
-
-
-def _latex(analysis: Analysis) -> str:
-    def text(cell: str) -> str:
-        return re.sub(r"\s", " ", cell).translate(str.maketrans(_LATEX))
-
-    def across(cell: str) -> str:
-        return rf"\multicolumn{{{len(HEADER)}}}{{l}}{{\emph{{{text(cell)}}}}} \\"
-
-    lines = [r"\begin{tabular}{lrrrrr}", r"\hline", " & ".join(map(text, HEADER)) + r" \\"]
-    lines += [across("The backends disagree: some of these runs are wrong.")] * bool(
-        analysis.disagreements
-    )
-    for ranking in rankings(analysis):
-        lines += [r"\hline", across(ranking.title)]
-        lines += (" & ".join(map(text, row)) + r" \\" for row in analysis.table(ranking))
-    return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])

@@ -9,7 +9,6 @@ from sudokulab._errors import UsageError, unknown
 from sudokulab._formats import parse_box
 from sudokulab._generate.work import MILLION
 from sudokulab._search import require_positive
-from sudokulab.rules import AllDifferent
 
 SYMMETRIES = ("rotational", "mirror")
 LEVELS = ("singles", "subsets", "search")
@@ -149,7 +148,7 @@ def _check_enough_givens(request: Request) -> None:
     board, fewest = request.board, 0
     if request.target is None or not request.unique:
         return
-    if not request.killer and all(type(rule) is AllDifferent for rule, _ in board.scopes):
+    if not request.killer and board._treats_digits_alike:
         fewest = board.side - 1  # Two digits that are never given could trade places.
         if board.is_classic and min(board.box) > 1:
             fewest = _FEWEST_GIVENS.get(board.side, fewest)

@@ -6,7 +6,6 @@ from sudokulab._board import Board, Grid
 from sudokulab._errors import SudokulabError, UsageError
 from sudokulab._puzzle import Puzzle
 from sudokulab._solve import solve_many
-from sudokulab.rules import AllDifferent
 
 
 @dataclass(frozen=True)
@@ -29,15 +28,12 @@ def implied(board: Board, *units: str, timeout: float | None = 60.0) -> Implicat
     if strangers := set(units) - set(cells):
         raise UsageError(f"{min(strangers)} is a rule, but not a unit.")
     every = frozenset(board.digits)
-    symmetric = all(
-        type(rule) is AllDifferent for rule, _ in rest.scopes
-    )  # Then one digit will do.
     questions = (
         Puzzle(
             rest, None, [every - {digit} if cell in cells[name] else every for cell in board.cells]
         )
         for name in units
-        for digit in ([1] if symmetric else board.digits)
+        for digit in ([1] if rest._treats_digits_alike else board.digits)
     )
     for result in solve_many(questions, "pysat", limit=1, timeout=timeout):
         if not result.finished:

@@ -50,8 +50,8 @@ def measure(
     failed_literals: bool = False,
 ) -> list[Measurement]:
     """A measurement for each board among the puzzles and each scheme: by default, every one."""
-    chosen = [registry.resolve(scheme) for scheme in schemes or registry]
-    amo = amos.registry.resolve(amo)
+    chosen = [registry._resolve(scheme) for scheme in schemes or registry]
+    amo = amos.registry._resolve(amo)
     gauges: dict[Board, list[_Gauge]] = {}
     try:
         for puzzle in counted("Measuring", (parse(it) for it in entries(puzzles)), puzzles):

@@ -39,7 +39,7 @@ def verify_amo(amo: str | amos.Encoding, *, up_to: int = 26) -> Verification:
     """
     if up_to < 2:
         raise UsageError("up_to must be at least 2.")
-    encoding, gap = amos.registry.resolve(amo), ""
+    encoding, gap = amos.registry._resolve(amo), ""
     for size in range(2, up_to + 1):
         # An encoding may assume neither that its literals are positive nor that they are 1 to n.
         for literals in (list(range(1, size + 1)), [(-1) ** n * 2 * n for n in range(size, 0, -1)]):

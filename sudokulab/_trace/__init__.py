@@ -10,7 +10,7 @@ from sudokulab._checker import check, find_clash
 from sudokulab._errors import WrongAnswerError
 from sudokulab._formats import PuzzleLike, parse
 from sudokulab._puzzle import Puzzle
-from sudokulab._search import require_positive
+from sudokulab._search import rejection_message, require_positive
 from sudokulab._shown import Shown
 from sudokulab.backends import Backend, Run
 from sudokulab.events import Backtrack, Event, Solved
@@ -59,7 +59,7 @@ def _checked(puzzle: Puzzle, events: Iterator[Event], limit: int) -> Iterator[Ev
     for event in events:
         if isinstance(event, Solved):
             if fault := check(puzzle, event.grid):
-                raise WrongAnswerError(f"The backend's answer failed the checker: {fault}.")
+                raise WrongAnswerError(rejection_message(fault))
             limit -= 1
         yield event
         if not limit:

@@ -1,0 +1,87 @@
+"""What was released stays: every line of stored/interface.txt must still be true.
+
+After adding to the interface, `python tests/test_interface.py` writes the new lines too.
+"""
+
+import inspect
+import json
+from importlib import import_module
+from pathlib import Path
+
+import typer
+
+import sudokulab as sl
+from sudokulab._cli import app
+
+ROOT = Path(__file__).parent.parent
+STORED = ROOT / "tests" / "stored"
+
+
+def public_modules():
+    for top in ("sudokulab", "encodings", "backends"):
+        for path in sorted((ROOT / top).rglob("*.py")):
+            parts = path.relative_to(ROOT).with_suffix("").parts
+            parts = [it for it in parts if it not in ("sudokulab", "__init__")]
+            if not any(it.startswith("_") for it in parts):
+                yield import_module(".".join(["sudokulab", *parts]))
+
+
+def arguments(name, function):
+    parameters = inspect.signature(function).parameters.values()
+    for place, it in enumerate(it for it in parameters if it.name != "self"):
+        where = "keyword" if it.kind is it.KEYWORD_ONLY else place
+        default = "" if it.default is it.empty else f" = {it.default!r}"
+        yield f"{name}({where}: {it.name}{default})"
+
+
+def members(name, kind):
+    for base in (it for it in kind.__mro__ if it.__module__.startswith("sudokulab")):
+        for member in [*vars(base), *inspect.get_annotations(base)]:
+            if not member.startswith("_"):
+                yield f"{name}.{member}"
+                if inspect.isfunction(method := getattr(kind, member, None)):
+                    yield from arguments(f"{name}.{member}", method)
+    if kind in (sl.Puzzle, sl.Board) or issubclass(kind, sl.rules.Rule):
+        yield from arguments(name, kind.__init__)
+
+
+def interface():
+    for module in public_modules():
+        for key in module.__all__:
+            yield (name := f"{module.__name__}.{key}")
+            if inspect.isfunction(value := getattr(module, key)):
+                yield from arguments(name, value)
+            elif inspect.isclass(value):
+                yield from members(name, value)
+    for name, command in typer.main.get_command(app).commands.items():
+        yield f"$ sudokulab {name}"
+        flags = (flag for it in command.params for flag in [*it.opts, *it.secondary_opts])
+        yield from (f"$ sudokulab {name} {flag}" for flag in flags if flag.startswith("-"))
+
+
+def released():
+    return set((STORED / "interface.txt").read_text().splitlines())
+
+
+def test_nothing_that_was_released_is_gone():
+    assert released() - set(interface()) == set()
+
+
+def test_nothing_is_public_by_accident():
+    assert set(interface()) - released() == set()
+
+
+def test_stored_puzzles_and_results_open_whole():
+    path = STORED / "puzzles-1.jsonl"
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    for puzzle, record in zip(sl.read(path), records, strict=True):
+        written = json.loads(sl.write(puzzle, "json"))
+        for key in ("givens", "box", "candidates", "alphabet", "without", "rules"):
+            assert written.get(key) == record.get(key)
+        assert sl.check(puzzle, record["solution"]) is None
+
+
+if __name__ == "__main__":
+    (STORED / "interface.txt").write_text(
+        "".join(f"{it}\n" for it in sorted({*released(), *interface()}))
+    )
