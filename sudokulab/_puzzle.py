@@ -77,6 +77,12 @@ class Puzzle(Shown):
             raise InputError(f"{strays[0]!r} is no cell. `board.cell(row, column)` gives one.")
         return replace(self, givens=tuple(changes.get(c, d) for c, d in enumerate(self.givens)))
 
+    def _named(self, source: str) -> Puzzle:
+        """A copy with another source. It is much quicker than `replace`, which checks all again."""
+        named = object.__new__(Puzzle)
+        named.__dict__.update(self.__dict__, source=source)
+        return named
+
     def _record(self) -> dict[str, Any]:
         """The puzzle as JSON data, as every stored format holds it."""
         record: dict[str, Any] = {"givens": self.givens, "box": self.board.box}

@@ -292,12 +292,12 @@ def test_the_suite_is_what_its_commands_give(cli, path):
 def test_lanes_and_clause_learning_thin_alike():
     board = sl.Board.classic(9)
     grids = [Chance(seed, 0).grid(board.box) for seed in range(10)]
-    orders = [[(cell,) for cell in Chance(seed, 1).order(81).tolist()] for seed in range(10)]
+    orders = [Chance(seed, 1).order(81) for seed in range(10)]
     alone = [
-        thinning.thin(board, grid, order, Work(10**9), True, None)
+        thinning.thin(board, grid, [(cell,) for cell in order.tolist()], Work(10**9), True, None)
         for grid, order in zip(grids, orders, strict=True)
     ]
-    assert thinning.thin_in_lanes(grids, orders) == alone
+    assert thinning.thin_in_lanes(grids, [(cell,) for cell in board.cells], orders) == alone
 
 
 def test_a_wrong_proof_of_uniqueness_is_caught(monkeypatch):

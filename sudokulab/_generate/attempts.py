@@ -14,7 +14,7 @@ from sudokulab._board import Board, Cells, Grid
 from sudokulab._checker import check
 from sudokulab._errors import RefusedError, UsageError, WrongAnswerError
 from sudokulab._generate.cages import caged
-from sudokulab._generate.chance import Chance
+from sudokulab._generate.chance import Chance, Numbers
 from sudokulab._generate.levels import has_level, is_settled, singles_first
 from sudokulab._generate.near_miss import near_misses
 from sudokulab._generate.prover import Prover
@@ -51,7 +51,7 @@ class _Draft:
     work: Work
     board: Board
     grid: Grid
-    orbits: list[Cells]
+    order: Numbers  # of the request's orbits
     thinned: Thinned | None = None
 
 
@@ -59,7 +59,8 @@ def attempts(request: Request, numbers: range) -> Iterator[Attempt]:
     """These attempts, in order."""
     drafts = [_begin(request, number) for number in numbers]
     if request.in_lanes:
-        together = thin_in_lanes([it.grid for it in drafts], [it.orbits for it in drafts])
+        grids, orders = [it.grid for it in drafts], [it.order for it in drafts]
+        together = thin_in_lanes(grids, request.orbits, orders)
         for draft, thinned in zip(drafts, together, strict=True):
             draft.thinned = thinned
     for draft in drafts:
@@ -73,9 +74,9 @@ def attempts(request: Request, numbers: range) -> Iterator[Attempt]:
 
 
 def _begin(request: Request, number: int) -> _Draft:
-    chance, work, orbits = Chance(request.seed, number), Work(request.budget), request.orbits
+    chance, work = Chance(request.seed, number), Work(request.budget)
     work.count(PER_CELL * max(len(request.board.cells), 81))
-    order = [orbits[index] for index in chance.order(len(orbits)).tolist()]
+    order = chance.order(len(request.orbits))
     return _Draft(chance, work, request.board, chance.grid(request.board.box), order)
 
 
@@ -84,7 +85,7 @@ def _finish(request: Request, draft: _Draft) -> Made:
         _fill_board(request, draft)
     board, grid, work = draft.board, draft.grid, draft.work
     if not request.unique:
-        removed = _down_to(request.target or 0, draft.orbits, board)
+        removed = _down_to(request.target or 0, _in_order(request, draft), board)
         return Made(Puzzle(board, without(grid, removed)), grid, False)
     thinned = draft.thinned or _thin(request, draft)
     removed = _to_remove(request, draft, thinned)
@@ -121,8 +122,12 @@ def _fill_board(request: Request, draft: _Draft) -> None:
         draft.work.next_stage()
 
 
+def _in_order(request: Request, draft: _Draft) -> list[Cells]:
+    return [request.orbits[place] for place in draft.order.tolist()]
+
+
 def _thin(request: Request, draft: _Draft) -> Thinned:
-    board, grid, orbits, work = draft.board, draft.grid, draft.orbits, draft.work
+    board, grid, orbits, work = draft.board, draft.grid, _in_order(request, draft), draft.work
     if request.minimal and request.level == "singles":
         orbits = singles_first(board, grid, orbits, work)
         work.next_stage()

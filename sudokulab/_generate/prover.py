@@ -1,6 +1,6 @@
 """Questions about a puzzle, put to the one solver whose work is the same on every machine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -83,10 +83,9 @@ class Prover:
 @lru_cache(maxsize=2)
 def _encoded(puzzle: Puzzle) -> tuple[cnf.Cnf, Numbers]:
     formula = cnf.encode(puzzle, "extended", "pairwise", reduce=True)
-    signed = np.fromiter(chain.from_iterable(map(_ended, formula.clauses)), np.int32)
-    return formula, 2 * np.abs(signed) + (signed < 0)
-
-
-def _ended(clause: list[int]) -> Iterable[int]:
-    """A literal must not be there twice, or both watches could be on it."""
-    return (*dict.fromkeys(clause), 0)
+    clauses: Sequence[Collection[int]] = formula.clauses
+    if not puzzle.board.is_classic:  # A rule may repeat a literal, and both watches be put on it.
+        clauses = list(map(dict.fromkeys, clauses))
+    signed = np.fromiter(chain.from_iterable(clauses), np.int32)
+    ends = np.fromiter(map(len, clauses), np.int64).cumsum()
+    return formula, np.insert(2 * np.abs(signed) + (signed < 0), ends, 0)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -29,7 +28,7 @@ def stream(request: Request, count: int, jobs: int) -> Generator[Made, None, Non
                 continue
             number, wasted, lacks = number + 1, 0, Counter()
             source = f"seed {request.seed}, puzzle {number}"
-            yield made._replace(puzzle=replace(made.puzzle, source=source))
+            yield Made(made.puzzle._named(source), made.grid, made.is_minimal)
             if number == count:
                 return
 

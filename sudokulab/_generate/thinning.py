@@ -9,6 +9,7 @@ import numpy as np
 from sudokulab._batch.checker import are_solutions
 from sudokulab._board import Board, Cells, Grid
 from sudokulab._errors import WrongAnswerError
+from sudokulab._generate.chance import Numbers
 from sudokulab._generate.prover import Prover
 from sudokulab._generate.work import OutOfBudgetError, Work
 from sudokulab._puzzle import Puzzle
@@ -68,20 +69,26 @@ def thin(
     return Thinned(removed, is_minimal and done == len(orbits))
 
 
-def thin_in_lanes(grids: Sequence[Grid], orders: Sequence[list[Cells]]) -> list[Thinned]:
-    """Thin many classic 9x9 grids at once: each turn asks `simd` one question about every grid."""
-    full = np.array(grids, np.uint8)
+def thin_in_lanes(
+    grids: Sequence[Grid], orbits: list[Cells], orders: Sequence[Numbers]
+) -> list[Thinned]:
+    """Thin many classic 9x9 grids at once: each turn asks `simd` one question about every grid.
+
+    Each order is of places in `orbits`.
+    """
+    full = np.frombuffer(b"".join(map(bytes, grids)), np.uint8).reshape(-1, 81)
+    _check(full, full)
     givens, rows = full.copy(), np.arange(len(full))[:, None]
-    ends = np.array([[(it[0], it[-1]) for it in order] for order in orders])
-    gone = np.zeros(ends.shape[:2], np.bool_)
-    for turn in range(ends.shape[1]):
+    turns, ends = np.array(orders).T, np.array([(it[0], it[-1]) for it in orbits])
+    gone = np.zeros(turns.shape, np.bool_)
+    for turn, places in enumerate(turns):
         tried = givens.copy()
-        tried[rows, ends[:, turn]] = 0
-        gone[:, turn] = _are_unique(tried, full)
-        np.copyto(givens, tried, where=gone[:, turn, None])
+        tried[rows, ends[places]] = 0
+        gone[turn] = _are_unique(tried, full)
+        np.copyto(givens, tried, where=gone[turn, :, None])
     return [
-        Thinned([orbit for orbit, is_gone in zip(order, flags, strict=True) if is_gone], True)
-        for order, flags in zip(orders, gone.tolist(), strict=True)
+        Thinned([orbits[place] for place in order[flags].tolist()], True)
+        for order, flags in zip(orders, gone.T, strict=True)
     ]
 
 
@@ -91,9 +98,13 @@ def _are_unique(givens: np.ndarray, full: np.ndarray) -> np.ndarray:
     lanes.prepare()
     slices = lanes.Search(lanes.masks_of_givens(givens), 2).slices()
     owners, found = map(np.concatenate, zip(*slices, strict=True))
-    has_other, has_own = np.zeros((2, len(full)), np.bool_)
-    differs = (found != full[owners]).any(axis=1)
-    has_other[owners[differs]] = has_own[owners[~differs]] = True
-    if not (are_solutions(givens[owners], found).all() and (has_other | has_own).all()):
-        raise WrongAnswerError("simd gave the generator a wrong solution, or missed one.")
-    return ~has_other
+    differs = found.view("V81").ravel() != full.view("V81").ravel()[owners]
+    _check(givens[owners[differs]], found[differs])
+    if not np.bincount(owners, minlength=len(full)).all():
+        raise WrongAnswerError("simd found no solution to a puzzle that has one.")
+    return np.asarray(np.bincount(owners[differs], minlength=len(full)) == 0)
+
+
+def _check(givens: np.ndarray, grids: np.ndarray) -> None:
+    if not are_solutions(givens, grids).all():
+        raise WrongAnswerError("A grid of the generator failed the checker.")
