@@ -251,6 +251,21 @@ def test_every_format_reads_back(cli, form, arguments, options):
 
 
 @pytest.mark.parametrize(
+    "data",
+    [
+        LAYOUT.replace(" ", "\r\n").encode("utf-16"),
+        ("sep=;\n" + "\n".join(map(";".join, LAYOUT.split()))).encode("utf-8-sig"),
+        ("# my jigsaw\n" + "\n".join(f"| {' '.join(it)} |" for it in LAYOUT.split())).encode(),
+        str([[ord(label) - 90 for label in row] for row in LAYOUT.split()]).encode(),
+    ],
+    ids=["utf-16", "semicolons", "drawn", "lists"],
+)
+def test_a_layout_as_people_save_it(cli, tmp_path, data):
+    (tmp_path / "layout").write_bytes(data)
+    assert sl.parse(cli("generate", "--regions", tmp_path / "layout").out).board == JIGSAW
+
+
+@pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
         ("--givens 16", 2, "at least 17"),
@@ -268,7 +283,8 @@ def test_every_format_reads_back(cli, form, arguments, options):
         ("--size 401", 2, "limit"),
         ("--size 1", 2, "smallest"),
         ("--count 0", 2, "at least 1"),
-        ("--regions missing.txt", 2, "no file"),
+        ("--regions missing.txt", 2, "missing.txt: No such file"),
+        ("--regions aaabcabbccdbcddc", 2, "5 of 'c', 4 of 'a', 4 of 'b', 3 of 'd'"),
         ("--size 4 --rule anti-king", 2, "No grid keeps all the rules"),
         ("--size 4 --rule anti-king --jobs 2", 2, "No grid keeps all the rules"),
         ("--givens 17 --budget 1", 1, "more givens than 17"),

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sudokulab._cli import options
 from sudokulab._cli.terminal import progress, say
-from sudokulab._errors import UsageError
 from sudokulab._wording import plural
 
 if TYPE_CHECKING:
@@ -133,10 +130,11 @@ def _board(
 ) -> Board:
     from math import isqrt
 
+    from sudokulab._formats.regions import read_layout
     from sudokulab._formats.variants import named_rules
     from sudokulab._generate.request import board_of
 
-    labels = _labels(regions) if regions is not None else None
+    labels = read_layout(regions) if regions is not None else None
     if labels and not (size or box or like):
         size = isqrt(len(labels))
     board = board_of(size, box, options.read_one(like, box, None).board if like else None)
@@ -144,16 +142,3 @@ def _board(
         board = board.with_regions(labels)
     named = dict.fromkeys(rule for name in names for rule in named_rules(name))
     return board.with_rules(*(rule for rule in named if rule not in board.rules))
-
-
-def _labels(layout: str) -> list[str]:
-    """Words if there is one for each cell, and else characters."""
-    if os.path.lexists(layout):
-        layout = Path(layout).read_text("utf-8-sig", errors="replace")
-    words = layout.replace(",", " ").split()
-    for labels in (words, list("".join(words))):
-        if len(labels) == len(set(labels)) ** 2 > 1:
-            return labels
-    raise UsageError(
-        f"--regions {layout[:40]!r} is no file, and no layout with N labels in N times N cells."
-    )
