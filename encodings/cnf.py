@@ -9,7 +9,7 @@ from typing import Any
 
 from sudokulab._board import Grid
 from sudokulab._errors import UsageError
-from sudokulab._puzzle import Puzzle
+from sudokulab._puzzle import Puzzle, require_puzzle
 from sudokulab._shown import Shown
 from sudokulab.encodings import amo as amos
 from sudokulab.encodings import schemes
@@ -91,6 +91,7 @@ def encode(
     With `reduce`, what the givens decide has no variable and no clause. With
     `reduce="singles"`, neither has what then follows by naked and hidden singles.
     """
+    require_puzzle(puzzle)
     scheme, amo = schemes.registry._resolve(scheme), amos.registry._resolve(amo)
     board = puzzle.board
     x = _variables(puzzle, reduce)

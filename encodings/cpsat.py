@@ -8,7 +8,7 @@ from ortools.sat.python import cp_model
 
 from sudokulab._board import Grid
 from sudokulab._errors import InputError, unknown
-from sudokulab._puzzle import Puzzle
+from sudokulab._puzzle import Puzzle, require_puzzle
 from sudokulab.encodings import _cpsat_primitives
 from sudokulab.encodings._reduction import open_digits
 from sudokulab.encodings._variables import digits_of
@@ -53,6 +53,7 @@ class CpSatModel:
 
 def encode(puzzle: Puzzle, model: str = "alldifferent") -> CpSatModel:
     """The `alldifferent` model or the `boolean` one."""
+    require_puzzle(puzzle)
     if model not in _MODELS:
         raise unknown("model", model, _MODELS)
     built, board = cp_model.CpModel(), puzzle.board

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from sudokulab._board import Board, Cells, Grid
 from sudokulab._errors import RefusedError
-from sudokulab._puzzle import Puzzle
+from sudokulab._puzzle import Puzzle, require_puzzle
 from sudokulab.encodings._reduction import open_digits
 from sudokulab.encodings._variables import digits_of
 from sudokulab.rules import AllDifferent
@@ -55,6 +55,7 @@ class ExactCover:
 
 def encode(puzzle: Puzzle) -> ExactCover:
     """The problem whose solutions are those of the puzzle. Its rules must be all-different."""
+    require_puzzle(puzzle)
     board, givens = puzzle.board, puzzle.givens
     regions, bases = _layout(board)
     masks = open_digits(puzzle)

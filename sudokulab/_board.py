@@ -18,7 +18,7 @@ from functools import cached_property, lru_cache
 from math import isqrt
 from typing import Any
 
-from sudokulab._errors import InputError, RefusedError, unknown
+from sudokulab._errors import InputError, RefusedError, UsageError, unknown
 from sudokulab._shown import Shown
 from sudokulab.rules import AllDifferent, Position, Rule
 
@@ -108,6 +108,8 @@ class Board(Shown):
     def with_rules(self, *rules: Rule) -> Board:
         """The same board with more rules."""
         for rule in rules:
+            if not isinstance(rule, Rule):
+                raise UsageError(f"Each argument must be a rule, as in Diagonal(), not {rule!r}.")
             for position in rule.cells:
                 self.cell(*position)
         board = replace(self, rules=(*self.rules, *rules)) if rules else self
@@ -115,12 +117,15 @@ class Board(Shown):
             list(rule._parts(board))  # It may not suit this board.
         return board
 
-    def with_regions(self, labels: Iterable[Hashable]) -> Board:
+    def with_regions(self, labels: Iterable[Any]) -> Board:
         """A jigsaw: cells with the same label replace the boxes. Text has a character for each.
 
-        A cell labelled None is in no region, so with only those the board is a Latin square.
+        The labels may come in rows. A cell labelled None is in no region, so with only those the
+        board is a Latin square.
         """
         listed = list("".join(labels.split()) if isinstance(labels, str) else labels)
+        if len(listed) == self.side and all(isinstance(row, Iterable) for row in listed):
+            listed = [label for row in listed for label in row]
         if len(listed) != len(self.cells):
             raise InputError(
                 f"Regions for {len(listed)} cells, but the board has {len(self.cells)}."

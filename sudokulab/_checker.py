@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from sudokulab._board import Board, Cells
-from sudokulab._puzzle import Puzzle
+from sudokulab._puzzle import Puzzle, require_puzzle
 from sudokulab.rules import AllDifferent, Rule
 
 _Reader = Callable[[Sequence[int]], Sequence[int]]
@@ -13,7 +13,8 @@ _Reader = Callable[[Sequence[int]], Sequence[int]]
 
 def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
     """What is wrong with `grid` as a solution of `puzzle`, or None if it is one."""
-    board = puzzle.board
+    require_puzzle(puzzle)
+    board, symbol = puzzle.board, puzzle._symbol
     if len(grid) != len(board.cells):
         return f"it has {len(grid)} cells, not {len(board.cells)} in one flat sequence"
     if strays := set(grid).difference(board.digits):
@@ -21,13 +22,15 @@ def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
         return f"{board.position(cell)} holds {grid[cell]!r}, which is not a digit"
     for cell, given in enumerate(puzzle.givens):
         if given and given != grid[cell]:
-            return f"{board.position(cell)} holds {grid[cell]}, not the given {given}"
+            held = symbol(grid[cell])
+            return f"{board.position(cell)} holds {held}, not the given {symbol(given)}"
     for cell, candidates in enumerate(puzzle.candidates or ()):
         if grid[cell] not in candidates:
-            return f"{board.position(cell)} holds {grid[cell]}, which is not a candidate there"
+            held = symbol(grid[cell])
+            return f"{board.position(cell)} holds {held}, which is not a candidate there"
     for rule, read in _readers(board):
         if not rule.holds(read(grid)):
-            return _breach(rule, read(grid))
+            return _breach(puzzle, rule, read(grid))
     return None
 
 
@@ -35,7 +38,7 @@ def find_clash(puzzle: Puzzle) -> str | None:
     """What plainly rules out a solution before any search, or None."""
     for rule, read in _readers(puzzle.board):
         if not rule.allows(read(puzzle.givens)):
-            return _breach(rule, read(puzzle.givens))
+            return _breach(puzzle, rule, read(puzzle.givens))
     for cell, candidates in enumerate(puzzle.candidates or ()):
         if not candidates:
             return f"{puzzle.board.position(cell)} has no candidate"
@@ -55,11 +58,12 @@ def clashing_cells(puzzle: Puzzle) -> set[int]:
     return found
 
 
-def _breach(rule: Rule, values: Sequence[int]) -> str:
+def _breach(puzzle: Puzzle, rule: Rule, values: Sequence[int]) -> str:
     if isinstance(rule, AllDifferent):
         for index, digit in enumerate(values):
             if digit and (first := values.index(digit)) < index:
-                return f"{rule.cells[first]} and {rule.cells[index]} both hold {digit} in {rule}"
+                cells = f"{rule.cells[first]} and {rule.cells[index]}"
+                return f"{cells} both hold {puzzle._symbol(digit)} in {rule}"
     return f"the digits break {rule}"
 
 

@@ -23,12 +23,13 @@ DEFAULT_BACKENDS = ("pysat", "cpsat", "reference")
 DEFAULT_TIMEOUT = 10.0
 _SHRINK_SECONDS = 10.0
 
+Specs = Sequence[str | Backend] | str | Backend
 Verdict = Literal["agree", "disagree", "unconfirmed", "invalid"]
 
 
 @dataclass(frozen=True, repr=False)
 class CrossCheck(Shown):
-    """Each backend's result for one puzzle, and what they amount to.
+    """Each backend's result for one puzzle, and what they amount to. True if they agree.
 
     After a disagreement, `shrunk` is a puzzle with fewer givens that still shows one, and
     `command` repeats it.
@@ -45,13 +46,16 @@ class CrossCheck(Shown):
         """The status that all backends agree on, or None."""
         return self.results[0].status if self.verdict == "agree" else None
 
+    def __bool__(self) -> bool:
+        return self.verdict == "agree"
+
     def __repr__(self) -> str:
         return f"<CrossCheck {self.verdict}: {self.message or self.results[0]}>"
 
 
 def crosscheck(
     puzzle: PuzzleLike,
-    backends: Sequence[str | Backend] = DEFAULT_BACKENDS,
+    backends: Specs = DEFAULT_BACKENDS,
     *,
     limit: int = 2,
     timeout: float | None = DEFAULT_TIMEOUT,
@@ -63,17 +67,23 @@ def crosscheck(
 
 def crosscheck_many(
     puzzles: Iterable[PuzzleLike],
-    backends: Sequence[str | Backend] = DEFAULT_BACKENDS,
+    backends: Specs = DEFAULT_BACKENDS,
     *,
     limit: int = 2,
     timeout: float | None = DEFAULT_TIMEOUT,
     jobs: int = 1,
 ) -> Generator[CrossCheck, None, None]:
     """A cross-check for each puzzle, lazily and in order."""
-    if isinstance(backends, str) or len(backends) < 2:
-        raise UsageError("A cross-check needs at least two backends.")
-    runners = [Runner(catalogue.create(spec), Limits(limit, timeout)) for spec in backends]
+    runners = [Runner(catalogue.create(it), Limits(limit, timeout)) for it in panel_of(backends)]
     return counted("Cross-checking", apply(_Panel(runners), entries(puzzles), jobs), puzzles)
+
+
+def panel_of(backends: Specs) -> list[str | Backend]:
+    """Who takes part. One backend alone is checked against the reference."""
+    listed = [backends] if isinstance(backends, str | Backend) else list(backends)
+    if not listed:
+        raise UsageError("A cross-check needs a backend to check.")
+    return listed + ["reference"] * (len(listed) == 1)
 
 
 def judge(results: Sequence[Result]) -> tuple[Verdict, str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sudokulab._board import Board, Grid, a_board
-from sudokulab._errors import InputError
+from sudokulab._errors import InputError, UsageError
 from sudokulab._shown import Shown
 from sudokulab.rules import Rule
 
@@ -77,6 +77,10 @@ class Puzzle(Shown):
             raise InputError(f"{strays[0]!r} is no cell. `board.cell(row, column)` gives one.")
         return replace(self, givens=tuple(changes.get(c, d) for c, d in enumerate(self.givens)))
 
+    def _symbol(self, digit: int) -> str:
+        """A digit as this puzzle writes it."""
+        return self.alphabet[digit - 1] if self.alphabet else str(digit)
+
     def _named(self, source: str) -> Puzzle:
         """A copy with another source. It is much quicker than `replace`, which checks all again."""
         named = object.__new__(Puzzle)
@@ -109,6 +113,13 @@ class Invalid:
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else self.message
+
+
+def require_puzzle(value: object) -> None:
+    """For the layers below the readers, which cannot take text."""
+    if not isinstance(value, Puzzle):
+        maker = "Puzzle(board)" if isinstance(value, Board) else "parse"
+        raise UsageError(f"Expected a Puzzle, not {type(value).__name__}. sl.{maker} makes one.")
 
 
 def _whole_numbers(values: Iterable[int]) -> tuple[int, ...]:

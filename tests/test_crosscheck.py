@@ -89,3 +89,9 @@ def test_summary_with_jobs_and_a_bad_line(cli, tmp_path):
         done.out == "3 puzzles: 2 unique, 1 unsolvable. All 2 backends agree: pysat, reference.\n"
     )
     assert cli("crosscheck", EASY[1:], EASY).code == 2
+
+
+def test_one_backend_is_checked_against_the_reference_and_only_agreement_is_true():
+    checked = sl.crosscheck("." * 16, "dlx")
+    assert (bool(checked), [it.backend for it in checked.results]) == (True, ["dlx", "reference"])
+    assert not sl.crosscheck("." * 16, "simd")

@@ -178,6 +178,28 @@ def test_near_misses_have_no_solution_and_no_clash(options):
         assert (result.status, result.message) == ("unsolvable", "")
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{"board": sl.Board.classic(6).with_rules(rules.AntiKnight())}, {"size": 6, "killer": True}],
+    ids=["anti-knight", "killer"],
+)
+def test_a_near_miss_leaves_each_cell_a_digit_that_every_rule_allows(options):
+    for puzzle in made(count=12, unsolvable=True, givens=12, **options):
+        for cell in set(puzzle.board.cells) - set(puzzle.given_cells):
+            tries = (puzzle.with_givens({cell: digit}).givens for digit in puzzle.board.digits)
+            assert any(
+                all(rule.allows([it[c] for c in cells]) for rule, cells in puzzle.board.scopes)
+                for it in tries
+            )
+
+
+def test_no_puzzle_comes_twice():
+    (killer,) = made(4, killer=True)
+    assert made(board=killer.board) == [killer]
+    with pytest.raises(sl.RefusedError, match=r"Puzzle 2 .* repeated an earlier puzzle"):
+        made(board=killer.board, count=2, budget=1)
+
+
 def test_near_misses_keep_the_other_options():
     for puzzle in made(count=3, unsolvable=True, givens=28, symmetry="mirror", level="search"):
         mirrored = {PARTNERS["mirror"](9, cell) for cell in puzzle.given_cells}

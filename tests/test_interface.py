@@ -13,6 +13,8 @@ import typer
 import sudokulab as sl
 from sudokulab._cli import app
 
+from helpers import SMALL
+
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "stored"
 
@@ -53,6 +55,9 @@ def interface():
                 yield from arguments(name, value)
             elif inspect.isclass(value):
                 yield from members(name, value)
+    yield from (f"Result.times.{it}" for it in sl.solve(SMALL).times._fields)
+    yield from (f"Explanation.steps[].{it}" for it in sl.explain(SMALL).steps[0]._fields)
+    yield from (f"Run().{it}" for it in vars(sl.backends.Run()) if not it.startswith("_"))
     for name, command in typer.main.get_command(app).commands.items():
         yield f"$ sudokulab {name}"
         flags = (flag for it in command.params for flag in [*it.opts, *it.secondary_opts])

@@ -103,7 +103,12 @@ def test_what_has_no_grid_says_why():
     assert invalid.message in Tags(shown(invalid)["text/html"]).text
     giant = thinned(10, 10, 1)
     assert all("too large" in shown(it)["text/html"] for it in (giant, sl.trace(giant)))
-    assert "AntiKnight" in shown(sl.Board.classic(6).with_rules(rules.AntiKnight()))["text/html"]
+
+
+def test_rules_that_no_picture_shows_are_named():
+    board = sl.Board.classic(6).with_rules(rules.AntiKnight()).without("row 1")
+    for thing in (board, sl.Puzzle(board), sl.solve(sl.Puzzle(board), limit=1)):
+        assert "Rules: AntiKnight, not row 1." in shown(thing)["text/html"]
 
 
 def test_a_cross_check_lists_each_answer():
@@ -132,6 +137,11 @@ def test_a_replay_reaches_each_solution(spec):
     solved = [it for it in frames if isinstance(it.event, sl.events.Solved)]
     assert len(solved) == 20
     assert all(it.digits == it.event.grid for it in solved)
+
+
+def test_a_trace_is_refused_before_it_is_shown():
+    with pytest.raises(sl.RefusedError, match="Cage"):
+        sl.trace(sl.parse(SMALL).with_rules(rules.Cage("r1c1 r1c2", 3)), "dlx")
 
 
 def test_showing_a_trace_uses_none_of_it_up():

@@ -1,4 +1,5 @@
 import pickle
+from importlib import import_module
 from itertools import product
 
 import numpy as np
@@ -96,3 +97,33 @@ def test_the_checker_knows_boxes_and_candidates():
     assert "box 1" in sl.check(sl.Puzzle(board), digits("1234234134124123"))
     marked = sl.Puzzle(board, None, [[2, 3]] + [range(1, 5)] * 15)
     assert "not a candidate" in sl.check(marked, digits("1234432131422413"))
+
+
+@pytest.mark.parametrize(
+    ("text", "alphabet"), [("00" + "." * 254, "0-F"), ("WW" + "." * 14, "WORD")]
+)
+def test_a_clash_is_named_in_the_puzzles_own_symbols(text, alphabet):
+    assert f"both hold {text[0]} in row 1" in sl.solve(sl.parse(text, alphabet=alphabet)).message
+
+
+def test_regions_may_come_in_rows():
+    rows, board = ["aaab", "cabb", "ccdb", "cddd"], sl.Board.classic(4)
+    flat = board.with_regions("".join(rows))
+    assert board.with_regions(rows) == board.with_regions(map(list, rows)) == flat != board
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: import_module("sudokulab.encodings.cnf").encode("." * 16),
+        lambda: import_module("sudokulab.encodings.cpsat").encode("." * 16),
+        lambda: import_module("sudokulab.encodings.exact_cover").encode(sl.Board.classic(4)),
+        lambda: sl.check("." * 16, [1] * 16),
+        lambda: sl.parse("." * 16, box=2),
+        lambda: sl.solve("." * 16, None),
+        lambda: sl.Board.classic(4).with_rules([sl.rules.Diagonal()]),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_gets_a_message(mistake):
+    with pytest.raises(sl.UsageError):
+        mistake()

@@ -49,7 +49,12 @@ def compare(
     jobs: options.Jobs = 1,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Keep results and a report here, and resume from them."),
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="DIR",
+            help="Keep results and a report here, and resume from them.",
+        ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")

@@ -49,10 +49,9 @@ def crosscheck(
       sudokulab crosscheck puzzles.txt -b pysat:scheme=triad -b cpsat:model=boolean
       sudokulab crosscheck ................ --limit 1000
     """
-    from sudokulab._crosscheck import DEFAULT_BACKENDS, crosscheck_many
+    from sudokulab._crosscheck import DEFAULT_BACKENDS, crosscheck_many, panel_of
 
-    specs = backend or list(DEFAULT_BACKENDS)
-    specs += ["reference"] * (len(specs) == 1)
+    specs = list(map(str, panel_of(backend or DEFAULT_BACKENDS)))
     puzzles = options.read_inputs(inputs, box, alphabet)
     checks = crosscheck_many(puzzles, specs, limit=limit, timeout=timeout, jobs=jobs)
     outcomes: Counter[str] = Counter()

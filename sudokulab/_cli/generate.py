@@ -47,7 +47,7 @@ Level = Annotated[
 ]
 Givens = Annotated[int | None, _option("N", "Exactly this many givens.", _KIND)]
 Minimal = Annotated[
-    bool | None, _option(None, "No given can be spared. The default up to 12x12.", _KIND)
+    bool | None, _option(None, "No given can be spared. The usual default up to 12x12.", _KIND)
 ]
 Fill = Annotated[
     float | None,
@@ -58,7 +58,9 @@ Unsolvable = Annotated[
 ]
 Killer = Annotated[bool, _option(None, "Add random cages.", _KIND, "--killer")]
 Seed = Annotated[int | None, _option("N", "The same seed and options give the same puzzles.")]
-Budget = Annotated[int | None, _option("N", "Millions of solver steps for one puzzle.")]
+Budget = Annotated[
+    int | None, _option("N", "Millions of solver steps for each stage of an attempt.")
+]
 
 
 def generate(

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 def prove(
     source: options.Input,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the certificates go.")],
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="DIR", help="Where the certificates go.")
+    ],
     timeout: Annotated[
         float | None, typer.Option(metavar="S", help="Seconds for each puzzle.")
     ] = None,

@@ -88,6 +88,8 @@ def _why_none(explanation: Explanation) -> Findings:
     yield explanation.result.message or "No solution."
     if conflict == ():
         yield "The givens are not to blame: without any of them there is still none."
+    if conflict is not None and puzzle.candidates:
+        yield "The pencil marks are taken as true, and may be part of the cause."
     if conflict:
         yield f"These {len(conflict)} givens conflict, and none can be left out of the conflict:"
         yield Picture(puzzle, marks=dict.fromkeys(conflict, "conflict"))
@@ -135,7 +137,7 @@ def _givens(puzzle: Puzzle, givens: Iterable[tuple[int, int]]) -> str:
 
 
 def _digits(puzzle: Puzzle, digits: Iterable[int]) -> str:
-    return ",".join(puzzle.alphabet[d - 1] if puzzle.alphabet else str(d) for d in digits)
+    return ",".join(map(puzzle._symbol, digits))
 
 
 def _cells(puzzle: Puzzle, cells: Iterable[int]) -> str:

@@ -82,7 +82,7 @@ def parse_box(box: Box | str | None) -> Box | None:
     """A box shape from `2x3` or (2, 3): the height, then the width."""
     if box is None:
         return None
-    text = box if isinstance(box, str) else "x".join(map(str, box))
+    text = "x".join(map(str, box)) if isinstance(box, tuple | list) else str(box)
     if not (shape := re.fullmatch(r"([1-9][0-9]{0,2})[xX]([1-9][0-9]{0,2})", text.strip())):
         raise UsageError(f"A box is its height and width, as in 2x3, not {box!r}.")
     return int(shape[1]), int(shape[2])

@@ -8,7 +8,7 @@ from sudokulab._errors import InputError
 from sudokulab._formats import source
 
 _NOT_CELLS = re.compile(r"(?m)^\s*(?:#\s|//|```|sep=).*")
-_BETWEEN_LABELS = re.compile(r"""[\s,;|+\-\[\]"'\u2500-\u257f]+""")
+_BETWEEN_LABELS = re.compile(r"""[\s,;/|+\-\[\]"'\u2500-\u257f]+""")
 
 
 def read_layout(text: str) -> list[str]:
@@ -17,7 +17,7 @@ def read_layout(text: str) -> list[str]:
     if os.path.lexists(text):
         with open(where := text, "rb") as file:
             chunks = list(source.decode([file.read(source.MAX_TEXT)]))
-    elif re.fullmatch(r"\S*(?:/\S*|\.[a-z]+)", text):
+    elif re.fullmatch(r"\S*\.[a-z]+", text):
         raise InputError(f"{text[:200]}: No such file.")
     else:
         chunks = [text]

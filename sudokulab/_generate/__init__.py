@@ -35,11 +35,12 @@ def generate(
     symmetry          "rotational" or "mirror".
     level             "singles", "subsets" or "search": the weakest that solves the puzzle.
     givens            Exactly this many.
-    minimal           No given can be spared. The default up to 12x12, unless `givens` is set.
+    minimal           No given can be spared. The default up to 12x12, unless `givens` is set
+                      or it is a killer of the level "singles" or "subsets".
     fill              Keep this share of a full grid instead. There may be many solutions.
     unsolvable        Add one wrong given that clashes with nothing.
     killer            Add random cages.
-    budget            Millions of solver steps for one puzzle.
+    budget            Millions of solver steps for each stage of an attempt.
 
     The same seed and options give the same puzzles on any machine and with any `jobs`. An
     impossible request raises UsageError, and one that is not met within the budget RefusedError.

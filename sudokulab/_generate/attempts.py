@@ -99,7 +99,7 @@ def _finish(request: Request, draft: _Draft) -> Made:
         _confirm(puzzle, [grid])
     if not request.unsolvable:
         return Made(puzzle, grid, is_minimal)
-    for missed in near_misses(puzzle, grid, request, draft.chance):
+    for missed in near_misses(puzzle, grid, request, draft.chance, work):
         if has_level(missed, request.level, work):
             return Made(missed, grid, False)
     raise _UnmetError("had no wrong digit that hides so well")

@@ -9,14 +9,19 @@ from sudokulab._board import Grid
 from sudokulab._checker import find_clash
 from sudokulab._generate.chance import Chance
 from sudokulab._generate.request import Request
+from sudokulab._generate.work import PER_CELL, Work
 from sudokulab._puzzle import Puzzle
+from sudokulab.backends._marks import Marks
+from sudokulab.backends._techniques import other_rules
 from sudokulab.encodings._reduction import open_digits
 from sudokulab.encodings._variables import digits_of
 
 _TRIES = 30
 
 
-def near_misses(puzzle: Puzzle, grid: Grid, request: Request, chance: Chance) -> Iterator[Puzzle]:
+def near_misses(
+    puzzle: Puzzle, grid: Grid, request: Request, chance: Chance, work: Work
+) -> Iterator[Puzzle]:
     """Some of them, in random order. The wrong cell's partner gets its true digit."""
     wrong = [
         (cell, digit)
@@ -25,6 +30,7 @@ def near_misses(puzzle: Puzzle, grid: Grid, request: Request, chance: Chance) ->
         if digit != grid[cell] and len({cell, request.partner(cell)}) == request.orbit_size
     ]
     for index in islice(chance.order(len(wrong)), _TRIES):
+        work.spend(PER_CELL * len(grid))
         cell, digit = wrong[index]
         partner = request.partner(cell)
         if _looks_sound(missed := puzzle.with_givens({partner: grid[partner]} | {cell: digit})):
@@ -33,11 +39,12 @@ def near_misses(puzzle: Puzzle, grid: Grid, request: Request, chance: Chance) ->
 
 def _looks_sound(puzzle: Puzzle) -> bool:
     """No rule is broken, each cell has a candidate, and each digit has a place in each unit."""
-    board = puzzle.board
-    masks = [
-        mask | 1 << given >> 1
-        for mask, given in zip(open_digits(puzzle), puzzle.givens, strict=True)
-    ]
+    if find_clash(puzzle):
+        return False
+    board, marks = puzzle.board, Marks(puzzle)
+    for step in list(other_rules(marks)):
+        for cell, digit in step.eliminations:
+            marks.eliminate(cell, digit)
+    masks = [it | 1 << digit >> 1 for it, digit in zip(marks.candidates, marks.digits, strict=True)]
     possible = (reduce(or_, (masks[cell] for cell in unit)) for unit in board.units)
-    is_roomy = all(masks) and all(it.bit_count() == board.side for it in possible)
-    return is_roomy and not find_clash(puzzle)
+    return all(masks) and all(it.bit_count() == board.side for it in possible)

@@ -19,8 +19,9 @@ def stream(request: Request, count: int, jobs: int) -> Generator[Made, None, Non
     """Each is named for the seed and its place. Raises RefusedError once patience runs out."""
     number, wasted = 0, 0
     lacks: Counter[str] = Counter()
+    may_repeat = request.unique and not request.in_lanes  # Classic 9x9 puzzles are too many.
     with closing(_all_attempts(request, jobs)) as tried:
-        for steps, made, lack in tried:
+        for steps, made, lack in _without_repeats(tried) if may_repeat else tried:
             if made is None:
                 wasted, lacks[lack] = wasted + steps, lacks[lack] + 1
                 if wasted >= _PATIENCE * request.budget:
@@ -36,6 +37,17 @@ def stream(request: Request, count: int, jobs: int) -> Generator[Made, None, Non
 def is_doubtful(made: Made, request: Request) -> bool:
     """Whether it was thinned as far as could be afforded, and not proved to be minimal."""
     return not (made.is_minimal or request.unsolvable or request.givens is not None)
+
+
+def _without_repeats(tried: Iterator[Attempt]) -> Iterator[Attempt]:
+    seen: set[int] = set()
+    for attempt in tried:
+        if attempt.made:
+            puzzle = attempt.made.puzzle
+            if (key := hash((puzzle.givens, puzzle.board.rules))) in seen:
+                attempt = Attempt(attempt.steps, None, "repeated an earlier puzzle")
+            seen.add(key)
+        yield attempt
 
 
 def _all_attempts(request: Request, jobs: int) -> Generator[Attempt, None, None]:

@@ -49,5 +49,5 @@ def image(picture: Picture, width: int | None = None) -> str:
 def drawn(picture: Picture) -> Picture | str:
     """The picture, unless it would swamp the page."""
     if picture.puzzle and picture.puzzle.board.side > _LARGEST_DRAWN:
-        return paragraph('It is too large to draw here. sl.write(puzzle, "svg") draws it.')
+        return paragraph('It is too large to draw here. sl.write(puzzle, "svg") draws any puzzle.')
     return picture

@@ -12,6 +12,7 @@ from sudokulab._picture.digits import Mark, Pen
 from sudokulab._puzzle import Puzzle
 from sudokulab._trace import Trace
 from sudokulab._trace.replay import Frame, replay
+from sudokulab._wording import plural
 from sudokulab.encodings._variables import digits_of
 from sudokulab.events import Backtrack, Cover, Eliminate, Guess, Place, Solved
 
@@ -28,7 +29,7 @@ def player(trace: Trace) -> str:
     events = trace._afresh()
     frames = list(replay(puzzle, islice(events, _MOST_STEPS)))
     cut = " The search goes on after them." if next(events, None) else ""
-    about = paragraph(f"{len(frames) - 1:,} steps of {trace._backend.spec}.{cut}")
+    about = paragraph(f"{plural(len(frames) - 1, 'step')} of {trace._backend.spec}.{cut}")
     data = json.dumps(_film(puzzle, frames), separators=(",", ":")).replace("<", r"\u003c")
     key = blake2b(data.encode(), digest_size=6).hexdigest()
     script = (files(__package__) / "player.js").read_text(encoding="utf-8")
@@ -59,7 +60,7 @@ def _film(puzzle: Puzzle, frames: list[Frame]) -> dict[str, Any]:
             if (number := looks.setdefault(look, len(looks))) != shown[cell]:
                 shown[cell] = number
                 changes.append((cell, number))
-        steps.append((_words(frame, puzzle, pen), getattr(frame.event, "cell", None), changes))
+        steps.append((_words(frame, puzzle), getattr(frame.event, "cell", None), changes))
     drawings = [pen.digit(*look[:3]) + pen.candidates(digits_of(look[3])) for look in looks]
     return {"board": str(Picture(puzzle)), "looks": drawings, "steps": steps}
 
@@ -72,15 +73,15 @@ def _marks(frame: Frame) -> dict[int, Mark]:
     return marks
 
 
-def _words(frame: Frame, puzzle: Puzzle, pen: Pen) -> str:
+def _words(frame: Frame, puzzle: Puzzle) -> str:
     position = puzzle.board.position
     match frame.event:
         case Place(cell, digit, reason):
-            return f"{position(cell)} is {pen.symbol(digit)}: {reason}"
+            return f"{position(cell)} is {puzzle._symbol(digit)}: {reason}"
         case Eliminate(cell, digit, reason):
-            return f"{position(cell)} is not {pen.symbol(digit)}: {reason}"
+            return f"{position(cell)} is not {puzzle._symbol(digit)}: {reason}"
         case Guess(cell, digit, depth):
-            return f"Guess that {position(cell)} is {pen.symbol(digit)}, at depth {depth}"
+            return f"Guess that {position(cell)} is {puzzle._symbol(digit)}, at depth {depth}"
         case Backtrack(depth):
             return f"A dead end, at depth {depth}"
         case Cover(column, rows):

@@ -49,7 +49,8 @@ def _(result: Result) -> View:
     yield from _solutions(result)
     counts = (f"{name}: {it:,}" for name, it in result.counters.items() if it is not None)
     effort = [f"{shortened(result.backend)} took {duration(result.times.wall)}", *counts]
-    said = [result.message, f"{'; '.join(effort)}." if result.times.wall else ""]
+    said = [result.message, _rules(result.puzzle.board).strip() if result.puzzle else ""]
+    said += [f"{'; '.join(effort)}."] * bool(result.times.wall)
     yield paragraph(" ".join(filter(None, said)), f"{result}.")
 
 
@@ -111,6 +112,9 @@ def _rules(board: Board) -> str:
     """Some, such as anti-knight, cannot be seen in a picture."""
     kinds = Counter(type(rule).__name__ for rule in board.extra_rules)
     named = [f"{kind} ({count})" if count > 1 else kind for kind, count in kinds.items()]
+    if not board.is_classic and (lacking := board._differences()["without"]):
+        is_jigsaw = len(board.regions) == board.side and not board._has_usual_boxes
+        named += [f"not {it}" for it in lacking if not (is_jigsaw and it.startswith("box"))]
     return f" Rules: {', '.join(named)}." if named else ""
 
 

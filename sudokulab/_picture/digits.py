@@ -27,12 +27,8 @@ class Pen:
     """Writes a puzzle's digits in its own alphabet."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self._symbols = puzzle.alphabet or [str(digit) for digit in puzzle.board.digits]
+        self._symbols = list(map(puzzle._symbol, puzzle.board.digits))
         self._size = {1: 22, 2: 19}.get(max(map(len, self._symbols)), 14)
-
-    def symbol(self, digit: int) -> str:
-        """The digit as plain text."""
-        return self._symbols[digit - 1]
 
     def digit(self, digit: int, is_given: bool, mark: Mark | None = None) -> str:
         """Givens are bold and black, and answers blue. A digit of 0 leaves only the mark."""
@@ -53,7 +49,7 @@ class Pen:
 
     def _text(self, digit: int, x: float, y: float, size: float, style: str) -> str:
         place = f'x="{x * CELL:.3g}" y="{y * CELL + 0.36 * size:.3g}" font-size="{size:.3g}"'
-        return f"<text {place} {_STYLES[style]}>{escape(self.symbol(digit))}</text>"
+        return f"<text {place} {_STYLES[style]}>{escape(self._symbols[digit - 1])}</text>"
 
 
 def in_cell(puzzle: Puzzle, cell: int, content: str) -> str:

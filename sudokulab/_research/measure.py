@@ -44,13 +44,14 @@ class Measurement:
 
 def measure(
     puzzles: Iterable[PuzzleLike],
-    schemes: Sequence[str | Scheme] | None = None,
+    schemes: Sequence[str | Scheme] | str | None = None,
     *,
     amo: str | amos.Encoding = "pairwise",
     failed_literals: bool = False,
 ) -> list[Measurement]:
     """A measurement for each board among the puzzles and each scheme: by default, every one."""
-    chosen = [registry._resolve(scheme) for scheme in schemes or registry]
+    named = [schemes] if isinstance(schemes, str) else schemes or registry
+    chosen = [registry._resolve(scheme) for scheme in named]
     amo = amos.registry._resolve(amo)
     gauges: dict[Board, list[_Gauge]] = {}
     try:

@@ -9,6 +9,7 @@ from sudokulab import backends
 from sudokulab._checker import check, find_clash
 from sudokulab._errors import WrongAnswerError
 from sudokulab._formats import PuzzleLike, parse
+from sudokulab._progress import progress
 from sudokulab._puzzle import Puzzle
 from sudokulab._search import rejection_message, require_positive
 from sudokulab._shown import Shown
@@ -26,6 +27,8 @@ class Trace(Shown, Iterator[Event]):
     Showing or plotting it runs the search afresh, and so uses none of it up.
     """
 
+    puzzle: Puzzle
+
     def __init__(self, puzzle: Puzzle, backend: Backend, limit: int) -> None:
         self.puzzle, self._backend, self._limit = puzzle, backend, limit
         self._events = self._afresh()
@@ -37,7 +40,8 @@ class Trace(Shown, Iterator[Event]):
         """The tree of guesses, with its dead ends and solutions: on `axes`, or in a new figure."""
         from sudokulab._trace.tree import plot_tree
 
-        return plot_tree(self._afresh(), self._backend.spec, axes)
+        with progress("Searching"):
+            return plot_tree(self._afresh(), self._backend.spec, axes)
 
     def __repr__(self) -> str:
         return f"<Trace of {self._backend.spec} on {self.puzzle!r}>"
@@ -52,7 +56,9 @@ class Trace(Shown, Iterator[Event]):
 def trace(puzzle: PuzzleLike, backend: str | Backend = "backtracking", *, limit: int = 1) -> Trace:
     """The events of a search, up to its `limit`-th solution. It runs only as they are asked for."""
     require_positive("limit", limit)
-    return Trace(parse(puzzle), backends.create(backend), limit)
+    traced = Trace(parse(puzzle), backends.create(backend), limit)
+    next(traced._afresh(), None)  # A backend that refuses the puzzle does so here.
+    return traced
 
 
 def _checked(puzzle: Puzzle, events: Iterator[Event], limit: int) -> Iterator[Event]:
