@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/sudokulab compare
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 notebooks: .venv/installed-notebooks
 	$(BIN)/jupyter lab notebooks
