@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sudokulab.backends._jit import announcing, compiled
+from sudokulab.backends._jit import announcing, compiled, inner
 
 Numbers = NDArray[np.int32]
 
@@ -28,7 +28,7 @@ _KEPT_GLUE = 10  # A learned clause over more decision levels lasts for one call
 _RESTART = 64  # conflicts, times the Luby sequence
 
 # Nothing in here allocates, and counting references to a dozen arrays would double the time.
-kernel = partial(compiled, _nrt=False)
+entry, kernel = partial(compiled, _nrt=False), partial(inner, _nrt=False)
 
 
 class State(NamedTuple):
@@ -265,7 +265,7 @@ def most_active(s: State, count: int) -> int:
     return best
 
 
-@kernel
+@entry
 def search(s: State, formula: Numbers, steps: int) -> int:
     """Search for about this many steps, or until the arena is full. The formula is overwritten."""
     if not load(s, formula) or propagate(s):

@@ -27,6 +27,14 @@ def compiled(function: F, **options: Any) -> F:
         return cast(F, numba.njit(**options)(function))
 
 
+def inner(function: F, **options: Any) -> F:
+    """For a function that only compiled code may call, which is much quicker to compile."""
+    if not HAVE_NUMBA:
+        return function
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **options}
+    return cast(F, numba.njit(error_model="numpy", **options)(function))
+
+
 @contextmanager
 def announcing(name: str) -> Iterator[None]:
     """Print one line to standard error if anything is compiled, and not just read from disk."""

@@ -8,7 +8,7 @@ so it is never chosen, only covered.
 import numpy as np
 from numpy.typing import NDArray
 
-from sudokulab.backends._jit import compiled
+from sudokulab.backends._jit import compiled, inner
 
 Links = NDArray[np.int32]
 Numbers = NDArray[np.int64]
@@ -42,7 +42,7 @@ def link(entries: Numbers, lengths: Numbers, primary: int, columns: int) -> Link
     return links
 
 
-@compiled
+@inner
 def cover(links: Links, head: int) -> None:
     """Unlink a column, and each of its rows from every other column."""
     links[links[head, RIGHT], LEFT] = links[head, LEFT]
@@ -58,7 +58,7 @@ def cover(links: Links, head: int) -> None:
         row = links[row, DOWN]
 
 
-@compiled
+@inner
 def uncover(links: Links, head: int) -> None:
     """Undo `cover`, in exactly the reverse order. The unlinked nodes still know their places."""
     row = links[head, UP]
@@ -74,7 +74,7 @@ def uncover(links: Links, head: int) -> None:
     links[links[head, LEFT], RIGHT] = head
 
 
-@compiled
+@inner
 def shortest_column(links: Links) -> int:
     """The primary column with the fewest rows, or the first that leaves no choice."""
     best = head = links[0, RIGHT]
@@ -85,7 +85,7 @@ def shortest_column(links: Links) -> int:
     return int(best)
 
 
-@compiled
+@inner
 def next_row(links: Links, path: Numbers, state: Numbers) -> int:
     """Take back rows until one has another below it in its column. 0 if none has."""
     while state[LEVEL] > 0:

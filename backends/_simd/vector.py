@@ -9,9 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, overload, register_model
+
+from sudokulab.backends._jit import inner
 
 Vector = Any  # It exists only inside compiled code.
 
@@ -40,9 +42,7 @@ _LANES = _VectorType()
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a part of the kernel. It allocates nothing, and leaves no call behind."""
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": True}
-    compiled: Callable[..., Any] = njit(no_cpython_wrapper=True, **options)(function)
-    return compiled
+    return inner(function, _nrt=False, forceinline=True)
 
 
 def _operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], Any]:

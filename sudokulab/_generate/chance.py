@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sudokulab._board import Box, Grid
-from sudokulab.backends._jit import announcing, compiled
+from sudokulab.backends._jit import announcing, compiled, inner
 
 Numbers = NDArray[np.int64]
 
@@ -47,7 +47,7 @@ def _prepare() -> None:
         _walk(state, _grid(state, 1, 1), 1, 1)
 
 
-@compiled
+@inner
 def _below(state: Numbers, bound: int) -> int:
     """One step of Blackman and Vigna's xoshiro128**, scaled to a number below `bound`."""
     word = state[1] * 5 & _WORD
@@ -72,7 +72,7 @@ def _order(state: Numbers, size: int) -> Numbers:
     return order
 
 
-@compiled
+@inner
 def _split(state: Numbers, edges: Numbers) -> None:
     """Row n lists where the edges of node n lead. Afterwards each column is a perfect matching.
 
