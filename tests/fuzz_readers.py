@@ -29,7 +29,7 @@ def read(data):
 
 
 if __name__ == "__main__":
-    from test_formats import FORMS, SEEDS
+    from samples import FORMS, SEEDS
 
     warnings.simplefilter("ignore")
     Path(sys.argv[1]).mkdir(exist_ok=True)

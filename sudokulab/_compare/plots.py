@@ -71,6 +71,7 @@ def cactus(analysis: Analysis) -> Figure:
     if np.isinf(analysis.times).any():
         lines.append(axes.axhline(analysis.timeout, color="black", linewidth=0.7))
         ranked.append("time limit")
+        axes.set_ylim(top=1.4 * analysis.timeout)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _in_durations(axes.yaxis)
     axes.grid()
@@ -187,6 +188,7 @@ def _solved(times: np.ndarray) -> np.ndarray:
 def _in_durations(*axes: Axis) -> None:
     for axis in axes:
         low, high = axis.get_view_interval()
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
+        by_decades = LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,))
+        axis.set_major_locator(MaxNLocator(5) if high < 6 * low else by_decades)
         axis.set_major_formatter(FuncFormatter(lambda seconds, _: duration(seconds)))
         axis.set_minor_formatter(NullFormatter())

@@ -42,7 +42,7 @@ class Attempt(NamedTuple):
 
 
 class _UnmetError(Exception):
-    """The attempt does not meet the request. The message ends "Most attempts ..."."""
+    """The attempt does not meet the request. The message follows the word "most"."""
 
 
 @dataclass

@@ -58,10 +58,11 @@ def _all_attempts(request: Request, jobs: int) -> Generator[Attempt, None, None]
     from sudokulab._workers.pool import map_in_workers
 
     work = partial(_in_worker, request)
-    for outcome in chain.from_iterable(map_in_workers(work, _batches(request), jobs, _lost)):
-        if isinstance(outcome, SudokulabError):
-            raise outcome
-        yield outcome
+    with closing(map_in_workers(work, _batches(request), jobs, _lost)) as batches:
+        for outcome in chain.from_iterable(batches):
+            if isinstance(outcome, SudokulabError):
+                raise outcome
+            yield outcome
 
 
 def _batches(request: Request) -> Iterator[range]:

@@ -1,7 +1,7 @@
 """Spread a stream of items over several workers, and keep its order."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
@@ -34,7 +34,7 @@ def map_in_workers(
     items: Iterable[Item],
     jobs: int,
     on_loss: Callable[[Item, WorkerError], Answer],
-) -> Iterator[Answer]:
+) -> Generator[Answer, None, None]:
     """Like `map`, reading only a little ahead. `on_loss` answers an item that kills a worker."""
     workers = [Worker(_Mapper(function)) for _ in range(jobs)]
     idle: SimpleQueue[Worker] = SimpleQueue()
