@@ -6,9 +6,7 @@ from hypothesis import strategies as st
 
 import sudokulab as sl
 
-from helpers import (
-    thinned,
-)
+from helpers import thinned
 from samples import FORMS, read
 
 
