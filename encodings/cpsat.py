@@ -58,7 +58,7 @@ def encode(puzzle: Puzzle, model: str = "alldifferent") -> CpSatModel:
         raise unknown("model", model, _MODELS)
     built, board = cp_model.CpModel(), puzzle.board
     cells, x = _MODELS[model](built, puzzle)
-    if len(board.units) < len(board.scopes):
+    if not board._has_only_units:
         integers = [_integer(built, cell, board.side) for cell in cells]
         translate_rules(board, lambda it: _cpsat_primitives.add(it, built, integers, board.side))
     return CpSatModel(puzzle, built, cells, x)

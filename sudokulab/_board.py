@@ -19,7 +19,7 @@ from math import isqrt
 from typing import Any
 
 from sudokulab._errors import InputError, RefusedError, UsageError, unknown
-from sudokulab._shown import Shown
+from sudokulab._shown import Pictured
 from sudokulab.rules import AllDifferent, Position, Rule
 
 MAX_SIDE = 400
@@ -30,7 +30,7 @@ Box = tuple[int, int]
 
 
 @dataclass(frozen=True, repr=False)
-class Board(Shown):
+class Board(Pictured):
     """What a batch of puzzles shares: a side, a box shape (height, width) and rules."""
 
     side: int
@@ -157,6 +157,10 @@ class Board(Shown):
     def _has_usual_boxes(self) -> bool:
         return self.regions == _classic(self.side, self.box).regions
 
+    @property
+    def _has_only_units(self) -> bool:
+        return len(self.units) == len(self.scopes)
+
     @cached_property
     def _treats_digits_alike(self) -> bool:
         return all(type(rule) is AllDifferent for rule, _ in self.scopes)
@@ -209,7 +213,7 @@ def a_board(side: int) -> str:
 
 def require_units_only(board: Board, who: str) -> None:
     """Refuse, by name, the first rule that is not a unit."""
-    if len(board.units) < len(board.scopes):
+    if not board._has_only_units:
         rule = next(it for it in board.rules if not all(map(board._is_unit, it._parts(board))))
         raise RefusedError(f"{who} cannot express the rule {rule}.")
 

@@ -9,14 +9,14 @@ from typing import Any
 
 from sudokulab._board import Board, Grid, a_board
 from sudokulab._errors import InputError, UsageError
-from sudokulab._shown import Shown
+from sudokulab._shown import Pictured
 from sudokulab.rules import Rule
 
 Candidates = tuple[frozenset[int], ...]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Puzzle(Shown):
+class Puzzle(Pictured):
     """A board, its givens (0 for a blank) and, optionally, each cell's candidates.
 
     One puzzle has one form: a lone candidate becomes a given, a cell with a given has every

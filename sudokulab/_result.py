@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from sudokulab._board import Grid
 from sudokulab._puzzle import Puzzle
-from sudokulab._shown import Shown
+from sudokulab._shown import Pictured
 
 Status = Literal["unique", "multiple", "solved", "unsolvable", "timeout", "invalid", "error"]
 
@@ -34,7 +34,7 @@ class Times(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Result(Shown):
+class Result(Pictured):
     """The solutions found, each passed by the checker, and why the search stopped.
 
     `counters` holds the solver's own counts, with None for one that it does not keep, and

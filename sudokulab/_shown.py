@@ -10,6 +10,13 @@ class Shown:
         return as_html(self)
 
     def _repr_svg_(self) -> str | None:
+        return None
+
+
+class Pictured(Shown):
+    """Its view has a picture, which it also offers alone."""
+
+    def _repr_svg_(self) -> str | None:
         from sudokulab._notebook import as_svg
 
         return as_svg(self)

@@ -94,16 +94,14 @@ def generate(
       sudokulab generate --killer --format svg > killer.svg
     """
     from sudokulab._cli.puzzles import PuzzlePrinter
-    from sudokulab._generate import new_seed
     from sudokulab._generate.request import make_request
     from sudokulab._generate.stream import is_doubtful, stream
-    from sudokulab._search import require_positive
 
-    require_positive("count", count)
-    require_positive("jobs", jobs)
     request = make_request(
         _board(size, box, like, regions, rules or []),
-        new_seed() if seed is None else seed,
+        seed,
+        count,
+        jobs,
         symmetry=symmetry,
         level=level,
         givens=givens,
@@ -116,7 +114,7 @@ def generate(
     show, doubtful = PuzzlePrinter(options.chosen("format", form, FORMATS), request), 0
     if seed is None:
         say(f"The seed is {request.seed}. Add --seed {request.seed} to get the same again.")
-    puzzles = stream(request, count, jobs)
+    puzzles = stream(request)
     with progress("Generating", count) as meter, closing(puzzles), closing(show):
         for made in puzzles:
             show(made)

@@ -1,11 +1,9 @@
 """Print generated puzzles, one at a time, in each --format."""
 
 import csv
-import json
 import sys
 
 from sudokulab._formats import write
-from sudokulab._formats.data import JSON_VERSION
 from sudokulab._generate.attempts import Made
 from sudokulab._generate.request import Request
 from sudokulab._picture import Picture, Sheet
@@ -24,7 +22,7 @@ class PuzzlePrinter:
         puzzle, solution = made.puzzle, None if self._request.unsolvable else made.grid
         if self._form == "json":
             facts = {"solution": solution, "minimal": made.is_minimal, "source": puzzle.source}
-            print(json.dumps({"version": JSON_VERSION, **puzzle._record(), **facts}))
+            print(write.as_json(puzzle, **facts))
         elif self._form == "csv":
             table = csv.writer(sys.stdout, lineterminator="\n")
             if not self._started:

@@ -11,7 +11,7 @@ from sudokulab._formats import PuzzleLike, parse
 from sudokulab._progress import progress
 from sudokulab._puzzle import Puzzle
 from sudokulab._result import Result
-from sudokulab._shown import Shown
+from sudokulab._shown import Pictured
 from sudokulab.backends._marks import Marks
 from sudokulab.backends._techniques import SUBSETS, WITH_RULES, Step, deduce
 from sudokulab.encodings._variables import digits_of
@@ -21,7 +21,7 @@ GUESS = "guess"
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation(Shown):
+class Explanation(Pictured):
     """Which fields are filled depends on `result.status`. `str` gives it all in words.
 
     unique      `steps` lead from the givens to the solution.

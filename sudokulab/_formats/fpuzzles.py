@@ -131,10 +131,7 @@ def _rules(key: str, value: Any, board: Board) -> Iterator[Rule]:
             _refuse_unknown(dict.fromkeys(value, True), NEGATIVES)
             yield from (NEGATIVES[name](()) for name in value)
     elif key not in _DECORATION:
-        if key not in _READERS:
-            raise InputError(
-                f"The key {key!r} is not known. It may be a rule, so it cannot be ignored."
-            )
+        _refuse_unknown({key: value}, _READERS)
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             with _within(f"{key} {number}"):
                 _refuse_unknown(item, _ITEM_KEYS)

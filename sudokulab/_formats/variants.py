@@ -1,6 +1,7 @@
 """Rules from words, such as `Sudoku X`, and from our own JSON."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -21,7 +22,7 @@ _OBEYED = {
 def stated_rules(text: str) -> list[rules.Rule]:
     """The rules that a line names, if it says nothing else and they need no more than a name."""
     named = [it.lower().replace("_", " ") for it in RULE_WORDS.findall(text)]
-    kinds = [next((k for p, k in _OBEYED.items() if re.fullmatch(p, it)), ()) for it in named]
+    kinds = list(map(_obeyed, named))
     if not (only_rules(text) and all(kinds)) or re.search(r"(?i)\bno\b(?!\.)", text):
         raise InputError(
             f"The rule {text[:80]!r} cannot be taken from a line of text. Give the puzzle as "
@@ -32,9 +33,8 @@ def stated_rules(text: str) -> list[rules.Rule]:
 
 def named_rules(name: str) -> list[rules.Rule]:
     """The rules that go by a name, such as `diagonals`."""
-    for pattern, kinds in _OBEYED.items():
-        if re.fullmatch(pattern, name.lower()):
-            return [kind() for kind in kinds]
+    if kinds := _obeyed(name.lower()):
+        return [kind() for kind in kinds]
     names = ["diagonals", "anti-knight", "anti-king", "non-consecutive", "disjoint"]
     raise unknown("rule", name, names)
 
@@ -62,6 +62,10 @@ def rule_of(record: dict[str, Any]) -> rules.Rule:
     except (KeyError, TypeError):
         pass
     raise InputError(f"A rule of the kind {record['kind']} is damaged.")
+
+
+def _obeyed(name: str) -> Sequence[Callable[[], rules.Rule]]:
+    return next((kinds for pattern, kinds in _OBEYED.items() if re.fullmatch(pattern, name)), ())
 
 
 def _is_of(annotation: str, value: Any) -> bool:

@@ -39,7 +39,7 @@ def write(puzzle: PuzzleLike, format: str = "grid") -> str:
         )
         if list(singly(read_chunks([commented], Reading()))) == [puzzle]:
             return commented
-    return _as_json(puzzle)
+    return as_json(puzzle)
 
 
 def filled(puzzle: Puzzle, grid: Grid) -> Puzzle:
@@ -118,15 +118,16 @@ def _as_csv(puzzle: Puzzle) -> str:
     return "\n".join(map(",".join, _pieces(cells, puzzle.board.side)))
 
 
-def _as_json(puzzle: Puzzle) -> str:
-    return json.dumps({"version": JSON_VERSION, **puzzle._record()})
+def as_json(puzzle: Puzzle, **facts: object) -> str:
+    """One line, with any further facts after the puzzle."""
+    return json.dumps({"version": JSON_VERSION, **puzzle._record(), **facts})
 
 
 _WRITERS: dict[str, Callable[[Puzzle], str]] = {
     "grid": draw,
     "line": _as_line,
     "csv": _as_csv,
-    "json": _as_json,
+    "json": as_json,
     "fpuzzles": as_fpuzzles,
     "svg": lambda puzzle: str(Picture(puzzle)),
 }

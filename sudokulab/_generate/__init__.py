@@ -1,6 +1,5 @@
 """Puzzles and benchmark instances from a seed."""
 
-import secrets
 import warnings
 from collections.abc import Generator
 from contextlib import closing
@@ -9,7 +8,6 @@ from sudokulab._board import Board, Box
 from sudokulab._generate.request import Request, board_of, make_request
 from sudokulab._progress import counted
 from sudokulab._puzzle import Puzzle
-from sudokulab._search import require_positive
 
 
 def generate(
@@ -45,11 +43,11 @@ def generate(
     The same seed and options give the same puzzles on any machine and with any `jobs`. An
     impossible request raises UsageError, and one that is not met within the budget RefusedError.
     """
-    require_positive("count", count)
-    require_positive("jobs", jobs)
     request = make_request(
         board_of(size, box, board),
-        new_seed() if seed is None else seed,
+        seed,
+        count,
+        jobs,
         symmetry=symmetry,
         level=level,
         givens=givens,
@@ -59,18 +57,13 @@ def generate(
         killer=killer,
         budget=budget,
     )
-    return counted("Generating", _puzzles(request, count, jobs, minimal is None), range(count))
+    return counted("Generating", _puzzles(request, minimal is None), range(count))
 
 
-def new_seed() -> int:
-    """One that is short enough to type."""
-    return secrets.randbelow(10**9)
-
-
-def _puzzles(request: Request, count: int, jobs: int, warns: bool) -> Generator[Puzzle, None, None]:
+def _puzzles(request: Request, warns: bool) -> Generator[Puzzle, None, None]:
     from sudokulab._generate.stream import is_doubtful, stream
 
-    with closing(stream(request, count, jobs)) as puzzles:
+    with closing(stream(request)) as puzzles:
         for made in puzzles:
             if warns and is_doubtful(made, request):
                 warnings.warn(

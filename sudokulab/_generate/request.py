@@ -1,5 +1,6 @@
 """What was asked of the generator, checked, with its defaults filled in."""
 
+import secrets
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -24,6 +25,8 @@ class Request:
 
     board: Board
     seed: int
+    count: int
+    jobs: int
     symmetry: str | None
     level: str | None
     givens: int | None
@@ -78,7 +81,9 @@ def board_of(size: int | None, box: Box | str | None, board: Board | None) -> Bo
 
 def make_request(
     board: Board,
-    seed: int,
+    seed: int | None,
+    count: int,
+    jobs: int,
     *,
     symmetry: str | None,
     level: str | None,
@@ -90,13 +95,13 @@ def make_request(
     budget: int | None,
 ) -> Request:
     """Raise UsageError for what is known to be impossible before any work."""
+    require_positive("count", count)
+    require_positive("jobs", jobs)
     for kind, name, known in [("symmetry", symmetry, SYMMETRIES), ("level", level, LEVELS)]:
         if name is not None and name not in known:
             raise unknown(kind, name, known)
     if board.side < 4:
         raise UsageError(f"The smallest board to generate on is 4x4, not {board}.")
-    if not hasattr(seed, "__index__"):
-        raise UsageError(f"seed must be a whole number, not {seed!r}.")
     if budget is None:
         budget = min(max(len(board.cells), 100), 2500)
     require_positive("budget", budget)
@@ -114,7 +119,9 @@ def make_request(
         minimal = board.side <= _MINIMAL_UP_TO and not (givens or needs_givens or fill is not None)
     request = Request(
         board,
-        int(seed),
+        _seed(seed),
+        count,
+        jobs,
         symmetry,
         level,
         None if givens is None else int(givens),
@@ -126,6 +133,14 @@ def make_request(
     )
     _check_enough_givens(request)
     return request
+
+
+def _seed(seed: int | None) -> int:
+    if seed is None:
+        return secrets.randbelow(10**9)  # short enough to type
+    if not hasattr(seed, "__index__"):
+        raise UsageError(f"seed must be a whole number, not {seed!r}.")
+    return int(seed)
 
 
 def _check_fill(fill: object, others: dict[str, object]) -> None:

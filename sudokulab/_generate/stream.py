@@ -15,12 +15,12 @@ _PATIENCE = 10  # budgets that failed attempts may spend in a row
 _LANES_FIRST, _LANES_MOST = 32, 2048  # attempts that are thinned together
 
 
-def stream(request: Request, count: int, jobs: int) -> Generator[Made, None, None]:
+def stream(request: Request) -> Generator[Made, None, None]:
     """Each is named for the seed and its place. Raises RefusedError once patience runs out."""
     number, wasted = 0, 0
     lacks: Counter[str] = Counter()
     may_repeat = request.unique and not request.in_lanes  # Classic 9x9 puzzles are too many.
-    with closing(_all_attempts(request, jobs)) as tried:
+    with closing(_all_attempts(request)) as tried:
         for steps, made, lack in _without_repeats(tried) if may_repeat else tried:
             if made is None:
                 wasted, lacks[lack] = wasted + steps, lacks[lack] + 1
@@ -30,7 +30,7 @@ def stream(request: Request, count: int, jobs: int) -> Generator[Made, None, Non
             number, wasted, lacks = number + 1, 0, Counter()
             source = f"seed {request.seed}, puzzle {number}"
             yield Made(made.puzzle._named(source), made.grid, made.is_minimal)
-            if number == count:
+            if number == request.count:
                 return
 
 
@@ -50,15 +50,15 @@ def _without_repeats(tried: Iterator[Attempt]) -> Iterator[Attempt]:
         yield attempt
 
 
-def _all_attempts(request: Request, jobs: int) -> Generator[Attempt, None, None]:
-    if jobs == 1:
+def _all_attempts(request: Request) -> Generator[Attempt, None, None]:
+    if request.jobs == 1:
         for numbers in _batches(request):
             yield from attempts(request, numbers)
         return
     from sudokulab._workers.pool import map_in_workers
 
     work = partial(_in_worker, request)
-    with closing(map_in_workers(work, _batches(request), jobs, _lost)) as batches:
+    with closing(map_in_workers(work, _batches(request), request.jobs, _lost)) as batches:
         for outcome in chain.from_iterable(batches):
             if isinstance(outcome, SudokulabError):
                 raise outcome

@@ -36,13 +36,13 @@ def without(grid: Grid, orbits: Sequence[Cells]) -> list[int]:
 def thin(
     board: Board, grid: Grid, orbits: list[Cells], work: Work, exact: bool, target: int | None
 ) -> Thinned:
-    """Thin one grid, until `target` givens are reached or out of reach, or the budget is spent.
+    """Thin one grid, stopping early if `target` givens are out of reach or the budget is spent.
 
     Each question asks for any second solution, so the last one that has none is a whole proof of
     uniqueness within its steps. That keeps a large puzzle within the reach of other solvers. While
     removals succeed, several orbits go in one question, which changes only the cost.
     """
-    is_small = board.side <= (12 if len(board.units) == len(board.scopes) else 16)
+    is_small = board.side <= (12 if board._has_only_units else 16)
     block = len(orbits) if is_small else len(orbits) // _BLOCKS + 1
     steps = work.budget if exact else work.budget // _QUESTIONS
     removed: list[Cells] = []

@@ -7,7 +7,7 @@ from functools import singledispatch
 from sudokulab._board import Board
 from sudokulab._crosscheck import CrossCheck
 from sudokulab._explain import Explanation, words
-from sudokulab._notebook.markup import drawn, numbered, paragraph, table
+from sudokulab._notebook.markup import numbered, paragraph, table
 from sudokulab._notebook.player import player
 from sudokulab._picture import Picture
 from sudokulab._picture.digits import Mark
@@ -32,7 +32,7 @@ def view(thing: object) -> View:
 
 @view.register
 def _(board: Board) -> View:
-    yield drawn(Picture(Puzzle(board)))
+    yield Picture(Puzzle(board))
     yield paragraph(f"The {board} board.{_rules(board)}")
 
 
@@ -40,7 +40,7 @@ def _(board: Board) -> View:
 def _(puzzle: Puzzle) -> View:
     source = f", from {puzzle.source}" if puzzle.source else ""
     givens = plural(len(puzzle.given_cells), "given")
-    yield drawn(Picture(puzzle))
+    yield Picture(puzzle)
     yield paragraph(f"{puzzle.board} with {givens}{source}.{_rules(puzzle.board)}")
 
 
@@ -70,12 +70,12 @@ def _(explanation: Explanation) -> View:
         yield numbered([words.sentence(step, puzzle) for step in steps])
     parts = list(words.findings(explanation))
     if not any(isinstance(part, Picture) for part in parts):
-        yield drawn(Picture(puzzle))
+        yield Picture(puzzle)
     for part in parts:
-        if isinstance(part, Picture):
-            yield drawn(part)
+        if isinstance(part, list):
+            yield numbered(part)
         else:
-            yield paragraph(part) if isinstance(part, str) else numbered(part)
+            yield paragraph(part) if isinstance(part, str) else part
 
 
 @view.register
@@ -100,12 +100,12 @@ def _solutions(result: Result) -> View:
     if not (puzzle := result.puzzle):
         return
     if result.count < 2:
-        yield drawn(Picture(puzzle, result.solution))
+        yield Picture(puzzle, result.solution)
         return
     first, second = result.solutions[:2]
     marks: dict[int, Mark] = {c: "open" for c in puzzle.board.cells if first[c] != second[c]}
-    yield drawn(Picture(puzzle, first, "One solution", marks))
-    yield drawn(Picture(puzzle, second, "Another", marks))
+    yield Picture(puzzle, first, "One solution", marks)
+    yield Picture(puzzle, second, "Another", marks)
 
 
 def _rules(board: Board) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from sudokulab import backends
@@ -31,7 +32,9 @@ class Trace(Shown, Iterator[Event]):
 
     def __init__(self, puzzle: Puzzle, backend: Backend, limit: int) -> None:
         self.puzzle, self._backend, self._limit = puzzle, backend, limit
-        self._events = self._afresh()
+        events = self._afresh()
+        first = list(islice(events, 1))  # A backend that refuses the puzzle does so here.
+        self._events = chain(first, events)
 
     def __next__(self) -> Event:
         return next(self._events)
@@ -56,9 +59,7 @@ class Trace(Shown, Iterator[Event]):
 def trace(puzzle: PuzzleLike, backend: str | Backend = "backtracking", *, limit: int = 1) -> Trace:
     """The events of a search, up to its `limit`-th solution. It runs only as they are asked for."""
     require_positive("limit", limit)
-    traced = Trace(parse(puzzle), backends.create(backend), limit)
-    next(traced._afresh(), None)  # A backend that refuses the puzzle does so here.
-    return traced
+    return Trace(parse(puzzle), backends.create(backend), limit)
 
 
 def _checked(puzzle: Puzzle, events: Iterator[Event], limit: int) -> Iterator[Event]:
