@@ -34,18 +34,18 @@ Scheme = Callable[[CellVariables, Board], Iterable[Constraint | Iterable[int]]]
 def minimal(x: CellVariables, board: Board) -> Iterator[Constraint]:
     """Lynce and Ouaknine's minimal encoding (2006): 8,829 clauses.
 
-    A cell has at least one digit, and a unit has each digit at most once.
+    A cell has at least one digit, and a unit has each digit at most once. By counting, no cell
+    of a unit can then have two digits. A cell that lies in no unit has to be told.
     """
+    yield from _filled_without_repeats(x, board)
     for cell in board.cells:
-        yield AtLeastOne(x.of_cell(cell))
-    for unit in board.units:
-        for places in x.by_digit(unit):
-            yield AtMostOne(places)
+        if not board.units_of[cell]:
+            yield AtMostOne(x.of_cell(cell))
 
 
 def efficient(x: CellVariables, board: Board) -> Iterator[Constraint]:
     """Weber's encoding (2005): minimal, and a cell has at most one digit. 11,745 clauses."""
-    yield from minimal(x, board)
+    yield from _filled_without_repeats(x, board)
     for cell in board.cells:
         yield AtMostOne(x.of_cell(cell))
 
@@ -77,6 +77,14 @@ def triad_count(x: CellVariables, board: Board) -> Iterator[Constraint]:
     yield from _triads(x, board, has)
     for cells, digits in has.items():
         yield Exactly(len(cells), digits)
+
+
+def _filled_without_repeats(x: CellVariables, board: Board) -> Iterator[Constraint]:
+    for cell in board.cells:
+        yield AtLeastOne(x.of_cell(cell))
+    for unit in board.units:
+        for places in x.by_digit(unit):
+            yield AtMostOne(places)
 
 
 def _triads(x: CellVariables, board: Board, has: dict[Cells, list[int]]) -> Iterator[Constraint]:

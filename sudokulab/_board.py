@@ -11,12 +11,11 @@ grid       a digit for every cell, as one flat tuple
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import isqrt
-from typing import Any
+from typing import Any, Literal
 
 from sudokulab._errors import InputError, RefusedError, UsageError, unknown
 from sudokulab._shown import Pictured
@@ -74,12 +73,12 @@ class Board(Pictured):
     @cached_property
     def regions(self) -> tuple[tuple[Position, ...], ...]:
         """The boxes, or the regions of a jigsaw."""
-        return tuple(rule.cells for rule in self.rules if _is_named(rule, "box|region"))
+        return tuple(rule.cells for rule, role in self._roles if role == "region")
 
     @property
     def extra_rules(self) -> tuple[Rule, ...]:
         """The rules beyond rows, columns, and boxes or regions."""
-        return tuple(rule for rule in self.rules if not _is_named(rule, "row|column|box|region"))
+        return tuple(rule for rule, role in self._roles if role == "extra")
 
     @cached_property
     def units(self) -> tuple[Cells, ...]:
@@ -103,7 +102,7 @@ class Board(Pictured):
     @cached_property
     def is_classic(self) -> bool:
         """Whether the rules are the rows, columns and boxes, no more and no fewer."""
-        return self.rules == _classic(self.side, self.box).rules
+        return self == _classic(self.side, self.box)
 
     def with_rules(self, *rules: Rule) -> Board:
         """The same board with more rules."""
@@ -141,17 +140,41 @@ class Board(Pictured):
                 )
         if tuple(regions.values()) == self.regions:
             return self
-        kept = tuple(rule for rule in self.rules if not _is_named(rule, "box|region"))
+        kept = (rule for rule, role in self._roles if role != "region")
         named = (AllDifferent(it, f"region {n}") for n, it in enumerate(regions.values(), 1))
-        return replace(self, rules=(*kept, *named))
+        return replace(self, rules=(*kept, *(rule._as_region() for rule in named)))
 
     def without(self, *names: str) -> Board:
-        """The same board with these rules left out, named as in `row 1` or `box 9`."""
+        """The same board with these rules left out, named as in `row 1` or `box 9`.
+
+        An extra rule that shares its name with a row, column, box or region stays.
+        """
         known = [str(rule) for rule in self.rules]
         for name in names:
             if name not in known:
                 raise unknown("rule", name, known, "Units are named as in 'row 1' and 'box 9'.")
-        return replace(self, rules=tuple(rule for rule in self.rules if str(rule) not in names))
+        extras = set(names) - {str(rule) for rule, role in self._roles if role != "extra"}
+        kept = (
+            rule
+            for rule, role in self._roles
+            if str(rule) not in (extras if role == "extra" else names)
+        )
+        return replace(self, rules=tuple(kept))
+
+    @cached_property
+    def _roles(self) -> tuple[tuple[Rule, Literal["line", "region", "extra"]], ...]:
+        """Each rule with its part in the layout. Rows and columns are lines, and boxes regions."""
+        classic = _classic(self.side, self.box).rules
+        unmatched = {rule: place for place, rule in enumerate(classic)}
+
+        def role(rule: Rule) -> Literal["line", "region", "extra"]:
+            if type(rule) is not AllDifferent:
+                return "extra"
+            if rule in unmatched:
+                return "line" if unmatched.pop(rule) < 2 * self.side else "region"
+            return "region" if rule._is_region else "extra"
+
+        return tuple((rule, role(rule)) for rule in self.rules)
 
     @cached_property
     def _has_usual_boxes(self) -> bool:
@@ -168,15 +191,11 @@ class Board(Pictured):
     def _differences(self) -> dict[str, Any]:
         """The classic units that it lacks and the rules that it adds, as JSON data."""
         classic = _classic(self.side, self.box).rules
-        own = {rule for rule in self.rules if type(rule) is AllDifferent}
-        usual = own.intersection(classic)
+        usual = {rule for rule, role in self._roles if role != "extra"}.intersection(classic)
+        added = (rule for rule, role in self._roles if role == "extra" or rule not in usual)
         return {
-            "without": [str(rule) for rule in classic if rule not in own],
-            "rules": [
-                rule._record()
-                for rule in self.rules
-                if type(rule) is not AllDifferent or rule not in usual
-            ],
+            "without": [str(rule) for rule in classic if rule not in usual],
+            "rules": [rule._record() for rule in added],
         }
 
     def _is_unit(self, rule: Rule) -> bool:
@@ -190,8 +209,17 @@ class Board(Pictured):
             return f"Board.classic({self.side}, box={self.box})"
         return f"<Board {self} with {len(self.rules)} rules>"
 
+    def __eq__(self, other: object) -> bool:
+        """Boards key caches, so they do not trust a subclass's own `__eq__`."""
+        return self is other or (
+            isinstance(other, Board)
+            and (self.side, self.box, len(self.rules)) == (other.side, other.box, len(other.rules))
+            and all(map(Rule.__eq__, self.rules, other.rules))
+        )
+
     def __hash__(self) -> int:
-        return hash((self.side, self.box, len(self.rules)))  # Boards key caches on hot paths.
+        last = self.rules[-1].cells if self.rules else ()  # Hashing every rule would be too slow.
+        return hash((self.side, self.box, len(self.rules), last[:3]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.is_classic:
@@ -216,10 +244,6 @@ def require_units_only(board: Board, who: str) -> None:
     if not board._has_only_units:
         rule = next(it for it in board.rules if not all(map(board._is_unit, it._parts(board))))
         raise RefusedError(f"{who} cannot express the rule {rule}.")
-
-
-def _is_named(rule: Rule, kinds: str) -> bool:
-    return type(rule) is AllDifferent and bool(re.fullmatch(rf"(?:{kinds}) [0-9]+", rule.name))
 
 
 def _check_side(side: int) -> None:

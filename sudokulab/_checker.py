@@ -51,7 +51,7 @@ def clashing_cells(puzzle: Puzzle) -> set[int]:
     for rule, cells in puzzle.board.scopes:
         values = [puzzle.givens[cell] for cell in cells]
         if not rule.allows(values):
-            least = 2 if isinstance(rule, AllDifferent) else 1
+            least = 2 if rule._means(AllDifferent) else 1
             found |= {
                 c for c, d in zip(cells, values, strict=True) if d and values.count(d) >= least
             }
@@ -59,7 +59,7 @@ def clashing_cells(puzzle: Puzzle) -> set[int]:
 
 
 def _breach(puzzle: Puzzle, rule: Rule, values: Sequence[int]) -> str:
-    if isinstance(rule, AllDifferent):
+    if rule._means(AllDifferent):
         for index, digit in enumerate(values):
             if digit and (first := values.index(digit)) < index:
                 cells = f"{rule.cells[first]} and {rule.cells[index]}"

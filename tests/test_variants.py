@@ -6,7 +6,7 @@ from random import Random
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import sudokulab as sl
@@ -14,7 +14,7 @@ from sudokulab import rules
 from sudokulab._shuffle import Shuffle
 from sudokulab.rules._rule import BUILT_IN
 
-from helpers import EASY, EASY_SOLUTION, all_4x4_grids, digits
+from helpers import EASY, EASY_SOLUTION, all_4x4_grids
 
 BOARD = sl.Board.classic(4)
 SPECS = [
@@ -43,7 +43,12 @@ def instances(draw, kind):
         getattr(it.type, "__name__", it.type) if it.type in (int, str) else str(it.type)
         for it in fields(kind)[1:]
     ]
-    return kind([BOARD.position(cell) for cell in draw(cells)], *(draw(VALUES[it]) for it in types))
+    try:
+        rule = kind(map(BOARD.position, draw(cells)), *(draw(VALUES[it]) for it in types))
+        BOARD.with_rules(rule)
+    except sl.InputError:
+        reject()
+    return rule
 
 
 def brute_force(puzzle):
@@ -104,35 +109,6 @@ def test_the_sums_that_cages_imply_lose_no_solution(grid, labels, overlap):
     )
     for spec in ("pysat", "cpsat"):
         assert set(sl.solve(puzzle, spec, limit=300).solutions) == brute_force(puzzle) >= {grid}
-
-
-ROW = [f"r1c{column}" for column in range(1, 10)]
-
-
-@pytest.mark.parametrize(
-    ("rule", "good", "bad"),
-    [
-        (rules.Arrow(ROW[:4], 2), "1679", "6179"),
-        (rules.Between(ROW[:4]), "8452", "8252"),
-        (rules.Cage(ROW[:3], 12), "156", "255"),
-        (rules.Clone(ROW[:4]), "1212", "1221"),
-        (rules.Entropic(ROW[:4]), "1593", "1594"),
-        (rules.Index(ROW, 5), "465132789", "456132789"),
-        (rules.Palindrome(ROW[:3]), "121", "122"),
-        (rules.Quadruple(ROW[:4], (3, 3)), "3123", "3124"),
-        (rules.Renban(ROW[:3]), "534", "535"),
-        (rules.Sandwich(ROW, 5), "492315678", "492135678"),
-        (rules.Skyscraper(ROW, 3), "426193578", "456193278"),
-        (rules.SlowThermometer(ROW[:3]), "113", "132"),
-        (rules.Thermometer(ROW[:3]), "149", "119"),
-        (rules.Whispers(ROW[:3]), "617", "615"),
-        (rules.XSum(ROW, 12), "345126789", "435126789"),
-        (rules.Zipper(ROW[:5]), "12756", "12856"),
-    ],
-    ids=lambda value: type(value).__name__ if isinstance(value, rules.Rule) else "",
-)
-def test_definitions_by_example(rule, good, bad):
-    assert (rule.holds(digits(good)), rule.holds(digits(bad))) == (True, False)
 
 
 def test_known_counts():

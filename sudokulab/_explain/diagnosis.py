@@ -92,7 +92,7 @@ def conflicting_rules(puzzle: Puzzle, givens: Cells, oracle: Oracle) -> tuple[Ru
     """
     board, core = puzzle.board, _only(puzzle, givens)
     extra = [part for rule in board.extra_rules for part in rule._parts(board)]
-    usual = tuple(rule for rule in board.rules if rule not in board.extra_rules)
+    usual = tuple(rule for rule, role in board._roles if role != "extra")
 
     def suffice(rules: Sequence[Rule]) -> bool:
         return not oracle.solutions(replace(core, board=replace(board, rules=(*usual, *rules))))

@@ -14,7 +14,7 @@ from sudokulab._formats.fpuzzles import is_fpuzzles, read_fpuzzles
 from sudokulab._formats.lines import LONGEST_ROW, cells_of_record, classify
 from sudokulab._formats.source import MAX_DEPTH, TOO_DEEP
 from sudokulab._formats.statements import RULE_WORDS, Statements
-from sudokulab._formats.variants import is_rule_list, rule_of
+from sudokulab._formats.variants import is_rule_list, with_stored_rules
 from sudokulab._puzzle import Puzzle
 
 JSON_VERSION = 1
@@ -153,7 +153,7 @@ def _with_details(entry: Entry, data: dict[Any, Any]) -> Entry:
     board = entry.board.without(*without) if without else entry.board
     listed = data["rules"] if is_rule_list(data.get("rules")) else []
     return Puzzle(
-        board.with_rules(*map(rule_of, listed)),
+        with_stored_rules(board, listed),
         entry.givens,
         candidates or entry.candidates,
         entry.source,

@@ -167,8 +167,6 @@ def _lines(key: str, item: Item, side: int) -> Iterator[Rule]:
 
 def _valued(key: str, item: Item, side: int) -> Iterator[Rule]:
     cells = at(item["cells"])
-    if len(set(cells)) < len(cells):
-        raise InputError("It has a cell twice.")
     yield VALUED[key](cells, *([_number(item["value"])] if _has_value(item) else []))
 
 

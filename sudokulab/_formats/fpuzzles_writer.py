@@ -1,7 +1,7 @@
 """Write the JSON of f-puzzles."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sudokulab import rules
@@ -44,6 +44,8 @@ def as_fpuzzles(puzzle: Puzzle) -> str:
     for rule in board.extra_rules:
         if not (key := _KEYS.get(type(rule))):
             raise RefusedError(f"f-puzzles has no way to say {rule}.")
+        if key == "littlekillersum" and not _is_whole_diagonal(rule.cells, board):
+            raise RefusedError(f"f-puzzles has no way to say {rule}: it is not a whole diagonal.")
         if key in fpuzzles.FLAGS:
             data[key] = True
         elif type(rule) in fpuzzles.NEGATIVES.values():
@@ -95,14 +97,26 @@ def _item(key: str, rule: Any) -> Item:
 
 def _outside(key: str, rule: Rule) -> Item:
     """The clue stands one step before the first cell."""
-    first, second = (*rule.cells, rule.cells[0])[:2]
-    down, across = second.row - first.row, second.column - first.column
-    if first == second:  # a corner
-        down, across = (1, -1) if first.row == first.column else (1, 1)
+    first, (down, across) = rule.cells[0], _step(rule.cells)
     item: Item = {"cell": f"R{first.row - down}C{first.column - across}"}
     if key == "littlekillersum":
         item |= {"cells": _names(rule.cells), "direction": "UD"[down > 0] + "LR"[across > 0]}
     return item
+
+
+def _step(cells: Sequence[Position]) -> tuple[int, int]:
+    """From the first cell to the second. A lone cell is taken to be the diagonal of a corner."""
+    if len(cells) == 1:
+        return (1, -1) if cells[0].row == cells[0].column else (1, 1)
+    return cells[1].row - cells[0].row, cells[1].column - cells[0].column
+
+
+def _is_whole_diagonal(cells: Sequence[Position], board: Board) -> bool:
+    """Other programs read only a little killer's start and direction, and go on to the edge."""
+    (row, column), (down, across) = cells[0], _step(cells)
+    line = ((row + n * down, column + n * across) for n in range(-board.side, board.side))
+    on_board = [cell for cell in line if set(cell) <= set(board.digits)]
+    return abs(down) == abs(across) == 1 and on_board == list(cells)
 
 
 def _names(cells: Iterable[Position]) -> list[str]:

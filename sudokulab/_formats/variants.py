@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from sudokulab import rules
+from sudokulab._board import Board
 from sudokulab._errors import InputError, unknown
 from sudokulab._formats.statements import RULE_WORDS, only_rules
 from sudokulab.rules._rule import BUILT_IN
@@ -44,7 +45,26 @@ def is_rule_list(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(it, dict) and "kind" in it for it in value)
 
 
-def rule_of(record: dict[str, Any]) -> rules.Rule:
+def with_stored_rules(board: Board, records: list[dict[str, Any]]) -> Board:
+    """The board with the `rules` of our own JSON, among which are a jigsaw's regions."""
+    covered = {cell for region in board.regions for cell in region}
+    found = []
+    for record in records:
+        rule = _rule_of({key: value for key, value in record.items() if key != "extra"})
+        if (
+            isinstance(rule, rules.AllDifferent)
+            and rule._has_a_regions_name
+            and not record.get("extra")
+            and len(rule.cells) == board.side
+            and covered.isdisjoint(rule.cells)
+        ):
+            covered.update(rule.cells)
+            rule = rule._as_region()
+        found.append(rule)
+    return board.with_rules(*found)
+
+
+def _rule_of(record: dict[str, Any]) -> rules.Rule:
     """The rule that `Rule._record` wrote."""
     if not (kind := BUILT_IN.get(str(record["kind"]))):
         raise InputError(

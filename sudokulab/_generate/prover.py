@@ -80,6 +80,11 @@ class Prover:
         raise OutOfBudgetError
 
 
+def forget_formulas() -> None:
+    """A user's rule may read a value that has changed since the last request."""
+    _encoded.cache_clear()
+
+
 @lru_cache(maxsize=2)
 def _encoded(puzzle: Puzzle) -> tuple[cnf.Cnf, Numbers]:
     formula = cnf.encode(puzzle, "extended", "pairwise", reduce=True)

@@ -8,6 +8,7 @@ from itertools import chain
 
 from sudokulab._errors import RefusedError, SudokulabError, describe
 from sudokulab._generate.attempts import Attempt, Made, attempts
+from sudokulab._generate.prover import forget_formulas
 from sudokulab._generate.request import Request
 from sudokulab._generate.work import MILLION
 
@@ -17,6 +18,7 @@ _LANES_FIRST, _LANES_MOST = 32, 2048  # attempts that are thinned together
 
 def stream(request: Request) -> Generator[Made, None, None]:
     """Each is named for the seed and its place. Raises RefusedError once patience runs out."""
+    forget_formulas()
     number, wasted = 0, 0
     lacks: Counter[str] = Counter()
     may_repeat = request.unique and not request.in_lanes  # Classic 9x9 puzzles are too many.
@@ -44,7 +46,9 @@ def _without_repeats(tried: Iterator[Attempt]) -> Iterator[Attempt]:
     for attempt in tried:
         if attempt.made:
             puzzle = attempt.made.puzzle
-            if (key := hash((puzzle.givens, puzzle.board.rules))) in seen:
+            if (
+                key := hash((puzzle.givens, *(str(rule) for rule in puzzle.board.extra_rules)))
+            ) in seen:
                 attempt = Attempt(attempt.steps, None, "repeated an earlier puzzle")
             seen.add(key)
         yield attempt

@@ -24,15 +24,15 @@ def implied(board: Board, *units: str, timeout: float | None = 60.0) -> Implicat
     A unit is broken exactly if it lacks some digit, so that is what is looked for. Raises
     SudokulabError if a question is not settled in `timeout` seconds.
     """
-    rest, cells = board.without(*units), dict(zip(board.unit_names, board.units, strict=True))
-    if strangers := set(units) - set(cells):
+    rest = board.without(*units)
+    if strangers := set(units) - set(board.unit_names):
         raise UsageError(f"{min(strangers)} is a rule, but not a unit.")
+    kept = set(rest.units)
     every = frozenset(board.digits)
     questions = (
-        Puzzle(
-            rest, None, [every - {digit} if cell in cells[name] else every for cell in board.cells]
-        )
-        for name in units
+        Puzzle(rest, None, [every - {digit} if cell in unit else every for cell in board.cells])
+        for unit in board.units
+        if unit not in kept
         for digit in ([1] if rest._treats_digits_alike else board.digits)
     )
     for result in solve_many(questions, "pysat", limit=1, timeout=timeout):

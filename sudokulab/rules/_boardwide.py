@@ -65,15 +65,15 @@ class NonConsecutive(_Composite):
     """Adjacent digits are not consecutive, unless a Kropki dot lies between them."""
 
     def _parts(self, board: Board) -> Iterator[Rule]:
-        values = _values(board, Difference) or (1,)
-        return (Unmarked(it, differences=values) for it in _unmarked(board, Difference, Ratio))
+        return (Unmarked(it, differences=(1,)) for it in _unmarked(board, Difference, Ratio))
 
 
 class AllRatiosMarked(_Composite):
     """Adjacent digits lack the ratio of a black dot, unless a Kropki dot lies between them."""
 
     def _parts(self, board: Board) -> Iterator[Rule]:
-        values = _values(board, Ratio) or (2,)
+        dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule._means(Ratio))
+        values = tuple(sorted({dot.value for dot in dots})) or (2,)
         return (Unmarked(it, ratios=values) for it in _unmarked(board, Difference, Ratio))
 
 
@@ -90,7 +90,7 @@ class Minimum(_Composite):
     _sizes = range(1, 2)
 
     def _parts(self, board: Board) -> Iterator[Rule]:
-        return (Thermometer((self.cells[0], it)) for it in _unlike_neighbours(self, board))
+        return (Thermometer((self.cells[0], it)) for it in _unlike_neighbours(self, Minimum, board))
 
 
 class Maximum(_Composite):
@@ -99,20 +99,24 @@ class Maximum(_Composite):
     _sizes = range(1, 2)
 
     def _parts(self, board: Board) -> Iterator[Rule]:
-        return (Thermometer((it, self.cells[0])) for it in _unlike_neighbours(self, board))
+        return (Thermometer((it, self.cells[0])) for it in _unlike_neighbours(self, Maximum, board))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RegionSum(_Composite):
-    """The line has the same sum each time that it passes through a box or region."""
+    """The line has the same sum each time that it passes through a box or region.
+
+    Cells that lie in no region are skipped.
+    """
 
     _sizes: ClassVar = range(1, 10**6)
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         region_of = {cell: index for index, cells in enumerate(board.regions) for cell in cells}
         is_loop = len(self.cells) > 1 and self.cells[0] == self.cells[-1]
-        runs = [tuple(run) for _, run in groupby(self.cells[is_loop:], region_of.get)]
-        if is_loop and len(runs) > 1 and region_of.get(runs[0][0]) == region_of.get(runs[-1][0]):
+        cells = [cell for cell in self.cells[is_loop:] if cell in region_of]
+        runs = [tuple(run) for _, run in groupby(cells, region_of.get)]
+        if is_loop and len(runs) > 1 and region_of[cells[0]] == region_of[cells[-1]]:
             runs[0] += runs.pop()
         return (EqualSums(first + second, len(first)) for first, second in pairwise(runs))
 
@@ -128,12 +132,8 @@ def _unmarked(board: Board, *kinds: type[Rule]) -> Iterator[Pair]:
     return (pair for pair in _apart(board, _ADJACENT) if frozenset(pair) not in marked)
 
 
-def _values(board: Board, kind: type[Difference] | type[Ratio]) -> tuple[int, ...]:
-    return tuple(sorted({rule.value for rule in board.rules if isinstance(rule, kind)}))
-
-
-def _unlike_neighbours(rule: Rule, board: Board) -> Iterator[Position]:
-    alike = {other.cells[0] for other in board.rules if type(other) is type(rule)}
+def _unlike_neighbours(rule: Rule, kind: type[Rule], board: Board) -> Iterator[Position]:
+    alike = {other.cells[0] for other in board.rules if other._means(kind)}
     row, column = rule.cells[0]
     for down, across in [(-1, 0), (0, -1), (0, 1), (1, 0)]:
         neighbour = Position(row + down, column + across)

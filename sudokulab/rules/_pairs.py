@@ -47,40 +47,52 @@ class _Pairwise(Rule):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Difference(_Pairwise):
     """A white Kropki dot: two digits differ by `value`."""
 
     value: int = 1
     _sizes: ClassVar = range(2, 3)
 
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        self._require_number("value", 0)
+
     def _fits(self, a: int, b: int) -> bool:
         return abs(a - b) == self.value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ratio(_Pairwise):
     """A black Kropki dot: one digit is `value` times the other."""
 
     value: int = 2
     _sizes: ClassVar = range(2, 3)
 
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        self._require_number("value", 1)
+
     def _fits(self, a: int, b: int) -> bool:
         return max(a, b) == self.value * min(a, b)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class XV(_Pairwise):
     """Two digits add up to `value`: 10 for an X and 5 for a V."""
 
     value: int = 10
     _sizes: ClassVar = range(2, 3)
 
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        self._require_number("value", 1)
+
     def _fits(self, a: int, b: int) -> bool:
         return a + b == self.value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Unmarked(_Pairwise):
     """Two digits have none of these differences, ratios or sums."""
 
@@ -89,16 +101,24 @@ class Unmarked(_Pairwise):
     sums: tuple[int, ...] = ()
     _sizes: ClassVar = range(2, 3)
 
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        for name, least in [("differences", 0), ("ratios", 1), ("sums", 1)]:
+            self._require_numbers(name, least)
+
     def _fits(self, a: int, b: int) -> bool:
         in_ratio = any(max(a, b) == ratio * min(a, b) for ratio in self.ratios)
         return not (abs(a - b) in self.differences or in_ratio or a + b in self.sums)
 
     def __str__(self) -> str:
-        return f"the lack of a mark between {self.cells[0]} and {self.cells[1]}"
+        return f"the lack of a mark between {' and '.join(map(str, self.cells))}"
 
 
 class Thermometer(_Pairwise):
     """Digits rise from the first cell on."""
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
 
     def _fits(self, a: int, b: int) -> bool:
         return a < b
@@ -111,21 +131,27 @@ class SlowThermometer(_Pairwise):
         return a <= b
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Whispers(_Pairwise):
     """Neighbours on the line differ by `value` or more."""
 
     value: int = 5
 
+    def _refuse_nonsense(self) -> None:
+        self._require_number("value", 0)
+
     def _fits(self, a: int, b: int) -> bool:
         return abs(a - b) >= self.value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entropic(_Pairwise):
     """Any three cells in a row have a low, a middle and a high digit, `value` digits being low."""
 
     value: int = 3
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("value", 1)
 
     def _pairs(self) -> Iterable[tuple[int, int]]:
         return [(j - gap, j) for j in range(len(self.cells)) for gap in (1, 2) if gap <= j]

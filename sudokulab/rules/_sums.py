@@ -7,11 +7,14 @@ from typing import ClassVar
 from sudokulab.rules._rule import Rule
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sum(Rule):
     """The digits add up to `value`, and may repeat. Along a diagonal it is a little killer."""
 
     value: int
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("value", 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         return sum(values) == self.value
@@ -20,11 +23,16 @@ class Sum(Rule):
         return sum(partial) + partial.count(0) <= self.value and super().allows(partial)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cage(Rule):
     """A killer cage: no digit repeats, and they add up to `value` if there is one."""
 
     value: int | None = None
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        if self.value is not None:
+            self._require_number("value", 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         return len(set(values)) == len(values) and self.value in (None, sum(values))
@@ -40,12 +48,15 @@ class Cage(Rule):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Arrow(Rule):
     """The first `circle` cells, read as one number, are the sum of the others."""
 
     circle: int = 1
     _sizes: ClassVar = range(2, 10**6)
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("circle", 1, len(self.cells) - 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         number = sum(
@@ -54,11 +65,15 @@ class Arrow(Rule):
         return number == sum(values[self.circle :])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class EqualSums(Rule):
     """The first `split` cells have the same sum as the others."""
 
     split: int
+    _sizes: ClassVar = range(2, 10**6)
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("split", 1, len(self.cells) - 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         return sum(values[: self.split]) == sum(values[self.split :])
