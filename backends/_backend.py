@@ -2,20 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping
+from inspect import signature
+from pathlib import Path
 from time import perf_counter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from sudokulab._board import Grid
+from sudokulab._clock import OutOfTimeError
 from sudokulab._errors import RefusedError, UsageError, unknown
 from sudokulab._puzzle import Puzzle
 from sudokulab.backends._spec import Option, format_spec
 from sudokulab.events import Event
 
 Solutions = Generator[Grid, None, None]
-
-
-class OutOfTimeError(Exception):
-    """Raised by a backend that stops before its search is exhausted."""
 
 
 class Run:
@@ -53,6 +52,15 @@ class Backend(ABC):
     name: ClassVar[str]
     options: ClassVar[Mapping[str, Option]] = {}
     when_compared: ClassVar[Mapping[str, Any]] = {}  # other defaults, for a fair comparison
+
+    _made_with: dict[str, Any]
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        """Keep the arguments, since a subclass may take some that are not among its `options`."""
+        backend = super().__new__(cls)
+        names = list(signature(cls.__init__).parameters)[1:] if args else []
+        backend._made_with = dict(zip(names, args, strict=False)) | kwargs
+        return backend
 
     def __init__(self, **settings: Any) -> None:
         """Check the settings against `options`, and fill in the defaults."""
@@ -99,6 +107,18 @@ class Backend(ABC):
         """On a larger board one step can take seconds, so it runs where it can be killed."""
         return 25
 
+    def _forced_settings(self, limit: int) -> dict[str, Any]:
+        """The settings that a search for `limit` solutions runs with, whatever was asked for."""
+        return {}
+
+    def _outside_files(self) -> list[Path]:
+        """The files outside Python that its answers depend on."""
+        return []
+
+    def _rebuilt(self, **settings: Any) -> Self:
+        """A backend like this one, with these settings changed, that has solved nothing yet."""
+        return type(self)(**self._made_with | self.settings | settings)
+
     @property
     def spec(self) -> str:
         """The SPEC of this backend, with every default filled in."""
@@ -113,7 +133,7 @@ class Backend(ABC):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A backend travels to a worker as its settings. No solver pickles."""
-        return _rebuild, (type(self), self.settings)
+        return _rebuild, (type(self), self._made_with | self.settings)
 
 
 def _rebuild(kind: type[Backend], settings: dict[str, Any]) -> Backend:

@@ -38,7 +38,7 @@ def names() -> list[str]:
 def create(spec: str | Backend, /, **settings: Any) -> Backend:
     """The backend of a SPEC. Keywords add settings, which may be Python objects."""
     if isinstance(spec, Backend):
-        return type(spec)(**spec.settings | settings)
+        return spec._rebuilt(**settings)
     if not isinstance(spec, str):
         raise UsageError(f'A backend is a SPEC such as "pysat", or a Backend, not {spec!r}.')
     name, listed = parse_spec(spec)

@@ -8,9 +8,10 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sudokulab._board import Board, Grid
+from sudokulab._clock import OutOfTimeError
 from sudokulab._errors import UsageError, unknown
 from sudokulab._puzzle import Puzzle
-from sudokulab.backends._backend import Backend, OutOfTimeError, Run, Solutions
+from sudokulab.backends._backend import Backend, Run, Solutions
 from sudokulab.backends._spec import Option, boolean, one_of
 
 if TYPE_CHECKING:
@@ -75,6 +76,10 @@ class CpSat(Backend):
             raise unknown("cpsat option", key, ["model", *_parameter_names()], advice)
         return _tuned(key, None)
 
+    def _forced_settings(self, limit: int) -> dict[str, Any]:
+        """Several workers miss solutions, and still say OPTIMAL."""
+        return {"num_workers": 1} if limit > 1 else {}
+
     def prepare(self) -> None:
         """The first solve of a process sets up more than later ones do."""
         next(CpSat().solutions(Puzzle(Board.classic(1)), Run()))
@@ -116,15 +121,13 @@ class CpSat(Backend):
 
         solver = cp_model.CpSolver()
         parameters = solver.parameters
-        for name, value in self.settings.items():
+        for name, value in (self.settings | self._forced_settings(run.limit)).items():
             if name != "model":
                 members = getattr(getattr(parameters, name), "__members__", None)
                 setattr(parameters, name, members[value] if members else value)
         parameters.catch_sigint_signal = False  # Else a later Ctrl-C kills Python outright.
         parameters.max_time_in_seconds = min(parameters.max_time_in_seconds, run.seconds_left)
-        if run.limit > 1:
-            parameters.enumerate_all_solutions = True
-            parameters.num_workers = 1  # Several workers miss solutions, and still say OPTIMAL.
+        parameters.enumerate_all_solutions = run.limit > 1
         if parameters.log_search_progress:
             parameters.log_to_stdout = False
             solver.log_callback = partial(print, file=sys.stderr)

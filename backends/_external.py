@@ -1,13 +1,17 @@
 """The adapter from CNF to any program that reads DIMACS."""
 
+import os
+import re
 import shlex
 import shutil
 import subprocess
 import tempfile
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
+from sudokulab._clock import OutOfTimeError
 from sudokulab._errors import (
     InputError,
     SudokulabError,
@@ -16,7 +20,7 @@ from sudokulab._errors import (
     describe_exit,
 )
 from sudokulab._puzzle import Puzzle
-from sudokulab.backends._backend import Backend, OutOfTimeError, Run, Solutions
+from sudokulab.backends._backend import Backend, Run, Solutions
 from sudokulab.backends._pysat import ENCODING_OPTIONS, encode, enumerate_grids
 from sudokulab.backends._sat import Solver, wrapper
 from sudokulab.backends._spec import Option, boolean
@@ -24,12 +28,18 @@ from sudokulab.encodings import _dimacs
 from sudokulab.encodings.cnf import Cnf
 
 _TAKE_A_RESULT_FILE = ("minisat", "glucose")
-_EXIT_CODES = {"satisfiable": 10, "unsatisfiable": 20, "unknown": 0}
+_EXIT_CODES = {"satisfiable": [10], "unsatisfiable": [20], "unknown": [15]}  # and 0, for any
 _SECOND_OPINION = "cadical195"
 
 
+def split_command(command: str) -> list[str]:
+    """As a shell would, but a backslash escapes only a space or a quote: it may be in a path."""
+    protected = re.sub(r"""\\(?![ "'])""", "\0", command)
+    return [word.replace("\0", "\\") for word in shlex.split(protected)]
+
+
 def _command(text: object) -> str:
-    shlex.split(str(text))  # It raises ValueError if the quotes do not pair up.
+    split_command(str(text))  # It raises ValueError if the quotes do not pair up.
     return str(text)
 
 
@@ -46,13 +56,18 @@ class External(Backend):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        if not shlex.split(self.settings["command"]):
+        if not split_command(self.settings["command"]):
             raise UsageError("external needs a command, as in external:command=cadical.")
 
     @property
     def interruptible(self) -> bool:
         """The program runs in a worker's process group, and is killed with it."""
         return False
+
+    def _outside_files(self) -> list[Path]:
+        """The program, and any script or other file that the command names."""
+        program, *arguments = split_command(self.settings["command"])
+        return [Path(it) for it in [shutil.which(program) or "", *arguments] if os.path.isfile(it)]
 
     def prepare(self) -> None:
         import pysat.card  # noqa: F401
@@ -88,11 +103,14 @@ class External(Backend):
         return None
 
     def _arguments(self, source: Path, result: Path) -> list[str]:
-        words = shlex.split(self.settings["command"])
+        words = split_command(self.settings["command"])
         if not shutil.which(words[0]):
-            raise SudokulabError(f"The program {words[0]!r} was not found, or cannot be run.")
+            raise SudokulabError(f"The program '{words[0]}' was not found, or cannot be run.")
         if "{cnf}" not in self.settings["command"]:
-            words += ["{cnf}", *["{out}"] * Path(words[0]).name.startswith(_TAKE_A_RESULT_FILE)]
+            words += [
+                "{cnf}",
+                *["{out}"] * Path(words[0]).name.lower().startswith(_TAKE_A_RESULT_FILE),
+            ]
         return [it.replace("{cnf}", str(source)).replace("{out}", str(result)) for it in words]
 
 
@@ -101,14 +119,13 @@ def _ask(arguments: list[str], result: Path) -> tuple[_dimacs.Claim, list[int]]:
     done = subprocess.run(arguments, capture_output=True, text=True, errors="replace", check=False)
     said = "".join(f" It said: {line[:200]}" for line in done.stderr.strip().splitlines()[-1:])
     ended = f"{arguments[0]} {describe_exit(done.returncode)}."
-    if done.returncode not in _EXIT_CODES.values():
+    if done.returncode not in (0, *chain(*_EXIT_CODES.values())):
         raise SudokulabError(ended + said)
-    try:
-        claim, model = _dimacs.read_answer(
-            result.read_text(errors="replace") if result.exists() else done.stdout
-        )
+    written = result.read_text(errors="replace") if result.exists() else ""
+    try:  # Glucose leaves its file empty when it gives up.
+        claim, model = _dimacs.read_answer(written.strip() or done.stdout)
     except InputError as error:
         raise SudokulabError(f"{ended} Its output is no answer: {error}{said}") from None
-    if done.returncode not in (0, _EXIT_CODES[claim]):
+    if done.returncode not in (0, *_EXIT_CODES[claim]):
         raise SudokulabError(f"{ended} That contradicts its verdict, {claim}.")
     return claim, model

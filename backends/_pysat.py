@@ -79,6 +79,13 @@ class PySat(Backend):
     def _largest_in_process(self) -> int:
         return super()._largest_in_process if SOLVERS[self.settings["solver"]].prompt else 9
 
+    def _forced_settings(self, limit: int) -> dict[str, Any]:
+        """A reduced formula serves one puzzle only, and Kissat takes no assumptions."""
+        is_reusable = self.settings["reduce"] in ("auto", "false")
+        return (
+            {} if is_reusable and SOLVERS[self.settings["solver"]].incremental else {"warm": False}
+        )
+
     def prepare(self) -> None:
         import pysat.card  # noqa: F401
 

@@ -106,6 +106,7 @@ class _Search:
                 if values[index]:
                     continue
                 for bit in _bits(candidates[cell]):
+                    self.run.check_time()
                     if not rule.allows([*values[:index], bit.bit_length(), *values[index + 1 :]]):
                         candidates[cell] ^= bit
                 if not candidates[cell]:

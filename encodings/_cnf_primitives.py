@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import singledispatch
-from itertools import accumulate
 
 from sudokulab.encodings._constraints import AtLeastOne, AtMostOne, Constraint, ExactlyOne
 from sudokulab.encodings._primitives import Automaton, Distinct, Linear, OneOfSets, Table
@@ -51,11 +50,7 @@ def _(primitive: OneOfSets, x: CellVariables) -> Constraints:
 @constraints.register
 def _(primitive: Linear, x: CellVariables) -> Constraints:
     """The automaton whose state is what the remaining cells must add up to."""
-    weights, side = primitive.weights, x.board.side
-    least, most = (
-        [*accumulate((it(w, w * side) for w in reversed(weights)), initial=0)][::-1]
-        for it in (min, max)
-    )
+    weights, (least, most) = primitive.weights, primitive.bounds(x.board.side)
 
     def step(left: int, place: int, digit: int) -> int | None:
         left -= weights[place] * digit
@@ -68,7 +63,7 @@ def _(primitive: Linear, x: CellVariables) -> Constraints:
 def _(primitive: Automaton, x: CellVariables) -> Constraints:
     """A variable for each state of each layer, true on the path that the digits take."""
     cells, digits = primitive.cells, x.board.digits
-    layers = primitive.unrolled([[d for d in digits if x[cell, d] != FALSE] for cell in cells])
+    layers = primitive.unrolled([x._digits(cell) for cell in cells])
     if not layers[0]:
         yield AtLeastOne([])
         return

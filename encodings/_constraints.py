@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from sudokulab._clock import check_time
 from sudokulab.encodings._variables import FALSE, TRUE
 from sudokulab.encodings.amo import Encoding, Fresh, _at_most
 
 Clauses = Iterable[Sequence[int]]
+
+_LONG = 400  # literals, beyond which one at-most-one can take seconds to encode
 
 
 class Constraint(ABC):
@@ -40,6 +43,8 @@ class AtMostOne(Constraint):
     def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
         if self._true:
             return [[]] if self._true > 1 else [[-literal] for literal in self._literals]
+        if len(self._literals) > _LONG:
+            return _in_time(amo(self._literals, fresh))
         return amo(self._literals, fresh) if len(self._literals) > 1 else ()
 
 
@@ -70,3 +75,9 @@ class Exactly(Constraint):
                 yield from _at_most(bound, "seqcounter", literals, fresh)
             else:
                 yield from [[]] if bound < 0 else ([-literal] for literal in literals)
+
+
+def _in_time(clauses: Clauses) -> Clauses:
+    for clause in clauses:
+        check_time()
+        yield clause

@@ -6,6 +6,7 @@ from itertools import product
 
 from ortools.sat.python import cp_model
 
+from sudokulab._clock import check_time
 from sudokulab.encodings._primitives import (
     Automaton,
     Distinct,
@@ -51,16 +52,21 @@ def _add_path(
         for state, digit, to in edges:
             for key in [(state, to), (state, None), (None, to)]:
                 allowed[key].add(digit)
+        onward, back = defaultdict(list), defaultdict(list)
         for (start, end), digits in allowed.items():
             when = [it[key] for it, key in [(here, start), (there, end)] if key is not None]
             _restrict(model, variable, digits, when)
-        for state, literal in here.items():
-            model.add_bool_or([~literal, *(there[to] for to in there if (state, to) in allowed)])
-        for to, literal in there.items():
-            model.add_bool_or(
-                [~literal, *(here[state] for state in here if (state, to) in allowed)]
-            )
+            if start is not None and end is not None:
+                onward[start].append(there[end])
+                back[end].append(here[start])
+        for states, neighbours in [(here, onward), (there, back)]:
+            for state, literal in states.items():
+                model.add_bool_or([~literal, *sorted(neighbours[state], key=_index)])
         here = there
+
+
+def _index(variable: cp_model.IntVar) -> int:
+    return variable.index
 
 
 def _restrict(
@@ -69,6 +75,7 @@ def _restrict(
     digits: Iterable[int],
     when: list[cp_model.IntVar],
 ) -> None:
+    check_time()
     domain = cp_model.Domain.from_values(sorted(digits))
     model.add_linear_expression_in_domain(variable, domain).only_enforce_if(when)
 

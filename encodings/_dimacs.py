@@ -96,8 +96,12 @@ def read_variables(cells: list[str], board: Board, name: str) -> CellVariables:
 
 
 def read_answer(text: str) -> tuple[Claim, list[int]]:
-    """What a solver claims, with its model. It takes competition output and MiniSat's file."""
-    claims: set[Claim] = set()
+    """What a solver claims, with its model: from competition output, or from a result file.
+
+    MiniSat's result file starts with the verdict. Glucose's has nothing but the model.
+    """
+    is_bare_model = re.fullmatch(r"\s*(?:-?[1-9][0-9]*\s+)*+(?:0|-?[1-9][0-9]*|)\s*", text)
+    claims: set[Claim] = {"satisfiable"} if is_bare_model and text.strip() else set()
     model: list[int] = []
     for line in text.splitlines():
         words = line.split()
@@ -107,12 +111,14 @@ def read_answer(text: str) -> tuple[Claim, list[int]]:
             if not all(re.fullmatch(r"-?[0-9]{1,12}", word) for word in words[words[0] == "v" :]):
                 raise InputError(f"A line of the model is not all literals: {line[:60]!r}.")
             model += map(int, words[words[0] == "v" :])
+    if not claims and re.search(r"(?m)^c UNKNOWN\s*$", text):  # This is how CaDiCaL gives up.
+        return "unknown", []
     if len(claims) != 1:
         raise InputError(
             "It gives two verdicts." if claims else "It has no verdict, such as `s SATISFIABLE`."
         )
     (claim,) = claims
     if claim == "satisfiable" and model[-1:] != [0]:
-        where = "MiniSat writes it to a second file."
+        where = "MiniSat and Glucose write it to a second file."
         raise InputError("The model is cut off." if model else f"It has no model. {where}")
     return claim, model[:-1]

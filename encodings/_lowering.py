@@ -7,9 +7,9 @@ from math import comb
 
 from sudokulab import rules
 from sudokulab._board import Cells
+from sudokulab._clock import check_time
 from sudokulab.encodings._primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
 from sudokulab.rules._pairs import _Pairwise
-from sudokulab.rules._rule import BUILT_IN
 
 Primitives = Iterator[Primitive]
 
@@ -18,8 +18,7 @@ _MOST_SETS = 20_000  # to look through for one cage
 
 def lower(rule: rules.Rule, cells: Cells, side: int) -> Primitives:
     """A subclass of a built-in rule may mean something else, so it does not inherit a lowering."""
-    is_built_in = BUILT_IN.get(type(rule).__name__) is type(rule)
-    return (_lower if is_built_in else _by_definition)(rule, cells, side)
+    return (_lower if rule._is_built_in else _by_definition)(rule, cells, side)
 
 
 def distinct_sum(cells: Cells, total: int, side: int) -> Primitives:
@@ -37,10 +36,12 @@ def _sets(size: int, total: int, side: int) -> list[frozenset[int]]:
 
 def _by_definition(rule: rules.Rule, cells: Cells, side: int) -> Primitives:
     def step(digits: tuple[int, ...], place: int, digit: int) -> tuple[int, ...] | None:
-        blanks = (0,) * (len(cells) - place - 1)
-        return (*digits, digit) if not blanks or rule.allows((*digits, digit, *blanks)) else None
+        check_time()
+        if blanks := (0,) * (len(cells) - place - 1):
+            return (*digits, digit) if rule.allows((*digits, digit, *blanks)) else None
+        return () if rule.holds((*digits, digit)) else None
 
-    yield Automaton(cells, (), step, rule.holds)
+    yield Automaton(cells, (), step, lambda _: True)
 
 
 _lower = singledispatch(_by_definition)
@@ -68,7 +69,7 @@ def _(rule: rules.Cage, cells: Cells, side: int) -> Primitives:
 
 @_lower.register
 def _(rule: rules.Arrow, cells: Cells, side: int) -> Primitives:
-    circle = [10**place for place in reversed(range(len(cells[: rule.circle])))]
+    circle = [10**place for place in reversed(range(rule.circle))]
     yield Linear(cells, circle + [-1] * len(cells[rule.circle :]), 0)
 
 
@@ -147,5 +148,4 @@ def _(rule: rules.Index, cells: Cells, side: int) -> Primitives:
             return digit
         return target if place != target else 0 if digit == rule.value else None
 
-    pointer = cells[rule.value - 1 : rule.value]
-    yield Automaton((*pointer, *cells), 0, step, lambda target: bool(pointer) and target == 0)
+    yield Automaton((cells[rule.value - 1], *cells), 0, step, lambda target: target == 0)

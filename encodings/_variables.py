@@ -74,6 +74,11 @@ class CellVariables:
 
     def decode(self, model: Iterable[int]) -> Grid:
         """The grid of a model: literals in any order, where one that is missing is false."""
+        if not isinstance(model, Iterable):
+            raise InputError(
+                f"There is no model to decode, only {model!r}. A solver has one only after it "
+                "has found the formula satisfiable."
+            )
         grid, meanings = list(self._decided), self._meanings
         for variable in meanings.keys() & model:
             cell, digit = meanings[variable]
@@ -85,6 +90,10 @@ class CellVariables:
         if 0 in grid:
             raise InputError(f"The model leaves {self.board.position(grid.index(0))} blank.")
         return tuple(grid)
+
+    def _digits(self, cell: int) -> tuple[int, ...]:
+        """The digits that are not known to be false in a cell."""
+        return (self._decided[cell],) if self._decided[cell] else digits_of(self._open[cell])
 
     def _copy(self) -> "CellVariables":
         """The same cell variables, with no auxiliary one yet."""

@@ -1,21 +1,34 @@
 """The rules of a board that are not units, as primitives, for either kind of model."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sudokulab._board import Board
+from sudokulab._clock import check_time
 from sudokulab._errors import RefusedError
 from sudokulab.encodings._implied import implied_sums
 from sudokulab.encodings._lowering import lower
 from sudokulab.encodings._primitives import Primitive
+from sudokulab.rules import Rule
+
+Lowered = list[tuple[Rule | None, Primitive]]
 
 
-def translate_rules(board: Board, add: Callable[[Primitive], None]) -> None:
-    """Pass each primitive to `add`. A rule that is too large for that is refused by name."""
+def lower_rules(board: Board) -> Lowered:
+    """Each primitive with its rule, or with None if it is only implied."""
+    lowered: Lowered = []
     for rule, cells in board.scopes:
-        try:
-            for primitive in () if board._is_unit(rule) else lower(rule, cells, board.side):
-                add(primitive)
-        except RefusedError as error:
-            raise RefusedError(f"The rule {rule} cannot be encoded: {error}.") from None
-    for primitive in implied_sums(board):
-        add(primitive)
+        check_time()
+        if not board._is_unit(rule):
+            lowered += ((rule, primitive) for primitive in lower(rule, cells, board.side))
+    return lowered + [(None, primitive) for primitive in implied_sums(board)]
+
+
+@contextmanager
+def translating(rule: Rule | None) -> Iterator[None]:
+    """A rule that is too large to translate is refused by name."""
+    check_time()
+    try:
+        yield
+    except RefusedError as error:
+        raise RefusedError(f"The rule {rule} cannot be encoded: {error}.") from None

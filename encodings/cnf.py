@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from sudokulab._board import Grid
+from sudokulab._clock import check_time
 from sudokulab._errors import UsageError
 from sudokulab._puzzle import Puzzle, require_puzzle
 from sudokulab._shown import Shown
@@ -18,7 +19,7 @@ from sudokulab.encodings._constraints import AtLeastOne, Constraint
 from sudokulab.encodings._estimate import require_room
 from sudokulab.encodings._reduction import after_singles, open_digits
 from sudokulab.encodings._variables import FALSE, CellVariables
-from sudokulab.encodings._variants import translate_rules
+from sudokulab.encodings._variants import lower_rules, translating
 
 __all__ = ["Cnf", "encode"]
 
@@ -95,10 +96,13 @@ def encode(
     scheme, amo = schemes.registry._resolve(scheme), amos.registry._resolve(amo)
     board = puzzle.board
     x = _variables(puzzle, reduce)
-    require_room(puzzle, x, scheme, amo)
     with _collector_paused():
+        lowered = lower_rules(board)
+        require_room(puzzle, lowered, x, scheme, amo)
         clauses = _clauses_of(scheme(x, board), amo, x)
-    translate_rules(board, lambda it: clauses.extend(_clauses_of(constraints(it, x), amo, x)))
+        for rule, primitive in lowered:
+            with translating(rule):
+                clauses += _clauses_of(constraints(primitive, x), amo, x)
     if not reduce:
         clauses += ([literal] for literal in _facts(puzzle, x))
     if not all(clauses):  # Not every solver takes an empty clause.
@@ -137,6 +141,7 @@ def _clauses_of(
 ) -> list[list[int]]:
     clauses: list[list[int]] = []
     for constraint in statements:
+        check_time()
         if not isinstance(constraint, Constraint):
             constraint = AtLeastOne(constraint)
         made = constraint._clauses(amo, x.fresh)

@@ -12,7 +12,7 @@ from sudokulab._puzzle import Puzzle, require_puzzle
 from sudokulab.encodings import _cpsat_primitives
 from sudokulab.encodings._reduction import open_digits
 from sudokulab.encodings._variables import digits_of
-from sudokulab.encodings._variants import translate_rules
+from sudokulab.encodings._variants import lower_rules, translating
 
 __all__ = ["CpSatModel", "encode"]
 
@@ -60,7 +60,9 @@ def encode(puzzle: Puzzle, model: str = "alldifferent") -> CpSatModel:
     cells, x = _MODELS[model](built, puzzle)
     if not board._has_only_units:
         integers = [_integer(built, cell, board.side) for cell in cells]
-        translate_rules(board, lambda it: _cpsat_primitives.add(it, built, integers, board.side))
+        for rule, primitive in lower_rules(board):
+            with translating(rule):
+                _cpsat_primitives.add(primitive, built, integers, board.side)
     return CpSatModel(puzzle, built, cells, x)
 
 

@@ -29,7 +29,8 @@ class Runner:
 
     def __init__(self, backend: Backend, limits: Limits, isolate: bool = False) -> None:
         self.backend, self.limits, self.isolate = backend, limits, isolate
-        self.spec = backend.spec
+        forced = backend._forced_settings(limits.solutions)
+        self.spec = (backend._rebuilt(**forced) if forced else backend).spec
         self._search = Search(backend, self.spec)
         self._worker: Worker | None = None
         self._least_memory = 0

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from time import perf_counter
 
 from sudokulab._board import Grid
 from sudokulab._checker import check, find_clash
+from sudokulab._clock import deadline
 from sudokulab._errors import InputError, RefusedError, UsageError, WrongAnswerError, describe
 from sudokulab._puzzle import Puzzle
 from sudokulab._result import Result, Stop, Times
@@ -70,7 +72,7 @@ class Search:
                 self.prepare()
             run = Run(limits.solutions, limits.seconds)
             wall, cpu = perf_counter(), usage.cpu_seconds()
-            stop, message = self._collect(puzzle, run, found, report), ""
+            stop, message = copy_context().run(self._collect, puzzle, run, found, report), ""
         except OutOfTimeError:
             stop, message = (
                 "timeout",
@@ -94,6 +96,7 @@ class Search:
         found: dict[Grid, None],
         report: Callable[[Grid], None] | None,
     ) -> Stop:
+        deadline.set(run._deadline)
         run.begin("solve")
         with closing(self.backend.solutions(puzzle, run)) as solutions:
             for answer in solutions:

@@ -1,12 +1,24 @@
+from itertools import product
+
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from ortools.sat.python import cp_model
 from pysat.solvers import Glucose4
 
 import sudokulab as sl
 from sudokulab.encodings import amo, cnf, cpsat, schemes
 
-from helpers import EASY, EASY_SOLUTION, TYPO, digits, puzzles_4x4, solutions_4x4, thinned
+from helpers import (
+    EASY,
+    EASY_SOLUTION,
+    TYPO,
+    all_4x4_grids,
+    digits,
+    puzzles_4x4,
+    solutions_4x4,
+    thinned,
+)
 
 EMPTY = sl.Puzzle(sl.Board.classic(9))
 SCHEMES, AMOS = list(schemes.registry), list(amo.registry)
@@ -50,6 +62,31 @@ def test_every_scheme_on_boxes_that_are_not_square(scheme, reduce, box):
     assert grids_of(cnf.encode(puzzle, scheme, reduce=reduce)) == expected != set()
 
 
+@pytest.mark.parametrize("reduce", [False, True, "singles"])
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_cell_in_no_unit_holds_one_digit(scheme, reduce):
+    board = sl.Board.classic(4).without("row 1", "column 1", "box 1")
+    formula = cnf.encode(sl.Puzzle(board, digits(".234341221434321")), scheme, reduce=reduce)
+    with Glucose4(bootstrap_with=formula.clauses) as solver:
+        assert not solver.solve([formula.x[0, 1], formula.x[0, 2]])
+    assert grids_of(formula) == {digits(f"{first}234341221434321") for first in "1234"}
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@given(
+    grid=st.sampled_from(all_4x4_grids()),
+    blanks=st.sets(st.integers(0, 15), max_size=5),
+    left_out=st.sets(st.sampled_from(sl.Board.classic(4).unit_names)),
+    reduce=st.sampled_from([False, True, "singles"]),
+)
+def test_every_scheme_on_a_board_that_lacks_units(scheme, grid, blanks, left_out, reduce):
+    board = sl.Board.classic(4).without(*left_out)
+    fillings = product(*(range(1, 5) if cell in blanks else [grid[cell]] for cell in range(16)))
+    expected = {it for it in fillings if all(len({it[c] for c in u}) == 4 for u in board.units)}
+    puzzle = sl.Puzzle(board, grid).with_givens(dict.fromkeys(blanks, 0))
+    assert grids_of(cnf.encode(puzzle, scheme, reduce=reduce)) == expected
+
+
 @pytest.mark.parametrize("name", AMOS)
 def test_auxiliary_variables_do_not_change_the_count(name):
     assert len(grids_of(cnf.encode(sl.parse("." * 16), amo=name))) == 288
@@ -88,6 +125,8 @@ def test_decode_refuses_a_model_that_is_no_grid():
         formula.decode([1, 2])
     with pytest.raises(sl.InputError, match="leaves r1c2 blank"):
         formula.decode([1])
+    with pytest.raises(sl.InputError, match="no model to decode"):
+        formula.decode(None)
 
 
 @pytest.mark.parametrize(

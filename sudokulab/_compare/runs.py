@@ -1,5 +1,6 @@
 """Make the runs of a plan, each in a supervised worker, and turn each result into a row."""
 
+import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, nullcontext
@@ -16,6 +17,7 @@ from sudokulab._result import Result
 from sudokulab._runner import Runner
 from sudokulab._search import Limits, require_positive
 from sudokulab._shuffle import Shuffle
+from sudokulab._wording import plural
 from sudokulab.backends import Backend
 
 
@@ -106,6 +108,9 @@ def carry_out(
     require_positive("jobs", jobs)
     study = plan.study
     with store.opened(out, study) if out else nullcontext() as append:
+        if study.rows:
+            reused = f"{len(study.rows):,} of {plural(study.planned, 'run')}"
+            warnings.warn(f"{out}: Reusing stored rows for {reused}.", stacklevel=3)
         on_progress(len(study.rows), study.planned)
         waiting = (
             Job(

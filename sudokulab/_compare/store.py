@@ -9,6 +9,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, get_args
 
+from sudokulab._compare.fingerprint import UNKNOWN
 from sudokulab._compare.study import FORMAT_VERSION, Row, Study, key_of
 from sudokulab._errors import InputError, UsageError
 from sudokulab._result import Stop
@@ -134,7 +135,7 @@ def _row(line: bytes, study: Study, place: str) -> Row:
 def _require_same(stored: Study, wanted: Study, folder: Path) -> None:
     def facts(study: Study) -> dict[str, Any]:
         about = {"backends": sorted(study.backends), "processor": study.machine["processor"]}
-        return {**study.settings, **study.versions, **about}
+        return {**study.settings, **study.versions, **about, "custom code": None}
 
     old, new = facts(stored), facts(wanted)
     changes = [
@@ -142,6 +143,15 @@ def _require_same(stored: Study, wanted: Study, folder: Path) -> None:
     ]
     if [it["id"] for it in stored.puzzles] != [it["id"] for it in wanted.puzzles]:
         changes.append("the puzzles differ")
+    before, now = stored.settings.get("custom code", {}), wanted.settings["custom code"]
+    for name in [] if changes else {**before, **now}:
+        if now.get(name) == UNKNOWN:
+            raise UsageError(
+                f"{folder} cannot be resumed: the code of {name} uses an object that cannot be "
+                "pickled, so there is no telling whether it has changed. Choose another folder."
+            )
+        if before.get(name) != now.get(name):
+            changes.append(f"the code of {name} has changed")
     if changes:
         raise UsageError(
             f"{folder} holds a comparison with different settings: {'; '.join(changes)}. "

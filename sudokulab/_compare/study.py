@@ -5,17 +5,18 @@ import json
 import os
 import platform
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import metadata
-from itertools import product
+from itertools import chain, count, product
 from math import isfinite
 from pathlib import Path
 from typing import Any, TypedDict
 
 import sudokulab
+from sudokulab._compare.fingerprint import digest_of_file, fingerprint, is_ours
 from sudokulab._errors import InputError, UsageError
 from sudokulab._formats import read
 from sudokulab._puzzle import Invalid, Puzzle
@@ -72,6 +73,13 @@ class Study:
     puzzles: list[dict[str, Any]]
     rows: list[Row] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        """Rankings go by label, so no two backends may share one."""
+        labels: dict[str, str] = {}
+        for spec, label in self.backends.items():
+            labels[spec] = _numbered(label, labels.values())
+        self.backends = labels
+
     @property
     def limits(self) -> Limits:
         """The limits of each run."""
@@ -121,7 +129,7 @@ def make_plan(
         raise UsageError("A comparison needs a finite timeout, since PAR-2 is counted from it.")
     limits = Limits(limit, float(timeout), parse_size(memory))
     require_positive("seeds", seeds)
-    labelled = {it.spec: (it, label) for spec in specs or FAMILIES for it, label in expand(spec)}
+    labelled = _entrants(specs or FAMILIES, limits.solutions)
     listed = list(suite() if entries is None else entries)
     puzzles = [entry for entry in listed if isinstance(entry, Puzzle)]
     unreadable = [str(entry) for entry in listed if isinstance(entry, Invalid)]
@@ -136,13 +144,41 @@ def make_plan(
     }
     study = Study(
         {spec: label for spec, (_, label) in labelled.items()},
-        settings | {"custom code": _custom_code(backends.values())},
+        settings | {"custom code": _custom_code(backends, puzzles)},
         versions(),
         machine(),
         unreadable,
         [_describe(puzzle) for puzzle in puzzles],
     )
     return Plan(study, puzzles, backends)
+
+
+def _entrants(specs: Sequence[str | Backend], limit: int) -> dict[str, tuple[Backend, str]]:
+    """Each backend and its label, under the SPEC that really runs. Only true repeats merge."""
+    entrants: dict[str, tuple[Backend, str]] = {}
+    asked: list[tuple[type, dict[str, Any]]] = []
+    for backend, label in (it for spec in specs for it in expand(spec)):
+        if (recipe := _recipe(backend)) in asked:
+            continue
+        asked.append(recipe)
+        forced = backend._forced_settings(limit)
+        told = {key: backend.settings[key] for key in forced if key in backend._made_with}
+        if ignored := [key for key, value in told.items() if value != forced[key]]:
+            label += f" (ran as {','.join(f'{key}={str(forced[key]).lower()}' for key in ignored)})"
+        running = backend._rebuilt(**forced) if forced else backend
+        entrants[_numbered(running.spec, entrants)] = running, label
+    return entrants
+
+
+def _recipe(backend: Backend) -> tuple[type, dict[str, Any]]:
+    """What makes a backend. Its SPEC may not, since two functions or classes can share a name."""
+    made_of = backend._made_with | backend.settings
+    return type(backend), {key: it if is_ours(it) else id(it) for key, it in made_of.items()}
+
+
+def _numbered(name: str, taken: Container[str]) -> str:
+    """The name, or else the first of `name #2`, `name #3` and so on that is free."""
+    return next(it for it in chain([name], (f"{name} #{n}" for n in count(2))) if it not in taken)
 
 
 def expand(spec: str | Backend) -> Iterator[tuple[Backend, str]]:
@@ -215,16 +251,14 @@ def _describe(puzzle: Puzzle) -> dict[str, Any]:
     return {"id": digest(record), **about, **record}
 
 
-def _custom_code(backends: Iterable[Backend]) -> dict[str, str]:
-    """A fingerprint of each of the user's functions, which may change and keep its name."""
-
-    def contents(code: Any) -> list[Any]:
-        constants = [contents(it) if hasattr(it, "co_code") else repr(it) for it in code.co_consts]
-        return [code.co_code.hex(), code.co_names, constants]
-
-    return {
-        function.__name__: digest(contents(function.__code__))
-        for backend in backends
-        for function in [*backend.settings.values(), type(backend).solutions]
-        if hasattr(function, "__code__") and not str(function.__module__).startswith("sudokulab")
-    }
+def _custom_code(backends: dict[str, Backend], puzzles: list[Puzzle]) -> dict[str, str]:
+    """A fingerprint of all that the user brought, which may change and keep its name."""
+    found = {}
+    for spec, backend in backends.items():
+        made_of = backend._made_with | backend.settings
+        files = [digest_of_file(path) for path in backend._outside_files()]
+        if files or not all(map(is_ours, [type(backend), *made_of.values()])):
+            found[spec] = fingerprint(type(backend), sorted(made_of.items()), files)
+    if rules := [rule for it in puzzles for rule in it.board.rules if not rule._is_built_in]:
+        found["the puzzles' rules"] = fingerprint(rules)
+    return found

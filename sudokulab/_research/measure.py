@@ -1,8 +1,9 @@
 """How large each scheme is, and how much unit propagation can do with it."""
 
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sudokulab._board import Board
 from sudokulab._checker import check
@@ -14,6 +15,8 @@ from sudokulab._research.propagation import Propagator
 from sudokulab.encodings import amo as amos
 from sudokulab.encodings import cnf
 from sudokulab.encodings.schemes import Scheme, registry
+
+_BOARDS_LOADED = 3  # at a time. In a file of killers each puzzle has a board of its own.
 
 
 @dataclass
@@ -46,45 +49,67 @@ def measure(
     puzzles: Iterable[PuzzleLike],
     schemes: Sequence[str | Scheme] | str | None = None,
     *,
-    amo: str | amos.Encoding = "pairwise",
+    amo: Sequence[str | amos.Encoding] | str | amos.Encoding = "pairwise",
     failed_literals: bool = False,
 ) -> list[Measurement]:
-    """A measurement for each board among the puzzles and each scheme: by default, every one."""
-    named = [schemes] if isinstance(schemes, str) else schemes or registry
-    chosen = [registry._resolve(scheme) for scheme in named]
-    amo = amos.registry._resolve(amo)
-    gauges: dict[Board, list[_Gauge]] = {}
+    """A measurement for each board, at-most-one encoding and scheme: by default, every scheme."""
+    chosen = [
+        (registry._resolve(scheme), amos.registry._resolve(encoding))
+        for encoding in _listed(amo)
+        for scheme in _listed(schemes or list(registry))
+    ]
+    measurements: dict[tuple[Board, int], Measurement] = {}
+    loaded: OrderedDict[Board, list[_Gauge]] = OrderedDict()
     try:
         for puzzle in counted("Measuring", (parse(it) for it in entries(puzzles)), puzzles):
-            if puzzle.board not in gauges:
-                empty = Puzzle(puzzle.board)
-                gauges[puzzle.board] = [
-                    _Gauge(cnf.encode(empty, it, amo), failed_literals) for it in chosen
-                ]
-            for gauge in gauges[puzzle.board]:
+            if (board := puzzle.board) not in loaded:
+                if len(loaded) == _BOARDS_LOADED:
+                    _close(loaded.popitem(last=False)[1])
+                loaded[board] = []
+                for number, (scheme, encoding) in enumerate(chosen):
+                    formula = cnf.encode(Puzzle(board), scheme, encoding)
+                    sizes = _sizes(formula, failed_literals)
+                    counts = measurements.setdefault((sizes.board, number), sizes)
+                    loaded[board].append(_Gauge(formula, counts))
+            loaded.move_to_end(board)
+            for gauge in loaded[board]:
                 gauge.add(puzzle)
-        return [gauge.measurement for listed in gauges.values() for gauge in listed]
+        return list(measurements.values())
     finally:
-        for listed in gauges.values():
-            for gauge in listed:
-                gauge.propagate.close()
+        for gauges in loaded.values():
+            _close(gauges)
+
+
+def _listed(choice: Any) -> list[Any]:
+    return [choice] if isinstance(choice, str) or callable(choice) else list(choice)
+
+
+def _close(gauges: Iterable["_Gauge"]) -> None:
+    for gauge in gauges:
+        gauge.propagate.close()
+
+
+def _sizes(formula: cnf.Cnf, failed_literals: bool) -> Measurement:
+    clauses = formula.clauses
+    return Measurement(
+        formula.scheme,
+        formula.amo,
+        replace(formula.puzzle.board),  # A copy, without the tables that encoding has cached.
+        formula.variable_count,
+        len(clauses),
+        len(set(map(frozenset, clauses))),
+        dict(sorted(Counter(map(len, clauses)).items())),
+        solved_with_failed_literals=0 if failed_literals else None,
+    )
 
 
 class _Gauge:
-    def __init__(self, formula: cnf.Cnf, failed_literals: bool) -> None:
-        clauses = formula.clauses
-        self.x, self.propagate = formula.x, Propagator(clauses, formula.variable_count)
+    """A formula in a solver, and the measurement that it adds to."""
+
+    def __init__(self, formula: cnf.Cnf, measurement: Measurement) -> None:
+        self.x, self.measurement = formula.x, measurement
+        self.propagate = Propagator(formula.clauses, formula.variable_count)
         self.cell_variables = set(range(1, len(self.x) + 1))
-        self.measurement = Measurement(
-            formula.scheme,
-            formula.amo,
-            formula.puzzle.board,
-            formula.variable_count,
-            len(clauses),
-            len(set(map(frozenset, clauses))),
-            dict(sorted(Counter(map(len, clauses)).items())),
-            solved_with_failed_literals=0 if failed_literals else None,
-        )
 
     def add(self, puzzle: Puzzle) -> None:
         facts, counts = cnf._facts(puzzle, self.x), self.measurement

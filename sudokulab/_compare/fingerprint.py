@@ -1,0 +1,139 @@
+"""A digest of the user's own code, so that stored runs are reused only if it is unchanged.
+
+It follows a function into its defaults, its closure and the global names that it uses, and an
+object into its class and its state. Installed libraries count by name, version and file.
+"""
+
+import copyreg
+import dis
+import hashlib
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from typing import Any
+
+UNKNOWN = "unknown"
+
+_PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
+_INSTALLED = ("site-packages", "dist-packages")
+_BOOKKEEPING = ("_abc_impl", "_value2member_map_", "_member_map_")
+
+
+def fingerprint(*values: object) -> str:
+    """It is UNKNOWN if some value cannot be looked into."""
+    try:
+        return _Walk().digest(values)
+    except Exception:  # Looking into a stranger's object can raise anything.
+        return UNKNOWN
+
+
+def is_ours(value: object) -> bool:
+    """Whether this is a plain value, or a function or class of sudokulab's."""
+    is_named = isinstance(value, FunctionType | type)
+    return type(value) in _PLAIN or (is_named and _package(value.__module__) == "sudokulab")
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self._seen: dict[int, tuple[object, str]] = {}  # The object is kept, so that its id is.
+
+    def digest(self, value: Any) -> str:
+        if type(value) in _PLAIN:
+            return repr(value)
+        if id(value) not in self._seen:
+            self._seen[id(value)] = value, "a cycle"
+            parts = map(self.digest, _parts(value))
+            listed = sorted(parts) if type(value) in (set, frozenset) else list(parts)
+            text = repr([type(value).__name__, *listed]).encode()
+            self._seen[id(value)] = value, hashlib.blake2b(text, digest_size=8).hexdigest()
+        return self._seen[id(value)][1]
+
+
+def _parts(value: Any) -> Iterable[Any]:
+    """All that decides how a value behaves."""
+    if type(value) in (tuple, list, set, frozenset):
+        return list(value)
+    if type(value) in (dict, MappingProxyType):
+        return list(value.items())
+    if isinstance(value, CodeType):
+        names = value.co_names, value.co_varnames, value.co_argcount
+        return [value.co_code, value.co_exceptiontable, value.co_consts, names]
+    if isinstance(value, ModuleType):
+        own = {} if _is_library(value.__name__) else vars(value)
+        return [_origin(value.__name__), _members(own)]
+    if isinstance(value, FunctionType | type):
+        return [value.__qualname__, _origin(value.__module__), *_definition(value)]
+    if isinstance(value, property):
+        return [value.fget, value.fset]
+    if isinstance(value, cached_property):
+        return [value.func]
+    if hasattr(type(value), "__get__") and (inner := getattr(value, "__wrapped__", None)):
+        return [type(value), inner]  # as of a static method, or of `functools.cache`
+    return _as_pickled(value)
+
+
+def _definition(value: Any) -> list[Any]:
+    if isinstance(value, type):
+        return [] if _is_library(value.__module__) else [value.__bases__, _members(vars(value))]
+    closure = [cell.cell_contents for cell in value.__closure__ or ()]
+    if _is_library(value.__globals__.get("__name__")):  # It may wrap a function of the user's.
+        return [closure]
+    used = _used(value.__code__, value.__globals__)
+    return [value.__code__, value.__defaults__, value.__kwdefaults__, closure, vars(value), *used]
+
+
+def _used(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
+    """The global values and the modules that some code names."""
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in scope:
+            yield scope[step.argval]
+        elif step.opname == "IMPORT_NAME":
+            yield import_module(step.argval)
+        elif isinstance(step.argval, CodeType):
+            yield from _used(step.argval, scope)
+
+
+def _members(namespace: Any) -> dict[str, Any]:
+    """Without what Python keeps there for itself."""
+    return {
+        name: member
+        for name, member in namespace.items()
+        if isinstance(member, FunctionType) or not (name.startswith("__") or name in _BOOKKEEPING)
+    }
+
+
+def _as_pickled(value: Any) -> list[Any]:
+    reduced = copyreg.dispatch_table.get(type(value), lambda it: it.__reduce_ex__(4))(value)
+    if isinstance(reduced, str):
+        return [reduced]
+    return [type(value), *(list(it) if isinstance(it, Iterator) else it for it in reduced)]
+
+
+def _origin(name: str | None) -> list[Any]:
+    """A module's file counts too, since a worker imports it afresh. A script travels by value."""
+    package = _package(name)
+    if package in ("__main__", "sudokulab") or package in sys.stdlib_module_names:
+        return [package]
+    file = getattr(sys.modules.get(name or ""), "__file__", None)
+    version = getattr(sys.modules.get(package), "__version__", "")
+    return [name, str(version), digest_of_file(Path(file)) if file else None]
+
+
+def digest_of_file(path: Path) -> str:
+    """Of its content."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _package(name: str | None) -> str:
+    return (name or "").partition(".")[0]
+
+
+def _is_library(name: str | None) -> bool:
+    if _package(name) == "sudokulab" or _package(name) in sys.stdlib_module_names:
+        return True
+    file = getattr(sys.modules.get(name or ""), "__file__", None)
+    return name != "__main__" and any(part in _INSTALLED for part in Path(file or "").parts)
