@@ -1,6 +1,7 @@
 import csv
 import os
 import pty
+import shlex
 import signal
 import subprocess
 from xml.etree import ElementTree
@@ -167,3 +168,36 @@ def test_long_work_shows_a_bar_on_a_terminal():
             shown += os.read(ours, 4096)
     os.close(ours)
     assert b"Solving" in shown
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["solve", SMALL, "-b", "pysat", "--backend", "reference"],
+        ["solve", SMALL, "--limit=1", "--limit", "2"],
+        ["encode", SMALL, "--amo", "product", "--amo", "ladder"],
+        ["generate", "--minimal", "--no-minimal"],
+    ],
+)
+def test_two_values_for_one_option_are_refused(cli, arguments):
+    done = cli(*arguments)
+    assert (done.code, done.out, "takes one value, but was given" in done.err) == (2, "", True)
+
+
+def test_the_same_value_twice_loses_nothing(cli):
+    assert cli("solve", SMALL, "--limit", 1, "--limit", 1).lines[0].endswith("solved")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "out", "err"),
+    [
+        ("solve - <&-", 2, "invalid\n", "<stdin>: It is closed.\n"),
+        (f"solve {SMALL} >&-", 2, "", "<stdout>: It is closed.\n"),
+        (f"solve {SMALL} 12 2>&-", 2, "1234432131422413\ninvalid\n", ""),
+        ("decode - - <&-", 2, "", "Standard input is closed.\n"),
+    ],
+)
+def test_a_closed_standard_stream(arguments, code, out, err):
+    command = f"{shlex.join(COMMAND)} {arguments} --format line"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (code, out, err)

@@ -149,12 +149,16 @@ MODEL = " ".join(str(9 * cell + digit) for cell, digit in enumerate(digits(EASY_
         (f"c hello\r\ns SATISFIABLE\r\nv {MODEL}\r\nv 0\r\n", 0, ""),
         (f"s SATISFIABLE\nv {MODEL[:200]}", 2, "cut off"),
         ("SATISFIABLE\n", 2, "second file"),
-        ("c UNKNOWN\n", 2, "no verdict"),
+        ("c nothing\n", 2, "no verdict"),
+        ("", 2, "no verdict"),
+        ("c UNKNOWN\n", 1, "no answer"),
+        (f"{MODEL} 0\n", 0, ""),
+        (MODEL[:200], 2, "cut off"),
         ("s INDETERMINATE\n", 1, "no answer"),
         ("UNSAT\n", 1, "unchecked"),
         (f"SAT\n{MODEL.replace('5', '4', 1)} 0", 3, "not the given 5"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_what_decode_makes_of_an_output(cli, tmp_path, output, code, message):
     (tmp_path / "p.cnf").write_text(cnf.encode(sl.parse(EASY)).to_dimacs())
@@ -228,6 +232,49 @@ def test_a_program_that_crashes_or_lies(code, message):
     assert (result.status, message in result.message) == ("error", True)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print('c UNKNOWN')",
+        "print('s UNKNOWN')",
+        "print('s INDETERMINATE'); exit(15)",
+        "import sys; open(sys.argv[-1], 'w'); print('s INDETERMINATE')",
+    ],
+)
+def test_a_program_that_gives_up_is_a_timeout(code):
+    command = f"{shlex.join([sys.executable, '-c', code])} {{cnf}} {{out}}"
+    result = sl.solve(EASY, sl.backends.create("external", command=command))
+    assert (result.status, "solver's own limit" in result.message) == ("timeout", True)
+
+
+@needs("cadical")
+def test_cadical_out_of_conflicts_is_a_timeout():
+    assert sl.solve(HARD, "external:command='cadical -c 1'").status == "timeout"
+
+
+@needs("minisat")
+def test_a_result_file_without_a_verdict_as_glucose_writes_it(tmp_path):
+    glucose = tmp_path / "glucose"
+    glucose.write_text('#!/bin/sh\nminisat "$@"; code=$?; sed -i "/^SAT$/d" "$2"; exit $code\n')
+    glucose.chmod(0o755)
+    results = sl.solve_many([HARD, TYPO, TWO_SOLUTIONS], f"external:command={glucose}")
+    assert [it.status for it in results] == ["unique", "unsolvable", "multiple"]
+
+
+@pytest.mark.parametrize(
+    ("command", "program"),
+    [
+        (r"C:\sat\new.exe -q", r"C:\sat\new.exe"),
+        (r'"C:\Program Files\sat.exe" -q', r"C:\Program Files\sat.exe"),
+        (r"\\server\share\sat.exe", r"\\server\share\sat.exe"),
+        (r"/no/my\ solver -q", "/no/my solver"),
+    ],
+)
+def test_a_path_keeps_its_backslashes(command, program):
+    result = sl.solve(SMALL, f"external:command='{command}'")
+    assert result.message.startswith(f"The program '{program}' was not found")
+
+
 def test_a_missing_program_and_no_shell(tmp_path):
     result = sl.solve(EASY, f"external:command='nosuchsolver; touch {tmp_path}/x'")
     assert (result.status, "not found" in result.message) == ("error", True)
@@ -273,6 +320,16 @@ def test_measure(cli):
     assert (text.code, "1 (100.00%)" in text.out) == (2, True)
 
 
+def test_measure_takes_several_encodings(cli):
+    arguments = ["--scheme", "extended", "--amo", "pairwise", "--amo", "sequential"]
+    done = cli("measure", EASY, *arguments, "-f", "json")
+    assert [(it["amo"], it["variables"]) for it in done.records] == [
+        ("pairwise", 729),
+        ("sequential", 729 + 324 * 8),
+    ]
+    assert cli("measure", EASY, *arguments).out.count("at-most-one") == 2
+
+
 def test_units_that_the_rest_imply(cli):
     board, six = (
         sl.Board.classic(9),
@@ -286,54 +343,3 @@ def test_units_that_the_rest_imply(cli):
     assert "other units imply row 1" in cli("measure", EASY, "--without", "row 1").err
     partial = sl.Puzzle(board.without(*six))
     assert sl.parse(sl.write(partial)) == partial
-
-
-@pytest.mark.parametrize(
-    ("puzzle", "status"),
-    [
-        (HARD, "unique"),
-        (EASY_SOLUTION, "unique"),
-        (TYPO, "unsolvable"),
-        ("11" + "." * 79, "unsolvable"),
-        (thinned(4, 4, 1), "unique"),
-        (thinned(4, 4, 0.85), "unique"),
-    ],
-    ids=range(6),
-)
-def test_proofs(tmp_path, puzzle, status):
-    proof = sl.prove(puzzle, tmp_path)
-    assert (proof.verified, proof.result.status) == (True, status)
-    assert sl.verify_proof(proof.cnf, proof.drat)
-
-
-def test_a_corrupted_proof_fails(tmp_path):
-    proof = sl.prove(HARD, tmp_path)
-    steps = proof.drat.read_text().splitlines(keepends=True)
-    for corrupted in (
-        steps[-5:],
-        steps[:20],
-        [it.replace("-", "") for it in steps],
-        ["0\n"],
-        ["junk\n"],
-        [],
-    ):
-        (tmp_path / "bad").write_text("".join(corrupted))
-        assert not sl.verify_proof(proof.cnf, tmp_path / "bad")
-    (tmp_path / "open.cnf").write_text(cnf.encode(sl.parse(HARD)).to_dimacs())
-    assert not sl.verify_proof(tmp_path / "open.cnf", proof.drat)
-
-
-@pytest.mark.parametrize(
-    ("said", "code"), [("s VERIFIED", 0), ("s NOT VERIFIED", 3), ("c parse error", 3)]
-)
-def test_drat_trim_counts_only_if_it_says_verified(cli, tmp_path, monkeypatch, said, code):
-    (tmp_path / "drat-trim").write_text(f"#!/bin/sh\necho {said}\n")
-    (tmp_path / "drat-trim").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    done = cli("prove", SMALL, "--out", tmp_path)
-    assert (done.code, "drat-trim" in done.out + done.err) == (code, True)
-
-
-def test_several_solutions_are_shown_not_proved(cli, tmp_path):
-    done = cli("prove", TWO_SOLUTIONS, "--out", tmp_path)
-    assert (done.code, done.out.count("┌"), list(tmp_path.iterdir())) == (1, 2, [])

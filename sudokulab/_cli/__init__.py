@@ -18,10 +18,11 @@ from sudokulab._cli import (
     explain,
     generate,
     measure,
+    options,
     prove,
     solve,
 )
-from sudokulab._cli.terminal import Exit, say
+from sudokulab._cli.terminal import Exit, say, stand_in_for_closed_streams
 from sudokulab._errors import InputError, SudokulabError, UsageError, WrongAnswerError
 
 _EXITS = {InputError: Exit.BAD_INPUT, UsageError: Exit.BAD_INPUT, WrongAnswerError: Exit.WRONG}
@@ -47,7 +48,7 @@ for command in (
     generate.generate,
     backends.backends,
 ):
-    app.command()(command)
+    app.command(cls=options.Command)(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -61,6 +62,7 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command, and turn whatever ends it into a message and an exit code."""
+    stand_in_for_closed_streams()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     warnings.showwarning = lambda message, *_, **__: say(str(message))

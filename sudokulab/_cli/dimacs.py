@@ -21,7 +21,9 @@ def encode(
     scheme: Annotated[
         str, typer.Option(metavar="NAME", help="`sudokulab backends` lists them.")
     ] = "extended",
-    amo: options.Amo = "pairwise",
+    amo: Annotated[
+        str, typer.Option(metavar="NAME", help="The at-most-one encoding.")
+    ] = "pairwise",
     reduce: Annotated[
         bool, typer.Option("--reduce", help="Leave out what the givens decide.")
     ] = False,

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -30,7 +32,14 @@ def measure(
     scheme: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Repeat for each.", show_default="all")
     ] = None,
-    amo: options.Amo = "pairwise",
+    amo: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="The at-most-one encoding. Repeat for each.",
+            show_default="pairwise",
+        ),
+    ] = None,
     failed_literals: Annotated[
         bool, typer.Option("--failed-literals", help="Also probe every literal. Much slower.")
     ] = False,
@@ -53,7 +62,12 @@ def measure(
 
     options.chosen("format", form, ["text", "json"])
     code = Exit.OK
-    boards: dict[Board, Board] = {}
+
+    @lru_cache(maxsize=16)
+    def left_of(board: Board) -> Board:
+        verdict = "imply" if implied(board, *without or ()) else "do not imply"
+        say(f"On the {board}, the other units {verdict} {', '.join(without or ())}.")
+        return board.without(*without or ())
 
     def puzzles() -> Iterator[Puzzle]:
         nonlocal code
@@ -62,14 +76,12 @@ def measure(
                 say(str(entry))
                 code = Exit.BAD_INPUT
                 continue
-            if without and entry.board not in boards:
-                boards[entry.board] = entry.board.without(*without)
-                verdict = "imply" if implied(entry.board, *without) else "do not imply"
-                say(f"On the {entry.board}, the other units {verdict} {', '.join(without)}.")
-            yield replace(entry, board=boards[entry.board]) if without else entry
+            yield replace(entry, board=left_of(entry.board)) if without else entry
 
     with progress("Measuring") as meter:
-        measurements = measure_schemes(puzzles(), scheme, amo=amo, failed_literals=failed_literals)
+        measurements = measure_schemes(
+            puzzles(), scheme, amo=amo or "pairwise", failed_literals=failed_literals
+        )
     (_print_json if form == "json" else _print_tables)(measurements)
     leave(code)
 
@@ -83,8 +95,8 @@ def _print_json(measurements: list[Measurement]) -> None:
 
 
 def _print_tables(measurements: list[Measurement]) -> None:
-    for board in dict.fromkeys(it.board for it in measurements):
-        listed = [it for it in measurements if it.board == board]
+    for (board, _), group in groupby(measurements, lambda it: (it.board, it.amo)):
+        listed = list(group)
         title = f"{board}, {plural(listed[0].puzzles, 'puzzle')}, {listed[0].amo} at-most-one"
         rows = [_row(it) for it in listed]
         print_table(title, list(rows[0]), [list(row.values()) for row in rows], text_columns=2)

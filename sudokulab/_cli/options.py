@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from copy import copy
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from sudokulab._cli.terminal import say
-from sudokulab._errors import InputError, unknown
+from sudokulab._errors import InputError, UsageError, unknown
 
 if TYPE_CHECKING:
     from sudokulab._formats.draft import Block
@@ -25,7 +27,6 @@ Timeout = Annotated[
     float | None, typer.Option(metavar="S", help="Seconds for each puzzle and backend.")
 ]
 Jobs = Annotated[int, typer.Option(metavar="N", help="How many puzzles to work on at once.")]
-Amo = Annotated[str, typer.Option(metavar="NAME", help="The at-most-one encoding.")]
 TextOrJson = Annotated[
     str, typer.Option("--format", "-f", metavar="text|json", help="How to print.")
 ]
@@ -37,6 +38,28 @@ Alphabet = Annotated[
     str | None,
     typer.Option(metavar="RANGE", help="The symbols of the digits, as in 1-G, 0-F or A-P."),
 ]
+
+
+class Command(TyperCommand):
+    """A command that refuses two values for an option that takes one. Click would keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        single = [it for it in self.params if isinstance(it, TyperOption) and not it.multiple]
+        lenient = copy(self)
+        lenient.params = [_repeatable(it) if it in single else it for it in self.params]
+        given = lenient.make_parser(ctx).parse_args(list(args))[0]
+        for option in single:
+            if len(values := list(dict.fromkeys(given.get(str(option.name)) or ()))) > 1:
+                raise UsageError(
+                    f"{option.opts[0]} takes one value, but was given {values[0]} and {values[1]}."
+                )
+        return super().parse_args(ctx, args)
+
+
+def _repeatable(option: Any) -> Any:
+    option = copy(option)
+    option.multiple = True
+    return option
 
 
 def chosen(kind: str, choice: str, choices: Sequence[str]) -> str:

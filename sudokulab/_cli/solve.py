@@ -52,7 +52,7 @@ def solve(
     show = Printer(options.chosen("format", form, FORMATS))
     items = options.read_blocks(inputs, box, alphabet)
     # Whoever writes to a pipe may be waiting for the answers so far.
-    read_ahead = "-" not in inputs or jobs > 1 or sys.stdin.seekable()
+    read_ahead = "-" not in inputs or jobs > 1 or not sys.stdin or sys.stdin.seekable()
     outcomes = route(items, create(backend), Limits(limit, timeout), jobs, read_ahead)
     statuses: Counter[str] = Counter()
     code = Exit.OK

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import io
 import os
 import re
 import sys
@@ -29,6 +31,19 @@ class Exit(IntEnum):
 def leave(code: int) -> NoReturn:
     """End the command."""
     raise typer.Exit(int(code))
+
+
+class _ClosedOutput(io.TextIOBase):
+    def write(self, text: str) -> int:
+        raise OSError(errno.EBADF, "It is closed", "<stdout>")
+
+
+def stand_in_for_closed_streams() -> None:
+    """Python sets such a stream to None, and `print` then drops data or mixes messages into it."""
+    if sys.stdout is None:
+        sys.stdout = _ClosedOutput()
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
 
 
 def printable(text: str) -> str:

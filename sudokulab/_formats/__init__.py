@@ -91,6 +91,8 @@ def parse_box(box: Box | str | None) -> Box | None:
 def read_input(text: str, reading: Reading) -> Iterator[Entry | Block]:
     """An INPUT of the command line: `-`, a file, a folder, or the puzzle itself."""
     if text == "-":
+        if sys.stdin is None:
+            return iter([Invalid("<stdin>", "It is closed.")])
         return read_stream(sys.stdin.buffer, replace(reading, name="<stdin>"))
     if os.path.lexists(text):
         return read_path(Path(text), reading)

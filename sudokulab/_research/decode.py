@@ -1,6 +1,7 @@
 """From a DIMACS file and a solver's output back to a checked grid."""
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -46,6 +47,8 @@ def decode(cnf_file: str | os.PathLike[str], solver_output: str | os.PathLike[st
 
 
 def _lines(name: str) -> Iterator[str]:
+    if name == "-" and sys.stdin is None:
+        raise InputError("Standard input is closed.")
     with open(0 if name == "-" else name, "rb", closefd=name != "-") as stream:
         for text in source.whole_lines(source.clean(source.decode(source.byte_chunks(stream)))):
             if text is None:
