@@ -1,8 +1,8 @@
 """The solvers, and what it takes to add one."""
 
-from sudokulab._clock import OutOfTimeError
-from sudokulab.backends._backend import Backend, Run
-from sudokulab.backends._catalogue import create, names, register
-from sudokulab.backends._spec import Option
+from sudokulab.backends.interface import Backend, Run
+from sudokulab.backends.registry import create, names, register
+from sudokulab.backends.spec import Option
+from sudokulab.core.clock import OutOfTimeError
 
 __all__ = ["Backend", "Option", "OutOfTimeError", "Run", "create", "names", "register"]

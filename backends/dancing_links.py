@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from sudokulab._errors import UsageError
-from sudokulab.backends import _links
-from sudokulab.backends._jit import HAVE_NUMBA, announcing
+from sudokulab.backends.handwritten import links
+from sudokulab.backends.handwritten.jit import HAVE_NUMBA, announcing
+from sudokulab.core.errors import UsageError
 
 __all__ = ["solve"]
 
@@ -37,7 +37,7 @@ def solve(
         if len(known.intersection(row)) < len(row):
             raise UsageError(f"Row {index} repeats a column, or has one that was not declared.")
     search = _Search(rows, list(required), list(optional))
-    return (sorted(search.rows()) for it in search.outcomes() if it == _links.SOLVED)
+    return (sorted(search.rows()) for it in search.outcomes() if it == links.SOLVED)
 
 
 class _Search:
@@ -54,7 +54,7 @@ class _Search:
         number = {column: index for index, column in enumerate(self.columns)}
         entries = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int64)
         lengths = np.fromiter(map(len, rows), np.int64)
-        self.links = _links.link(entries, lengths, len(primary), len(self.columns))
+        self.links = links.link(entries, lengths, len(primary), len(self.columns))
         self.path = np.zeros(len(primary) + 1, np.int64)
         self.state = np.zeros(5, np.int64)
 
@@ -62,17 +62,17 @@ class _Search:
         """How each slice ended. Between two, Python can look at the clock and at Ctrl-C."""
         steps = steps or _WORK // (len(self.columns) + 100) + 1
         while (
-            outcome := _links.advance(self.links, self.path, self.state, steps)
-        ) != _links.EXHAUSTED:
+            outcome := links.advance(self.links, self.path, self.state, steps)
+        ) != links.EXHAUSTED:
             yield outcome
 
-    def nodes(self) -> _links.Numbers:
+    def nodes(self) -> links.Numbers:
         """A node of each row that is chosen now."""
-        return self.path[: self.state[_links.LEVEL]]
+        return self.path[: self.state[links.LEVEL]]
 
     def rows(self) -> list[int]:
         """The rows that are chosen now."""
-        chosen: list[int] = self.links[self.nodes(), _links.ROW].tolist()
+        chosen: list[int] = self.links[self.nodes(), links.ROW].tolist()
         return chosen
 
 
@@ -80,4 +80,4 @@ class _Search:
 def _prepare() -> None:
     with announcing("dlx"):
         one = np.ones(1, np.int64)
-        _links.advance(_links.link(one - 1, one, 1, 1), one, np.zeros(5, np.int64), 1)
+        links.advance(links.link(one - 1, one, 1, 1), one, np.zeros(5, np.int64), 1)

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import sudokulab as sl
-from sudokulab._crosscheck import judge
+from sudokulab.solving.crosscheck import judge
 
 import timing
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import sudokulab as sl
-from sudokulab.backends._simd import lanes
+from sudokulab.backends.handwritten.simd import lanes
 
 import timing
 

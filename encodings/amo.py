@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import combinations
 from math import isqrt
 
-from sudokulab._registry import Registry
+from sudokulab.core.registry import Registry
 
 __all__ = [
     "Encoding",

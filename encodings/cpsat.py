@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from ortools.sat.python import cp_model
 
-from sudokulab._board import Grid
-from sudokulab._errors import InputError, unknown
-from sudokulab._puzzle import Puzzle, require_puzzle
-from sudokulab.encodings import _cpsat_primitives
-from sudokulab.encodings._reduction import open_digits
-from sudokulab.encodings._variables import digits_of
-from sudokulab.encodings._variants import lower_rules, translating
+from sudokulab.core.board import Grid
+from sudokulab.core.errors import InputError, unknown
+from sudokulab.core.puzzle import Puzzle, require_puzzle
+from sudokulab.encodings import cpsat_primitives
+from sudokulab.encodings.model import lower_rules, translating
+from sudokulab.encodings.reduction import open_digits
+from sudokulab.encodings.variables import digits_of
 
 __all__ = ["CpSatModel", "encode"]
 
@@ -62,7 +62,7 @@ def encode(puzzle: Puzzle, model: str = "alldifferent") -> CpSatModel:
         integers = [_integer(built, cell, board.side) for cell in cells]
         for rule, primitive in lower_rules(board):
             with translating(rule):
-                _cpsat_primitives.add(primitive, built, integers, board.side)
+                cpsat_primitives.add(primitive, built, integers, board.side)
     return CpSatModel(puzzle, built, cells, x)
 
 

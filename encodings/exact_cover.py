@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sudokulab._board import Board, Cells, Grid
-from sudokulab._errors import RefusedError
-from sudokulab._puzzle import Puzzle, require_puzzle
-from sudokulab.encodings._reduction import open_digits
-from sudokulab.encodings._variables import digits_of
+from sudokulab.core.board import Board, Cells, Grid
+from sudokulab.core.errors import RefusedError
+from sudokulab.core.puzzle import Puzzle, require_puzzle
+from sudokulab.encodings.reduction import open_digits
+from sudokulab.encodings.variables import digits_of
 from sudokulab.rules import AllDifferent
 
 __all__ = ["ExactCover", "encode"]

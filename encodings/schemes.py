@@ -6,10 +6,10 @@ Clause counts are for an empty 9x9 with the pairwise encoding, duplicates includ
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from sudokulab._board import Board, Cells
-from sudokulab._registry import Registry
-from sudokulab.encodings._constraints import AtLeastOne, AtMostOne, Constraint, Exactly, ExactlyOne
-from sudokulab.encodings._variables import FALSE, TRUE, CellVariables
+from sudokulab.core.board import Board, Cells
+from sudokulab.core.registry import Registry
+from sudokulab.encodings.cardinality import AtLeastOne, AtMostOne, Constraint, Exactly, ExactlyOne
+from sudokulab.encodings.variables import FALSE, TRUE, CellVariables
 
 __all__ = [
     "AtLeastOne",

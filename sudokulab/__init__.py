@@ -16,52 +16,58 @@ if os.path.isfile(os.path.join(__path__[0], "backends")):
 
 if TYPE_CHECKING:
     from sudokulab import backends, events, rules
-    from sudokulab._batch.arrays import ArrayResult, solve_array
-    from sudokulab._board import Board
-    from sudokulab._checker import check
-    from sudokulab._compare.frame import Comparison, compare, load_comparison
-    from sudokulab._crosscheck import CrossCheck, crosscheck, crosscheck_many
-    from sudokulab._errors import (
+    from sudokulab.comparison.frame import Comparison, compare, load_comparison
+    from sudokulab.core.board import Board
+    from sudokulab.core.checker import check
+    from sudokulab.core.errors import (
         InputError,
         RefusedError,
         SudokulabError,
         UsageError,
         WrongAnswerError,
     )
-    from sudokulab._explain import Explanation, explain
-    from sudokulab._formats import parse, read
-    from sudokulab._formats.write import write
-    from sudokulab._generate import generate
-    from sudokulab._puzzle import Invalid, Puzzle
-    from sudokulab._research.decode import decode
-    from sudokulab._research.implied import Implication, implied
-    from sudokulab._research.measure import Measurement, measure
-    from sudokulab._research.prove import Proof, prove, verify_proof
-    from sudokulab._research.verify import Verification, verify_amo, verify_scheme
-    from sudokulab._result import Result
-    from sudokulab._solve import solve, solve_many
-    from sudokulab._trace import Trace, trace
+    from sudokulab.core.puzzle import Invalid, Puzzle
+    from sudokulab.core.result import Result
+    from sudokulab.deduction.explain import Explanation, explain
+    from sudokulab.deduction.trace import Trace, trace
+    from sudokulab.formats.read import parse, read
+    from sudokulab.formats.write import write
+    from sudokulab.generator.generate import generate
+    from sudokulab.research.decode import decode
+    from sudokulab.research.implied import Implication, implied
+    from sudokulab.research.measure import Measurement, measure
+    from sudokulab.research.prove import Proof, prove, verify_proof
+    from sudokulab.research.verify import Verification, verify_amo, verify_scheme
+    from sudokulab.solving.arrays import ArrayResult, solve_array
+    from sudokulab.solving.crosscheck import CrossCheck, crosscheck, crosscheck_many
+    from sudokulab.solving.solve import solve, solve_many
 
 _HOMES = {
-    "_batch.arrays": ["ArrayResult", "solve_array"],
-    "_board": ["Board"],
-    "_checker": ["check"],
-    "_compare.frame": ["Comparison", "compare", "load_comparison"],
-    "_crosscheck": ["CrossCheck", "crosscheck", "crosscheck_many"],
-    "_errors": ["InputError", "RefusedError", "SudokulabError", "UsageError", "WrongAnswerError"],
-    "_explain": ["Explanation", "explain"],
-    "_formats": ["parse", "read"],
-    "_formats.write": ["write"],
-    "_generate": ["generate"],
-    "_puzzle": ["Invalid", "Puzzle"],
-    "_research.decode": ["decode"],
-    "_research.implied": ["Implication", "implied"],
-    "_research.measure": ["Measurement", "measure"],
-    "_research.prove": ["Proof", "prove", "verify_proof"],
-    "_research.verify": ["Verification", "verify_amo", "verify_scheme"],
-    "_result": ["Result"],
-    "_solve": ["solve", "solve_many"],
-    "_trace": ["Trace", "trace"],
+    "solving.arrays": ["ArrayResult", "solve_array"],
+    "core.board": ["Board"],
+    "core.checker": ["check"],
+    "comparison.frame": ["Comparison", "compare", "load_comparison"],
+    "solving.crosscheck": ["CrossCheck", "crosscheck", "crosscheck_many"],
+    "core.errors": [
+        "InputError",
+        "RefusedError",
+        "SudokulabError",
+        "UsageError",
+        "WrongAnswerError",
+    ],
+    "deduction.explain": ["Explanation", "explain"],
+    "formats.read": ["parse", "read"],
+    "formats.write": ["write"],
+    "generator.generate": ["generate"],
+    "core.puzzle": ["Invalid", "Puzzle"],
+    "research.decode": ["decode"],
+    "research.implied": ["Implication", "implied"],
+    "research.measure": ["Measurement", "measure"],
+    "research.prove": ["Proof", "prove", "verify_proof"],
+    "research.verify": ["Verification", "verify_amo", "verify_scheme"],
+    "core.result": ["Result"],
+    "solving.solve": ["solve", "solve_many"],
+    "deduction.trace": ["Trace", "trace"],
 }
 
 __all__ = [

@@ -1,5 +1,5 @@
 """`python -m sudokulab` is the `sudokulab` command."""
 
-from sudokulab._cli import main
+from sudokulab.cli.main import main
 
 main()

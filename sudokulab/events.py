@@ -6,7 +6,7 @@ that depth starts from it.
 
 from dataclasses import dataclass
 
-from sudokulab._board import Grid
+from sudokulab.core.board import Grid
 
 __all__ = ["Backtrack", "Cover", "Eliminate", "Event", "Guess", "Place", "Solved"]
 

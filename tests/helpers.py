@@ -15,7 +15,7 @@ import pytest
 from hypothesis import strategies as st
 
 import sudokulab as sl
-from sudokulab._cli import main
+from sudokulab.cli.main import main
 
 EASY = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 EASY_SOLUTION = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"

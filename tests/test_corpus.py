@@ -5,8 +5,8 @@ import json
 import pytest
 
 import sudokulab as sl
-from sudokulab.backends._marks import Marks
-from sudokulab.backends._techniques import SUBSETS
+from sudokulab.backends.handwritten.marks import Marks
+from sudokulab.backends.handwritten.techniques import SUBSETS
 
 from helpers import digits
 

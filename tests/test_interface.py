@@ -11,7 +11,7 @@ from pathlib import Path
 import typer
 
 import sudokulab as sl
-from sudokulab._cli import app
+from sudokulab.cli.main import app
 
 from helpers import SMALL
 
@@ -24,8 +24,9 @@ def public_modules():
         for path in sorted((ROOT / top).rglob("*.py")):
             parts = path.relative_to(ROOT).with_suffix("").parts
             parts = [it for it in parts if it not in ("sudokulab", "__init__")]
-            if not any(it.startswith("_") for it in parts):
-                yield import_module(".".join(["sudokulab", *parts]))
+            if "__main__" not in parts:
+                module = import_module(".".join(["sudokulab", *parts]))
+                yield from [module] if "__all__" in vars(module) else []
 
 
 def arguments(name, function):

@@ -39,7 +39,7 @@ def test_importing_loads_nothing_heavy():
 
 
 def test_a_command_loads_only_what_it_uses():
-    command = "from sudokulab._cli import main; main(['solve', '{}', '-b', '{}'])"
+    command = "from sudokulab.cli.main import main; main(['solve', '{}', '-b', '{}'])"
     assert loaded_by(command.format(SMALL, "pysat")) == {"pysat"}
     assert loaded_by(command.format(SMALL, "reference")) == set()
 

@@ -1,6 +1,7 @@
 """The rules that a board can carry. docs/variants.md has them in one table."""
 
-from sudokulab.rules._boardwide import (
+from sudokulab.core.rule import AllDifferent, Position, Rule, at
+from sudokulab.rules.boardwide import (
     AllRatiosMarked,
     AllXVMarked,
     AntiDiagonal,
@@ -13,8 +14,8 @@ from sudokulab.rules._boardwide import (
     NonConsecutive,
     RegionSum,
 )
-from sudokulab.rules._groups import Between, Index, Quadruple, Renban, Sandwich, Skyscraper, XSum
-from sudokulab.rules._pairs import (
+from sudokulab.rules.groups import Between, Index, Quadruple, Renban, Sandwich, Skyscraper, XSum
+from sudokulab.rules.pairs import (
     XV,
     Clone,
     Difference,
@@ -28,8 +29,7 @@ from sudokulab.rules._pairs import (
     Unmarked,
     Whispers,
 )
-from sudokulab.rules._rule import AllDifferent, Position, Rule, at
-from sudokulab.rules._sums import Arrow, Cage, EqualSums, Sum, Zipper
+from sudokulab.rules.sums import Arrow, Cage, EqualSums, Sum, Zipper
 
 __all__ = [
     "XV",

@@ -1,0 +1,182 @@
+"""The adapter from a CP-SAT model to OR-Tools' solver."""
+
+from __future__ import annotations
+
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from sudokulab.backends.interface import Backend, Run, Solutions
+from sudokulab.backends.spec import Option, boolean, one_of
+from sudokulab.core.board import Board, Grid
+from sudokulab.core.clock import OutOfTimeError
+from sudokulab.core.errors import UsageError, unknown
+from sudokulab.core.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpSolver
+
+    from sudokulab.encodings.cpsat import CpSatModel
+
+# Parameters that decide whether OPTIMAL means "these are all the solutions", or who gets Ctrl-C.
+_RESERVED = {
+    "catch_sigint_signal",
+    "enumerate_all_solutions",
+    "keep_all_feasible_solutions_in_presolve",
+    "num_search_workers",
+    "stop_after_first_solution",
+}
+
+
+def _parameter(name: str, value: object) -> Any:
+    """`value` as the type that CP-SAT gives the parameter `name`."""
+    default = getattr(_default_parameters(), name)
+    if isinstance(default, bool):
+        return boolean(value)
+    if members := getattr(default, "__members__", None):
+        text = str(getattr(value, "name", value)).upper()
+        if text not in members:
+            raise unknown(f"value of {name}", text, members)
+        return text
+    parsed = type(default)(value)
+    try:
+        setattr(type(_default_parameters())(), name, parsed)
+    except TypeError:
+        raise ValueError("it is out of range") from None
+    return parsed
+
+
+def _tuned(name: str, default: object) -> Option:
+    return Option(default, partial(_parameter, name))
+
+
+class CpSat(Backend):
+    """A constraint model, on OR-Tools' CP-SAT. Any CP-SAT parameter is an option too."""
+
+    name = "cpsat"
+    # On hard puzzles CP-SAT's own defaults spend most of their time preparing to search.
+    options: ClassVar = {
+        "model": one_of("model", "alldifferent", ["alldifferent", "boolean"]),
+        "num_workers": _tuned("num_workers", 1),
+        "cp_model_presolve": _tuned("cp_model_presolve", False),
+        "use_sat_inprocessing": _tuned("use_sat_inprocessing", False),
+        "cp_model_probing_level": _tuned("cp_model_probing_level", 0),
+        "symmetry_level": _tuned("symmetry_level", 0),
+        "linearization_level": _tuned("linearization_level", 0),
+    }
+
+    _thread: ThreadPoolExecutor | None = None
+
+    def other_option(self, key: str) -> Option:
+        if key in _RESERVED:
+            raise UsageError(f"cpsat sets {key} itself, so that counts and Ctrl-C stay right.")
+        if key not in _parameter_names():
+            advice = "cpsat takes model, and any single-valued CP-SAT parameter."
+            raise unknown("cpsat option", key, ["model", *_parameter_names()], advice)
+        return _tuned(key, None)
+
+    def _forced_settings(self, limit: int) -> dict[str, Any]:
+        """Several workers miss solutions, and still say OPTIMAL."""
+        return {"num_workers": 1} if limit > 1 else {}
+
+    def prepare(self) -> None:
+        """The first solve of a process sets up more than later ones do."""
+        next(CpSat().solutions(Puzzle(Board.classic(1)), Run()))
+
+    def close(self) -> None:
+        if self._thread:
+            self._thread.shutdown()
+            self._thread = None
+
+    def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
+        from ortools.sat.python import cp_model
+
+        from sudokulab.encodings import cpsat
+
+        run.begin("encode")
+        encoded = cpsat.encode(puzzle, self.settings["model"])
+        proto = encoded.model.proto
+        run.size = {"variables": len(proto.variables), "constraints": len(proto.constraints)}
+        run.begin("solve")  # CP-SAT loads the model inside its one call.
+        run.check_time()
+        solver, collector = self._solver(run), _collector_class()(encoded, run.limit)
+        self._thread = self._thread or ThreadPoolExecutor(1, "cpsat")
+        status = _await(self._thread.submit(solver.solve, encoded.model, collector), solver)
+        if status == cp_model.MODEL_INVALID:
+            raise RuntimeError(f"CP-SAT rejects the model or a parameter: {solver.solution_info()}")
+        response = solver.response_proto
+        run.counters = {
+            "conflicts": response.num_conflicts,
+            "decisions": response.num_branches,
+            "propagations": response.num_binary_propagations + response.num_integer_propagations,
+            "restarts": response.num_restarts,
+        }
+        yield from collector.grids
+        if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+            raise OutOfTimeError
+
+    def _solver(self, run: Run) -> CpSolver:
+        from ortools.sat.python import cp_model
+
+        solver = cp_model.CpSolver()
+        parameters = solver.parameters
+        for name, value in (self.settings | self._forced_settings(run.limit)).items():
+            if name != "model":
+                members = getattr(getattr(parameters, name), "__members__", None)
+                setattr(parameters, name, members[value] if members else value)
+        parameters.catch_sigint_signal = False  # Else a later Ctrl-C kills Python outright.
+        parameters.max_time_in_seconds = min(parameters.max_time_in_seconds, run.seconds_left)
+        parameters.enumerate_all_solutions = run.limit > 1
+        if parameters.log_search_progress:
+            parameters.log_to_stdout = False
+            solver.log_callback = partial(print, file=sys.stderr)
+        return solver
+
+
+def _await(solving: Future[Any], solver: CpSolver) -> Any:
+    """The status of a solve in another thread. After Ctrl-C that solve has ended too."""
+    try:
+        while not wait([solving], 0.1).done:
+            pass
+        return solving.result()
+    finally:
+        while not solving.done():  # A request to stop is lost if the search has not yet begun.
+            solver.stop_search()
+            wait([solving], 0.01)
+
+
+@cache
+def _collector_class() -> Any:
+    from ortools.sat.python import cp_model
+
+    class Collector(cp_model.CpSolverSolutionCallback):
+        def __init__(self, encoded: CpSatModel, limit: int) -> None:
+            super().__init__()
+            self.encoded, self.limit = encoded, limit
+            self.grids: dict[Grid, None] = {}  # A free auxiliary variable repeats a grid.
+
+        def on_solution_callback(self) -> None:
+            self.grids[self.encoded.decode(self)] = None
+            if len(self.grids) >= self.limit:
+                self.stop_search()
+
+    return Collector
+
+
+@cache
+def _default_parameters() -> Any:
+    from ortools.sat.python import cp_model
+
+    return cp_model.CpSolver().parameters
+
+
+@cache
+def _parameter_names() -> list[str]:
+    defaults = _default_parameters()
+    fields = {name: getattr(defaults, name) for name in dir(defaults) if name[0].islower()}
+    return [
+        name
+        for name, value in fields.items()
+        if isinstance(value, bool | int | float | str) or hasattr(value, "__members__")
+    ]

@@ -1,0 +1,25 @@
+"""A full grid made by a formula, as a first guess for a board that is nearly empty.
+
+Clause learning has no sense of how to fill a large empty board: CaDiCaL does not finish a 49x49.
+Started from a grid that already keeps every unit, it has only the givens to mend.
+"""
+
+from collections import Counter
+
+from sudokulab.core.board import Grid
+from sudokulab.core.puzzle import Puzzle
+
+
+def nearest_pattern(puzzle: Puzzle) -> Grid:
+    """Each row shifted from the one above, with digits renamed to agree with many givens."""
+    side, (height, width) = puzzle.board.side, puzzle.board.box
+    shifts = [width * (row % height) + row // height for row in range(side)]
+    pattern = [(shift + column) % side for shift in shifts for column in range(side)]
+    votes = Counter((pattern[cell], puzzle.givens[cell]) for cell in puzzle.given_cells)
+    names: dict[int, int] = {}
+    for (symbol, digit), _ in votes.most_common():
+        if symbol not in names and digit not in names.values():
+            names[symbol] = digit
+    spare = (digit for digit in puzzle.board.digits if digit not in names.values())
+    names |= dict(zip([it for it in range(side) if it not in names], list(spare), strict=True))
+    return tuple(names[symbol] for symbol in pattern)

@@ -1,0 +1,199 @@
+"""The adapter from CNF to the solvers of PySAT."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, ClassVar
+
+from sudokulab.backends.adapters.pattern import nearest_pattern
+from sudokulab.backends.adapters.sat_solvers import COUNTERS, SOLVERS, Solver, wrapper
+from sudokulab.backends.interface import Backend, Run, Solutions
+from sudokulab.backends.spec import Option, boolean, one_of, registered
+from sudokulab.core.errors import UsageError
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings import amo, cnf, schemes
+
+ENCODING_OPTIONS = {
+    "scheme": registered(schemes.registry, "extended"),
+    "amo": registered(amo.registry, "auto"),
+    "reduce": one_of("value of reduce", "auto", ["auto", "true", "false", "singles"]),
+}
+
+# A warm solver gathers learned clauses and spent selectors, so it is rebuilt now and then.
+_PUZZLES_PER_LOAD = 1000
+_BLOCKS_PER_LOAD = 500
+
+
+def reduces(settings: dict[str, Any], puzzle: Puzzle) -> bool | str:
+    """How these settings reduce this puzzle. `auto` is `singles` above 9x9."""
+    if settings["reduce"] == "auto":
+        return puzzle.board.side > 9 and "singles"
+    return "singles" if settings["reduce"] == "singles" else boolean(settings["reduce"])
+
+
+def encode(settings: dict[str, Any], puzzle: Puzzle, run: Run) -> cnf.Cnf:
+    """The formula that the ENCODING_OPTIONS ask for."""
+    run.begin("encode")
+    formula = cnf.encode(puzzle, settings["scheme"], settings["amo"], reduces(settings, puzzle))
+    run.size = {"variables": formula.variable_count, "constraints": len(formula.clauses)}
+    return formula
+
+
+def enumerate_grids(
+    formula: cnf.Cnf, solve: Callable[[], list[int] | None], add_clause: Callable[[list[int]], None]
+) -> Solutions:
+    """Solve, rule out the grid that was found, and solve again."""
+    while (model := solve()) is not None:
+        yield (grid := formula.decode(model))
+        if not (block := formula.blocking_clause(grid)):
+            return
+        add_clause(block)
+
+
+class PySat(Backend):
+    """CNF, on any solver of PySAT."""
+
+    name = "pysat"
+    options: ClassVar = {
+        "solver": one_of("solver", "cadical195", SOLVERS, "`sudokulab backends` lists them."),
+        **ENCODING_OPTIONS,
+        "phases": one_of("value of phases", "auto", ["auto", "pattern", "solver"]),
+        "warm": Option(True, boolean, "keep the solver from one puzzle to the next"),
+    }
+
+    when_compared: ClassVar = {"warm": False}
+
+    _warm: "_LoadedBoard | None" = None
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        if self.settings["phases"] == "pattern" and not SOLVERS[self.settings["solver"]].ordered:
+            able = ", ".join(name for name, can in SOLVERS.items() if can.ordered)
+            raise UsageError(f"phases=pattern needs one of {able}.")
+
+    @property
+    def interruptible(self) -> bool:
+        return SOLVERS[self.settings["solver"]].budget
+
+    @property
+    def _largest_in_process(self) -> int:
+        return super()._largest_in_process if SOLVERS[self.settings["solver"]].prompt else 9
+
+    def _forced_settings(self, limit: int) -> dict[str, Any]:
+        """A reduced formula serves one puzzle only, and Kissat takes no assumptions."""
+        is_reusable = self.settings["reduce"] in ("auto", "false")
+        return (
+            {} if is_reusable and SOLVERS[self.settings["solver"]].incremental else {"warm": False}
+        )
+
+    def prepare(self) -> None:
+        import pysat.card  # noqa: F401
+
+        wrapper(self.settings["solver"])
+
+    def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
+        if not SOLVERS[self.settings["solver"]].incremental:
+            return self._reloading(puzzle, run)
+        if self.settings["warm"] and not reduces(self.settings, puzzle):
+            return self._assuming(puzzle, run)
+        return self._blocking(puzzle, run)
+
+    def close(self) -> None:
+        if self._warm:
+            self._warm.solver.close()
+            self._warm = None
+
+    def _blocking(self, puzzle: Puzzle, run: Run) -> Solutions:
+        """A fresh solver, to which each solution is added as a clause that rules it out."""
+        formula = encode(self.settings, puzzle, run)
+        solver = self._load(formula, run)
+        try:
+            yield from enumerate_grids(formula, lambda: solver.solve(run), solver.native.add_clause)
+        finally:
+            _report(run, solver.counters())
+            solver.close()
+
+    def _reloading(self, puzzle: Puzzle, run: Run) -> Solutions:
+        """A fresh solver for every solution, where a second solve would abort the process."""
+        formula = encode(self.settings, puzzle, run)
+        totals: Counter[str] = Counter()
+
+        def solve() -> list[int] | None:
+            with closing(self._load(formula, run)) as solver:
+                model = solver.solve(run)
+                totals.update(solver.counters())
+            _report(run, totals)
+            return model
+
+        return enumerate_grids(formula, solve, formula.clauses.append)
+
+    def _assuming(self, puzzle: Puzzle, run: Run) -> Solutions:
+        """The solver that holds the empty board, with the givens as assumptions."""
+        if not (self._warm and self._warm.serves(puzzle)):
+            self.close()
+            formula = encode(self.settings, Puzzle(puzzle.board), run)
+            self._warm = _LoadedBoard(formula, self._load(formula, run), run.size)
+        return self._warm.solutions(puzzle, run)
+
+    def _load(self, formula: cnf.Cnf, run: Run) -> Solver:
+        run.begin("load")
+        solver, puzzle = Solver(self.settings["solver"]), formula.puzzle
+        is_sparse = puzzle.board.side > 25 and len(puzzle.given_cells) <= puzzle.board.side
+        wanted = self.settings["phases"] == "pattern" or (
+            self.settings["phases"] == "auto" and is_sparse
+        )
+        phases = _phases(formula) if wanted and solver.abilities.ordered else ()
+        solver.load(formula.clauses, run, phases)
+        run.begin("solve")
+        return solver
+
+
+class Auto(PySat):
+    """The quickest for the input: backtracking for one 9x9, simd for many, else pysat.
+
+    Only `solve` sees the whole input and chooses. Anywhere else this is pysat.
+    """
+
+
+class _LoadedBoard:
+    """An empty board in a solver. Each puzzle leaves it with the solutions that it had."""
+
+    def __init__(self, formula: cnf.Cnf, solver: Solver, size: dict[str, int]) -> None:
+        self.formula, self.solver, self.size = formula, solver, size
+        self.puzzles = self.blocks = 0
+
+    def serves(self, puzzle: Puzzle) -> bool:
+        fresh = self.puzzles < _PUZZLES_PER_LOAD and self.blocks < _BLOCKS_PER_LOAD
+        return fresh and puzzle.board == self.formula.puzzle.board
+
+    def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
+        formula, solver = self.formula, self.solver
+        self.puzzles += 1
+        run.size = self.size
+        run.begin("encode")
+        assumptions = cnf._facts(puzzle, formula.x)
+        run.begin("solve")
+        before = solver.counters()
+        selector = 0  # Blocking clauses count only while this literal is assumed.
+        try:
+            while (model := solver.solve(run, assumptions)) is not None:
+                yield (grid := formula.decode(model))
+                if not selector:
+                    assumptions.append(selector := formula.x.fresh())
+                self.blocks += 1
+                solver.native.add_clause(
+                    [-selector, *cnf._blocking_clause(puzzle, formula.x, grid)]
+                )
+        finally:
+            if selector:
+                solver.native.add_clause([-selector])
+            _report(run, {name: n - before[name] for name, n in solver.counters().items()})
+
+
+def _phases(formula: cnf.Cnf) -> list[int]:
+    true = {formula.x[pair] for pair in enumerate(nearest_pattern(formula.puzzle))}
+    return [it if it in true else -it for it in range(1, len(formula.x) + 1)]
+
+
+def _report(run: Run, counts: dict[str, int]) -> None:
+    run.counters = {name: counts.get(name) for name in COUNTERS}

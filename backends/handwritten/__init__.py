@@ -1,0 +1,1 @@
+"""The solvers that are written here, and the parts that they share."""

@@ -1,0 +1,133 @@
+"""Knuth's Algorithm X on dancing links (Dancing Links, 2000), in arrays that Numba can compile.
+
+Node 0 is the root, nodes 1 to n head the columns, and the rest are the ones of the matrix. Each
+has a row of `links`. Primary columns form a ring with the root; a secondary one links to itself,
+so it is never chosen, only covered.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sudokulab.backends.handwritten.jit import compiled, inner
+
+Links = NDArray[np.int32]
+Numbers = NDArray[np.int64]
+
+LEFT, RIGHT, UP, DOWN, COLUMN, ROW, SIZE = range(7)  # the fields of a node
+LEVEL, RETREATING, NODES, GUESSES, BACKTRACKS = range(5)  # the fields of `state`
+TRIED, DEAD_END, SOLVED, EXHAUSTED = range(4)  # what `advance` did last
+
+
+@compiled
+def link(entries: Numbers, lengths: Numbers, primary: int, columns: int) -> Links:
+    """The links of a matrix, from the columns of each row in turn. Primary columns come first."""
+    links = np.zeros((1 + columns + len(entries), 8), np.int32)
+    for head in range(columns + 1):
+        links[head, UP] = links[head, DOWN] = links[head, COLUMN] = head
+        links[head, LEFT] = (head + primary) % (primary + 1) if head <= primary else head
+        links[head, RIGHT] = (head + 1) % (primary + 1) if head <= primary else head
+    first = columns + 1
+    for row in range(len(lengths)):
+        for offset in range(lengths[row]):
+            node = first + offset
+            head = entries[node - columns - 1] + 1
+            links[node, LEFT] = first + (offset + lengths[row] - 1) % lengths[row]
+            links[node, RIGHT] = first + (offset + 1) % lengths[row]
+            links[node, UP], links[node, DOWN] = links[head, UP], head
+            links[node, COLUMN], links[node, ROW] = head, row
+            links[links[head, UP], DOWN] = node
+            links[head, UP] = node
+            links[head, SIZE] += 1
+        first += lengths[row]
+    return links
+
+
+@inner
+def cover(links: Links, head: int) -> None:
+    """Unlink a column, and each of its rows from every other column."""
+    links[links[head, RIGHT], LEFT] = links[head, LEFT]
+    links[links[head, LEFT], RIGHT] = links[head, RIGHT]
+    row = links[head, DOWN]
+    while row != head:
+        node = links[row, RIGHT]
+        while node != row:
+            links[links[node, DOWN], UP] = links[node, UP]
+            links[links[node, UP], DOWN] = links[node, DOWN]
+            links[links[node, COLUMN], SIZE] -= 1
+            node = links[node, RIGHT]
+        row = links[row, DOWN]
+
+
+@inner
+def uncover(links: Links, head: int) -> None:
+    """Undo `cover`, in exactly the reverse order. The unlinked nodes still know their places."""
+    row = links[head, UP]
+    while row != head:
+        node = links[row, LEFT]
+        while node != row:
+            links[links[node, COLUMN], SIZE] += 1
+            links[links[node, DOWN], UP] = node
+            links[links[node, UP], DOWN] = node
+            node = links[node, LEFT]
+        row = links[row, UP]
+    links[links[head, RIGHT], LEFT] = head
+    links[links[head, LEFT], RIGHT] = head
+
+
+@inner
+def shortest_column(links: Links) -> int:
+    """The primary column with the fewest rows, or the first that leaves no choice."""
+    best = head = links[0, RIGHT]
+    while head != 0 and links[best, SIZE] > 1:
+        if links[head, SIZE] < links[best, SIZE]:
+            best = head
+        head = links[head, RIGHT]
+    return int(best)
+
+
+@inner
+def next_row(links: Links, path: Numbers, state: Numbers) -> int:
+    """Take back rows until one has another below it in its column. 0 if none has."""
+    while state[LEVEL] > 0:
+        state[LEVEL] -= 1
+        row = path[state[LEVEL]]
+        node = links[row, LEFT]
+        while node != row:
+            uncover(links, links[node, COLUMN])
+            node = links[node, LEFT]
+        if links[row, DOWN] != links[row, COLUMN]:
+            return int(links[row, DOWN])
+        uncover(links, links[row, COLUMN])
+    return 0
+
+
+@compiled
+def advance(links: Links, path: Numbers, state: Numbers, steps: int) -> int:
+    """Search for some steps, or up to a solution. `path` holds a node of each row chosen."""
+    outcome = TRIED
+    for _ in range(steps):
+        if state[RETREATING]:
+            row = next_row(links, path, state)
+            if row == 0:
+                return EXHAUSTED
+        else:
+            state[NODES] += 1
+            state[RETREATING] = 1
+            if links[0, RIGHT] == 0:
+                return SOLVED
+            head = shortest_column(links)
+            if links[head, SIZE] == 0:
+                state[BACKTRACKS] += 1
+                outcome = DEAD_END
+                continue
+            cover(links, head)
+            row = links[head, DOWN]
+        node = links[row, RIGHT]
+        while node != row:
+            cover(links, links[node, COLUMN])
+            node = links[node, RIGHT]
+        path[state[LEVEL]] = row
+        state[LEVEL] += 1
+        state[GUESSES] += links[links[row, COLUMN], SIZE] > 1
+        state[RETREATING], outcome = 0, TRIED
+    return outcome

@@ -1,0 +1,55 @@
+"""Pencil marks: the digits placed so far and each cell's candidates, with undo."""
+
+from sudokulab.core.puzzle import Puzzle
+
+
+class Marks:
+    """Candidates are bits, with digit d at bit d - 1. A cell that holds a digit has none."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        board = self.board = puzzle.board
+        self.digits = [0] * len(board.cells)
+        self.candidates = [(1 << board.side) - 1] * len(board.cells)
+        self.placed = [0] * len(board.units)  # the digits that each unit holds
+        self._trail: list[tuple[int, int]] = []
+        for cell, digits in enumerate(puzzle.candidates or ()):
+            self.candidates[cell] = sum(1 << digit - 1 for digit in digits)
+        for cell in puzzle.given_cells:
+            self.place(cell, puzzle.givens[cell])
+            self._trail.clear()
+
+    def place(self, cell: int, digit: int) -> None:
+        """Put a digit in a cell, and take it from the cell's peers."""
+        bit, candidates, trail = 1 << digit - 1, self.candidates, self._trail
+        trail.append((cell, candidates[cell]))
+        self.digits[cell], candidates[cell] = digit, 0
+        for unit in self.board.units_of[cell]:
+            self.placed[unit] |= bit
+            for peer in self.board.units[unit]:
+                if candidates[peer] & bit:
+                    trail.append((peer, candidates[peer]))
+                    candidates[peer] ^= bit
+
+    def eliminate(self, cell: int, digit: int) -> None:
+        """Take a candidate from a cell."""
+        if self.candidates[cell] >> digit - 1 & 1:
+            self._trail.append((cell, self.candidates[cell]))
+            self.candidates[cell] ^= 1 << digit - 1
+
+    def checkpoint(self) -> int:
+        """A moment that `undo` can return to."""
+        return len(self._trail)
+
+    def undo(self, checkpoint: int) -> None:
+        """Take back every change since the checkpoint."""
+        for cell, candidates in reversed(self._trail[checkpoint:]):
+            self.candidates[cell] = candidates
+            if digit := self.digits[cell]:
+                self.digits[cell] = 0
+                for unit in self.board.units_of[cell]:
+                    self.placed[unit] ^= 1 << digit - 1
+        del self._trail[checkpoint:]
+
+    def empty_cells(self) -> list[int]:
+        """The cells that hold no digit yet, in reading order."""
+        return [cell for cell, digit in enumerate(self.digits) if not digit]

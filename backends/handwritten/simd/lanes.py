@@ -1,0 +1,110 @@
+"""The Python side of the kernel: its arrays, and slices of search with Python in between."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sudokulab.backends.handwritten.jit import announcing, compiled
+from sudokulab.backends.handwritten.simd import search
+from sudokulab.backends.handwritten.simd.propagation import ALL_DIGITS, SCRATCH_ROWS
+from sudokulab.backends.handwritten.simd.vector import LANES
+from sudokulab.core.puzzle import Puzzle
+
+Masks = NDArray[np.uint16]
+Grids = NDArray[np.uint8]
+Indices = NDArray[np.int64]
+
+_SWEEPS = 4000  # in a slice: a few milliseconds
+
+# Numba's cache watches only the file that defines a function, so its name covers the others.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+search.advance.__qualname__ += hashlib.blake2b(_SOURCES, digest_size=4).hexdigest()
+_advance = compiled(search.advance, _nrt=False)
+
+
+class Search:
+    """The search of some puzzles, each given as 81 masks of candidates."""
+
+    def __init__(self, masks: Masks, limit: int, timeout: float | None = None) -> None:
+        self.tally = np.zeros((len(masks), 3), np.int64)
+        self.timed_out = np.zeros(len(masks), np.bool_)
+        self._masks, self._limit, self._timeout = masks, min(limit, 1 << 62), timeout
+        self._lanes, self._state = np.zeros((LANES, 2), np.int64), np.zeros(3, np.int64)
+
+    def slices(self) -> Iterator[tuple[Indices, Grids]]:
+        """For each slice, the puzzles that got a solution, and those solutions."""
+        room, state = min(len(self._masks), 4096) + 8 * LANES, self._state
+        cells, scratch = _vectors(81), _vectors(SCRATCH_ROWS)
+        stacks = np.empty((81 * LANES, 96), np.uint16)  # Each saved state has one more cell placed.
+        since: dict[int, float] = {}
+        while state[search.ACTIVE] or state[search.WAITING] < len(self._masks):
+            grids, owners = np.empty((room, 81), np.uint8), np.empty(room, np.int64)
+            _advance(
+                self._masks,
+                self._limit,
+                self.tally,
+                grids,
+                owners,
+                cells,
+                scratch,
+                stacks,
+                self._lanes,
+                state,
+                _SWEEPS,
+            )
+            yield owners[: state[search.FOUND]], grids[: state[search.FOUND]]
+            if self._timeout:
+                since = self._expire(since, self._timeout)
+
+    def counters(self, puzzle: int) -> dict[str, int]:
+        """The counters of one puzzle."""
+        _, guesses, backtracks = self.tally[puzzle].tolist()
+        return {"nodes": guesses + 1, "guesses": guesses, "backtracks": backtracks}
+
+    def _expire(self, since: dict[int, float], timeout: float) -> dict[int, float]:
+        """Empty each lane whose puzzle has had its time. Returns when the others began."""
+        now, running = perf_counter(), {}
+        for lane, owner in enumerate(self._lanes[:, search.OWNER].tolist()):
+            if self._state[search.ACTIVE] >> lane & 1:
+                running[owner] = since.get(owner, now)
+                if now - running[owner] > timeout:
+                    self.timed_out[owner] = True
+                    self._state[search.ACTIVE] ^= 1 << lane
+        return running
+
+
+def masks_of(puzzles: Sequence[Puzzle]) -> Masks:
+    """The candidates of these puzzles."""
+    givens = b"".join(bytes(puzzle.givens) for puzzle in puzzles)
+    masks = masks_of_givens(np.frombuffer(givens, np.uint8).reshape(-1, 81))
+    for row, puzzle in zip(masks, puzzles, strict=True):
+        if puzzle.candidates:
+            row &= np.array([sum(1 << d - 1 for d in it) for it in puzzle.candidates], np.uint16)
+    return masks
+
+
+def masks_of_givens(givens: Grids) -> Masks:
+    """One bit for a given, and all nine for a blank."""
+    masks: Masks = np.left_shift(1, givens, dtype=np.uint16, order="C")
+    masks >>= 1
+    masks |= (givens == 0) * np.uint16(ALL_DIGITS)
+    return masks
+
+
+@cache
+def prepare() -> None:
+    """Compile the kernel, or read it from disk."""
+    with announcing("simd"):
+        next(Search(np.zeros((1, 81), np.uint16), 1).slices())
+
+
+def _vectors(rows: int) -> Masks:
+    """Aligned, so that no vector straddles two cache lines."""
+    buffer = np.zeros(rows * LANES + 32, np.uint16)
+    start = -buffer.ctypes.data % 64 // 2
+    return buffer[start : start + rows * LANES].reshape(rows, LANES)

@@ -1,0 +1,169 @@
+"""Singles, locked candidates and "a triad has three digits", on every lane at once.
+
+Row `cell` of `cells` holds that cell's candidates, as nine bits, for each puzzle in flight. There
+is no branch in here: every lane does the same work, whatever its puzzle needs.
+
+A band is three lines through three boxes, across or down, and so nine triads. Bands are narrowed
+one after another, so what the rows find is used by the columns in the same sweep.
+"""
+
+from typing import Any
+
+from sudokulab.backends.handwritten.simd.vector import (
+    Vector,
+    inlined,
+    is_zero,
+    load,
+    minimum,
+    nonzero_lanes,
+    splat,
+    store,
+    without,
+)
+
+Rows = Any  # an array of vectors
+
+ALL_DIGITS = 0x1FF
+NO_PAIR = 0xFF00
+
+# The rows of `scratch`. Triad 3 * line + third has the digits that are possible in it (ANY), in two
+# of its cells (TWICE) and placed in it (PLACED), and those that it MUST have.
+ANY, TWICE, PLACED, MUST = 0, 9, 18, 27
+ALONE = 36  # for each cell of the band, its digit if it has just one
+CROWD = 63  # the digits placed in each column, box and row, times 256
+OTHERS = 90  # each cell's candidates but the lowest
+CHOICE, SCRATCH_ROWS = 171, 172
+
+
+@inlined
+def all_but_lowest(mask: Vector) -> Vector:
+    """Zero exactly if the mask has at most one bit."""
+    return mask & (mask - splat(1))
+
+
+@inlined
+def summarise(cells: Rows, scratch: Rows, triad: int, first: int, along: int) -> None:
+    """Record what a triad has."""
+    a, b, c = load(cells, first), load(cells, first + along), load(cells, first + 2 * along)
+    x = a & is_zero(all_but_lowest(a))
+    y = b & is_zero(all_but_lowest(b))
+    z = c & is_zero(all_but_lowest(c))
+    store(scratch, ALONE + 3 * triad, x)
+    store(scratch, ALONE + 3 * triad + 1, y)
+    store(scratch, ALONE + 3 * triad + 2, z)
+    store(scratch, ANY + triad, a | b | c)
+    store(scratch, TWICE + triad, (a & b) | (c & (a | b)))
+    store(scratch, PLACED + triad, x | y | z)
+
+
+@inlined
+def neighbours(scratch: Rows, kind: int, line: int, third: int) -> tuple[Vector, Vector]:
+    """The digits of this kind in the two other triads of the line, and in those of the box."""
+    row, column = kind + 3 * line, kind + third
+    return (
+        load(scratch, row + (third + 1) % 3) | load(scratch, row + (third + 2) % 3),
+        load(scratch, column + (line + 1) % 3 * 3) | load(scratch, column + (line + 2) % 3 * 3),
+    )
+
+
+@inlined
+def require(scratch: Rows, line: int, third: int) -> Vector:
+    """A triad must have what the rest of its line or box cannot. Returns what it cannot either."""
+    triad = 3 * line + third
+    in_line, in_box = neighbours(scratch, ANY, line, third)
+    needed = splat(ALL_DIGITS) ^ (in_line & in_box)
+    store(scratch, MUST + triad, needed | load(scratch, PLACED + triad))
+    return without(needed, load(scratch, ANY + triad))
+
+
+@inlined
+def narrow(
+    cells: Rows, scratch: Rows, line: int, third: int, first: int, along: int
+) -> tuple[Vector, Vector]:
+    """Narrow a triad's cells. Returns bits in the lanes that fail, and in those that change."""
+    triad = 3 * line + third
+    must = load(scratch, MUST + triad)
+    in_line, in_box = neighbours(scratch, MUST, line, third)
+    taken = in_line | in_box
+    has_room = is_zero(all_but_lowest(all_but_lowest(must)))
+    keep = without(must | has_room, taken | load(scratch, PLACED + triad))
+    hidden = without(must, load(scratch, TWICE + triad))
+    least, changed = splat(1), splat(0)
+    for index in range(3):
+        old = load(cells, first + index * along)
+        new = (old & keep) | load(scratch, ALONE + 3 * triad + index)
+        new = new & (hidden | is_zero(new & hidden))
+        store(cells, first + index * along, new)
+        least, changed = minimum(least, new), changed | (new ^ old)
+    return (must & taken) | is_zero(least), changed
+
+
+@inlined
+def band(cells: Rows, scratch: Rows, start: int, across: int, along: int) -> tuple[Vector, Vector]:
+    """Narrow one band. A line's cells are `along` apart, and its lines `across`."""
+    failed, changed = splat(0), splat(0)
+    for line in range(3):
+        for third in range(3):
+            first = start + line * across + 3 * third * along
+            summarise(cells, scratch, 3 * line + third, first, along)
+    for line in range(3):
+        for third in range(3):
+            failed = failed | require(scratch, line, third)
+    for line in range(3):
+        for third in range(3):
+            first = start + line * across + 3 * third * along
+            fails, changes = narrow(cells, scratch, line, third, first, along)
+            failed, changed = failed | fails, changed | changes
+    return failed, changed
+
+
+@inlined
+def sweep(cells: Rows, scratch: Rows) -> tuple[int, int]:
+    """Narrow every band once. Returns bit sets of the lanes that failed, and that still change.
+
+    Only a change by the columns counts. Waiting for the rows to rest too would save few guesses.
+    """
+    failed, changed = splat(0), splat(0)
+    for index in range(3):
+        failed = failed | band(cells, scratch, 27 * index, 9, 1)[0]
+    for index in range(3):
+        fails, changes = band(cells, scratch, 3 * index, 1, 9)
+        failed, changed = failed | fails, changed | changes
+    return nonzero_lanes(failed), nonzero_lanes(changed)
+
+
+@inlined
+def choose(cells: Rows, scratch: Rows) -> None:
+    """Put the cell to guess in the low byte of the row CHOICE.
+
+    It is the cell with two candidates whose row, column and box have the fewest digits placed, so
+    that either guess reaches far. The high byte is NO_PAIR if no cell has just two.
+    """
+    for unit in range(18):
+        store(scratch, CROWD + unit, splat(0))
+    for row in range(9):
+        in_row = splat(0)
+        for third in range(3):
+            in_triad = splat(0)
+            for column in range(3 * third, 3 * third + 3):
+                others = all_but_lowest(load(cells, 9 * row + column))
+                placed = is_zero(others) & splat(0x100)
+                store(scratch, OTHERS + 9 * row + column, others)
+                store(scratch, CROWD + column, load(scratch, CROWD + column) + placed)
+                in_triad = in_triad + placed
+            box = CROWD + 9 + row // 3 * 3 + third
+            store(scratch, box, load(scratch, box) + in_triad)
+            in_row = in_row + in_triad
+        store(scratch, CROWD + 18 + row, in_row + splat(9 * row))
+    best = splat(NO_PAIR)
+    for row in range(9):
+        for third in range(3):
+            around = load(scratch, CROWD + 18 + row) + load(
+                scratch, CROWD + 9 + row // 3 * 3 + third
+            )
+            for column in range(3 * third, 3 * third + 3):
+                others = load(scratch, OTHERS + 9 * row + column)
+                is_pair = without(is_zero(all_but_lowest(others)), is_zero(others))
+                rank = around + load(scratch, CROWD + column) + splat(column)
+                best = minimum(best, rank | (is_pair ^ splat(0xFFFF)))
+    store(scratch, CHOICE, best)

@@ -1,0 +1,126 @@
+"""Depth-first search with a stack for each lane. Only this part is scalar.
+
+A lane is looked at when it has failed or stopped changing. It then guesses, backtracks, or takes
+the next puzzle. What a lane does depends on its own puzzle alone, so neither the batch nor the
+number of lanes changes an answer.
+"""
+
+from typing import Any
+
+from sudokulab.backends.handwritten.simd.propagation import (
+    ALL_DIGITS,
+    CHOICE,
+    NO_PAIR,
+    choose,
+    sweep,
+)
+from sudokulab.backends.handwritten.simd.vector import LANES, bit_count, inlined, lowest_bit
+
+Array = Any
+
+ACTIVE, WAITING, FOUND = range(3)  # the fields of `state`
+OWNER, DEPTH = range(2)  # the fields of a lane
+COUNT, GUESSES, BACKTRACKS = range(3)  # the fields of a puzzle's tally
+
+
+@inlined
+def fill(cells: Array, lane: int, masks: Array, row: int) -> None:
+    """Put a puzzle, or a saved state, into a lane."""
+    for cell in range(81):
+        cells[cell, lane] = masks[row, cell]
+
+
+@inlined
+def guess(cells: Array, lane: int, cell: int, stacks: Array, slot: int) -> None:
+    """Go on with the cell's lowest digit, and save the state that has its other ones."""
+    for index in range(81):
+        stacks[slot, index] = cells[index, lane]
+    others = cells[cell, lane] & (cells[cell, lane] - 1)
+    cells[cell, lane] ^= others
+    stacks[slot, cell] = others
+
+
+@inlined
+def cell_to_guess(cells: Array, scratch: Array, lane: int) -> int:
+    """The vector code's choice, else a cell with the fewest candidates, else -1."""
+    if scratch[CHOICE, lane] < NO_PAIR:
+        return int(scratch[CHOICE, lane] & 0xFF)
+    best, fewest = -1, 10
+    for cell in range(81):
+        size = bit_count(cells[cell, lane])
+        if size > 1 and size < fewest:
+            best, fewest = cell, size
+    return best
+
+
+@inlined
+def rows_are_whole(cells: Array, lane: int) -> bool:
+    """A full grid has passed the columns and boxes, but the rows saw it before it was full."""
+    missing = 0
+    for row in range(9):
+        digits = 0
+        for cell in range(9 * row, 9 * row + 9):
+            digits |= cells[cell, lane]
+        missing |= digits ^ ALL_DIGITS
+    return missing == 0
+
+
+@inlined
+def record(cells: Array, lane: int, grids: Array, row: int) -> None:
+    """Write down the digits of a lane that is solved."""
+    for cell in range(81):
+        grids[row, cell] = lowest_bit(cells[cell, lane]) + 1
+
+
+def advance(
+    masks: Array,
+    limit: int,
+    tally: Array,
+    grids: Array,
+    owners: Array,
+    cells: Array,
+    scratch: Array,
+    stacks: Array,
+    lanes: Array,
+    state: Array,
+    sweeps: int,
+) -> None:
+    """Make up to `sweeps` sweeps. Solutions go to `grids`, and their puzzles to `owners`."""
+    active, waiting, found = state[ACTIVE], state[WAITING], 0
+    for _ in range(sweeps):
+        idle = ~active & ((1 << LANES) - 1)
+        while idle and waiting < len(masks):
+            lane, idle = lowest_bit(idle), idle & (idle - 1)
+            fill(cells, lane, masks, waiting)
+            lanes[lane, OWNER], lanes[lane, DEPTH] = waiting, 0
+            active, waiting = active | 1 << lane, waiting + 1
+        if not active or found + LANES > len(grids):
+            break
+        failed, changed = sweep(cells, scratch)
+        stalled = (failed | ~changed) & active
+        if stalled & ~failed:
+            choose(cells, scratch)
+        while stalled:
+            lane, stalled = lowest_bit(stalled), stalled & (stalled - 1)
+            owner, depth = lanes[lane, OWNER], lanes[lane, DEPTH]
+            cell = -1 if failed >> lane & 1 else cell_to_guess(cells, scratch, lane)
+            if failed >> lane & 1:
+                tally[owner, BACKTRACKS] += 1
+            elif cell >= 0:
+                guess(cells, lane, cell, stacks, 81 * lane + depth)
+                lanes[lane, DEPTH] += 1
+                tally[owner, GUESSES] += 1
+                continue
+            elif not rows_are_whole(cells, lane):
+                continue  # The next sweep will see it fail.
+            else:
+                record(cells, lane, grids, found)
+                owners[found], found = owner, found + 1
+                tally[owner, COUNT] += 1
+            if depth and tally[owner, COUNT] < limit:
+                fill(cells, lane, stacks, 81 * lane + depth - 1)
+                lanes[lane, DEPTH] -= 1
+                tally[owner, GUESSES] += 1
+            else:
+                active ^= 1 << lane
+    state[ACTIVE], state[WAITING], state[FOUND] = active, waiting, found

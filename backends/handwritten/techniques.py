@@ -1,0 +1,185 @@
+"""The techniques of people who solve by hand, and the one loop that applies them.
+
+A technique looks at the pencil marks and yields steps. It changes nothing itself.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from sudokulab.backends.handwritten.marks import Marks
+from sudokulab.encodings.variables import digits_of
+
+
+class Step(NamedTuple):
+    """What was found (`digits` in `cells`, within `units`), and what follows from it."""
+
+    technique: str
+    digits: tuple[int, ...]
+    cells: tuple[int, ...]
+    units: tuple[str, ...] = ()
+    placements: tuple[tuple[int, int], ...] = ()
+    eliminations: tuple[tuple[int, int], ...] = ()
+
+
+class DeadEndError(Exception):
+    """A cell has no candidate left, or a digit no place in a unit."""
+
+
+Technique = Callable[[Marks], Iterator[Step]]
+
+_SIZES = {2: "pair", 3: "triple", 4: "quad"}
+
+
+def naked_singles(marks: Marks) -> Iterator[Step]:
+    """A cell with one candidate holds it."""
+    for cell, mask in enumerate(marks.candidates):
+        if not mask & (mask - 1) and not marks.digits[cell]:
+            if not mask:
+                raise DeadEndError
+            digit = mask.bit_length()
+            yield Step("naked single", (digit,), (cell,), (), ((cell, digit),))
+
+
+def hidden_singles(marks: Marks) -> Iterator[Step]:
+    """A digit with one place in a unit goes there."""
+    board, candidates = marks.board, marks.candidates
+    for index, unit in enumerate(board.units):
+        once = twice = 0
+        for cell in unit:
+            twice |= once & candidates[cell]
+            once |= candidates[cell]
+        if (once | marks.placed[index]).bit_count() < board.side:
+            raise DeadEndError
+        for digit in digits_of(once & ~twice):
+            for cell in _places(marks, unit, digit):
+                name = board.unit_names[index]
+                yield Step("hidden single", (digit,), (cell,), (name,), ((cell, digit),))
+
+
+def locked_candidates(marks: Marks) -> Iterator[Step]:
+    """If a digit's places in one unit all lie in a second, it leaves the rest of the second."""
+    board = marks.board
+    for index, unit in enumerate(board.units):
+        for digit, places in _places_by_digit(marks, unit).items():
+            for other in _shared_units(marks, places):
+                lost = [
+                    (c, digit) for c in _places(marks, board.units[other], digit) if c not in places
+                ]
+                if lost:
+                    names = board.unit_names[index], board.unit_names[other]
+                    yield Step("locked candidates", (digit,), places, names, (), tuple(lost))
+
+
+def naked_subsets(size: int, marks: Marks) -> Iterator[Step]:
+    """If n cells of a unit have only n candidates between them, no peer of them all has those."""
+    board, candidates = marks.board, marks.candidates
+    for unit in board.units:
+        for cells, mask in _tight_sets([(c, candidates[c]) for c in unit if candidates[c]], size):
+            shared = _shared_units(marks, cells)
+            peers = sorted({peer for index in shared for peer in board.units[index]} - set(cells))
+            if lost := [(peer, d) for peer in peers for d in digits_of(candidates[peer] & mask)]:
+                names = tuple(board.unit_names[index] for index in shared)
+                yield Step(f"naked {_SIZES[size]}", digits_of(mask), cells, names, (), tuple(lost))
+
+
+def hidden_subsets(size: int, marks: Marks) -> Iterator[Step]:
+    """If n digits have only n places in a unit, those cells have no other candidate."""
+    board, candidates = marks.board, marks.candidates
+    for name, unit in zip(board.unit_names, board.units, strict=True):
+        places = _places_by_digit(marks, unit).items()
+        masks = [(digit, sum(1 << unit.index(cell) for cell in cells)) for digit, cells in places]
+        for digits, mask in _tight_sets(masks, size):
+            cells = tuple(unit[position - 1] for position in digits_of(mask))
+            if lost := [(c, d) for c in cells for d in digits_of(candidates[c]) if d not in digits]:
+                yield Step(f"hidden {_SIZES[size]}", digits, cells, (name,), (), tuple(lost))
+
+
+def other_rules(marks: Marks) -> Iterator[Step]:
+    """A candidate goes if a rule that is no unit does not allow it beside the digits placed."""
+    for rule, cells in marks.board.scopes:
+        placed = [] if marks.board._is_unit(rule) else [marks.digits[cell] for cell in cells]
+        lost = [
+            (cell, digit)
+            for index, cell in enumerate(cells[: len(placed)])
+            for digit in digits_of(marks.candidates[cell])
+            if not rule.allows([*placed[:index], digit, *placed[index + 1 :]])
+        ]
+        if lost:
+            yield Step("rule", (), cells, (str(rule),), (), tuple(dict.fromkeys(lost)))
+
+
+SINGLES: dict[str, Technique] = {"naked single": naked_singles, "hidden single": hidden_singles}
+
+# From the easiest to the hardest.
+SUBSETS: dict[str, Technique] = {
+    **SINGLES,
+    "locked candidates": locked_candidates,
+    **{
+        f"{kind} {name}": partial(find, size)
+        for size, name in _SIZES.items()
+        for kind, find in [("naked", naked_subsets), ("hidden", hidden_subsets)]
+    },
+}
+
+WITH_RULES: dict[str, Technique] = {**SINGLES, "rule": other_rules, **SUBSETS}
+
+LEVELS: dict[str, dict[str, Technique]] = {"none": {}, "singles": SINGLES, "subsets": SUBSETS}
+
+
+def deduce(
+    marks: Marks, techniques: dict[str, Technique], poll: Callable[[], None]
+) -> Iterator[Step]:
+    """Apply and yield steps until none is left, turning to a technique only when easier ones fail.
+
+    Raises DeadEndError if the marks have no solution in a way that the techniques can see.
+    """
+    progress = True
+    while progress:
+        progress = False
+        for technique in techniques.values():
+            poll()
+            for step in technique(marks):
+                for cell, digit in step.placements:
+                    marks.place(cell, digit)
+                for cell, digit in step.eliminations:
+                    marks.eliminate(cell, digit)
+                yield step
+                progress = True
+                if step.eliminations:  # An easier technique may apply now.
+                    break
+            if progress:
+                break
+
+
+def _places(marks: Marks, unit: Sequence[int], digit: int) -> list[int]:
+    return [cell for cell in unit if marks.candidates[cell] >> digit - 1 & 1]
+
+
+def _places_by_digit(marks: Marks, unit: Sequence[int]) -> dict[int, tuple[int, ...]]:
+    places: dict[int, tuple[int, ...]] = {}
+    for cell in unit:
+        for digit in digits_of(marks.candidates[cell]):
+            places[digit] = (*places.get(digit, ()), cell)
+    return dict(sorted(places.items()))
+
+
+def _shared_units(marks: Marks, cells: Sequence[int]) -> list[int]:
+    units_of = marks.board.units_of
+    return [unit for unit in units_of[cells[0]] if all(unit in units_of[cell] for cell in cells)]
+
+
+def _tight_sets(items: list[tuple[int, int]], size: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Each choice of `size` keys whose masks have `size` bits between them, with those bits."""
+    small = [(key, mask) for key, mask in items if mask.bit_count() <= size]
+    stack: list[tuple[tuple[int, ...], int, int]] = [((), 0, 0)] if len(small) >= size else []
+    while stack:
+        keys, union, start = stack.pop()
+        if len(keys) == size:
+            if union.bit_count() == size:
+                yield keys, union
+            continue
+        for index in reversed(range(start, len(small))):
+            key, mask = small[index]
+            if (union | mask).bit_count() <= size:
+                stack.append(((*keys, key), union | mask, index + 1))

@@ -1,0 +1,140 @@
+"""What a backend is: a generator of solutions that keeps an eye on the clock."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator, Mapping
+from inspect import signature
+from pathlib import Path
+from time import perf_counter
+from typing import Any, ClassVar, Self
+
+from sudokulab.backends.spec import Option, format_spec
+from sudokulab.core.board import Grid
+from sudokulab.core.clock import OutOfTimeError
+from sudokulab.core.errors import RefusedError, UsageError, unknown
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.events import Event
+
+Solutions = Generator[Grid, None, None]
+
+
+class Run:
+    """One puzzle's limits, and what the backend measures while it works on it."""
+
+    def __init__(self, limit: int = 2, timeout: float | None = None) -> None:
+        self.limit = limit
+        self.counters: Mapping[str, int | None] = {}
+        self.size: dict[str, int] = {}
+        self._seconds = {"encode": 0.0, "load": 0.0, "solve": 0.0, "other": 0.0}
+        self._phase = "other"
+        self._since = perf_counter()
+        self._deadline = float("inf") if timeout is None else self._since + timeout
+
+    def begin(self, phase: str) -> None:
+        """Count the time from now on as `encode`, `load`, `solve` or `other`."""
+        now = perf_counter()
+        self._seconds[self._phase] += now - self._since
+        self._phase, self._since = phase, now
+
+    @property
+    def seconds_left(self) -> float:
+        """Never negative, and infinite without a timeout."""
+        return max(self._deadline - perf_counter(), 0.0)
+
+    def check_time(self) -> None:
+        """Raise OutOfTimeError once the time is up."""
+        if perf_counter() > self._deadline:
+            raise OutOfTimeError
+
+
+class Backend(ABC):
+    """A way to solve puzzles. A subclass has a `name`, a docstring and `solutions`."""
+
+    name: ClassVar[str]
+    options: ClassVar[Mapping[str, Option]] = {}
+    when_compared: ClassVar[Mapping[str, Any]] = {}  # other defaults, for a fair comparison
+
+    _made_with: dict[str, Any]
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        """Keep the arguments, since a subclass may take some that are not among its `options`."""
+        backend = super().__new__(cls)
+        names = list(signature(cls.__init__).parameters)[1:] if args else []
+        backend._made_with = dict(zip(names, args, strict=False)) | kwargs
+        return backend
+
+    def __init__(self, **settings: Any) -> None:
+        """Check the settings against `options`, and fill in the defaults."""
+        self.settings = {key: option.default for key, option in self.options.items()}
+        for key, value in settings.items():
+            option = self.options.get(key) or self.other_option(key)
+            try:
+                self.settings[key] = option.parse(value)
+            except UsageError:
+                raise
+            except (TypeError, ValueError) as error:
+                raise UsageError(f"{self.name}: {key} cannot be {value!r}: {error}.") from None
+
+    @abstractmethod
+    def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
+        """Yield each solution once, and end only when there are no more.
+
+        The caller checks each grid, and closes the generator when it has enough. Call
+        `run.check_time()` often, and raise RefusedError for a rule that you cannot express.
+        """
+
+    def events(self, puzzle: Puzzle, run: Run) -> Iterator[Event]:
+        """The same search as `solutions`, step by step."""
+        raise RefusedError(f"{self.name} keeps no trace. backtracking and dlx do.")
+
+    def other_option(self, key: str) -> Option:
+        """The option for a key that `options` does not list. By default there is none."""
+        advice = "" if self.options else f"{self.name} takes none."
+        raise unknown(f"{self.name} option", key, self.options, advice)
+
+    def prepare(self) -> None:  # noqa: B027
+        """Import and compile, before any clock starts."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release whatever is kept between puzzles."""
+
+    @property
+    def interruptible(self) -> bool:
+        """Whether `solutions` keeps time by itself. If not, it runs in a process of its own."""
+        return True
+
+    @property
+    def _largest_in_process(self) -> int:
+        """On a larger board one step can take seconds, so it runs where it can be killed."""
+        return 25
+
+    def _forced_settings(self, limit: int) -> dict[str, Any]:
+        """The settings that a search for `limit` solutions runs with, whatever was asked for."""
+        return {}
+
+    def _outside_files(self) -> list[Path]:
+        """The files outside Python that its answers depend on."""
+        return []
+
+    def _rebuilt(self, **settings: Any) -> Self:
+        """A backend like this one, with these settings changed, that has solved nothing yet."""
+        return type(self)(**self._made_with | self.settings | settings)
+
+    @property
+    def spec(self) -> str:
+        """The SPEC of this backend, with every default filled in."""
+        shown = {
+            key: (self.options.get(key) or self.other_option(key)).show(value)
+            for key, value in self.settings.items()
+        }
+        return format_spec(self.name, shown)
+
+    def __repr__(self) -> str:
+        return f"<Backend {self.spec}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A backend travels to a worker as its settings. No solver pickles."""
+        return _rebuild, (type(self), self._made_with | self.settings)
+
+
+def _rebuild(kind: type[Backend], settings: dict[str, Any]) -> Backend:
+    return kind(**settings)

@@ -1,0 +1,83 @@
+"""The statements that a scheme is made of, and the clauses of each."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from sudokulab.core.clock import check_time
+from sudokulab.encodings.amo import Encoding, Fresh, _at_most
+from sudokulab.encodings.variables import FALSE, TRUE
+
+Clauses = Iterable[Sequence[int]]
+
+_LONG = 400  # literals, beyond which one at-most-one can take seconds to encode
+
+
+class Constraint(ABC):
+    """A statement about some literals. Those that the givens decide are folded away."""
+
+    __slots__ = ("_literals", "_true")
+
+    def __init__(self, literals: Iterable[int]) -> None:
+        listed = list(literals)
+        self._true = listed.count(TRUE)
+        if self._true or FALSE in listed:
+            listed = [literal for literal in listed if FALSE < literal < TRUE]
+        self._literals = listed
+
+    @abstractmethod
+    def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
+        """The clauses, among them an empty one if the statement is already false."""
+
+
+class AtLeastOne(Constraint):
+    """One or more of the literals is true: a plain clause."""
+
+    def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
+        return () if self._true else [self._literals]
+
+
+class AtMostOne(Constraint):
+    """No two of the literals are true, in the at-most-one encoding that the caller chose."""
+
+    def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
+        if self._true:
+            return [[]] if self._true > 1 else [[-literal] for literal in self._literals]
+        if len(self._literals) > _LONG:
+            return _in_time(amo(self._literals, fresh))
+        return amo(self._literals, fresh) if len(self._literals) > 1 else ()
+
+
+class ExactlyOne(AtMostOne):
+    """At least one, and at most one."""
+
+    def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
+        at_most = super()._clauses(amo, fresh)
+        return at_most if self._true else chain([self._literals[:]], at_most)
+
+
+class Exactly(Constraint):
+    """Just `count` of the literals are true, by a sequential counter in each direction."""
+
+    __slots__ = ("_count",)
+
+    def __init__(self, count: int, literals: Iterable[int]) -> None:
+        super().__init__(literals)
+        self._count = count - self._true
+
+    def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
+        negated = [-literal for literal in self._literals]
+        for bound, literals in [
+            (self._count, self._literals),
+            (len(negated) - self._count, negated),
+        ]:
+            if bound > 0:
+                yield from _at_most(bound, "seqcounter", literals, fresh)
+            else:
+                yield from [[]] if bound < 0 else ([-literal] for literal in literals)
+
+
+def _in_time(clauses: Clauses) -> Clauses:
+    for clause in clauses:
+        check_time()
+        yield clause

@@ -1,0 +1,120 @@
+"""The few things that every rule is lowered to, and that each kind of model can say.
+
+Cells are cell numbers. A cell may occur more than once in any of these but Distinct and OneOfSets.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
+
+from sudokulab.core.board import Cells
+from sudokulab.core.clock import check_time
+from sudokulab.core.errors import RefusedError
+
+MAX_STEPS = 3_000_000  # that are tried to unroll one automaton
+_MOST_KEPT = 50_000  # edges of an automaton that are kept between two calls of `unrolled`
+
+Edge = tuple[int, int, int]  # a state, a digit, and a state of the next layer
+_Layer = dict[Hashable, list[tuple[int, Hashable]]]  # the digits that lead on from each state
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """No digit repeats."""
+
+    cells: Cells
+
+
+@dataclass(frozen=True)
+class OneOfSets:
+    """The cells hold one of these sets, in any order. `total` is the sum that all share."""
+
+    cells: Cells
+    sets: Sequence[frozenset[int]]
+    total: int | None = None
+
+
+@dataclass(frozen=True)
+class Linear:
+    """The digits, each times its weight, add up to `total`."""
+
+    cells: Cells
+    weights: Sequence[int]
+    total: int
+
+    def bounds(self, side: int) -> tuple[list[int], list[int]]:
+        """For each place, and for the end, the least and the most that the rest can add up to."""
+        least, most = (
+            [*accumulate((pick(w, w * side) for w in reversed(self.weights)), initial=0)][::-1]
+            for pick in (min, max)
+        )
+        return least, most
+
+
+@dataclass(frozen=True)
+class Table:
+    """Two cells hold a pair of digits that passes the test."""
+
+    cells: Cells
+    fits: Callable[[int, int], bool]
+
+
+@dataclass(frozen=True)
+class Automaton:
+    """Reading the digits in order leads from `start` to a state that is accepted.
+
+    `step` takes a state, the place in the line and a digit, and gives a state or None.
+    """
+
+    cells: Cells
+    start: Hashable
+    step: Callable[[Any, int, int], Hashable | None]
+    accepts: Callable[[Any], bool]
+    _kept: dict[Hashable, list[list[Edge]]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    def unrolled(self, domains: Sequence[Iterable[int]]) -> list[list[Edge]]:
+        """The edges for each cell, in the smallest layered graph from state 0 to state 0.
+
+        If no digits are accepted, every layer is empty.
+        """
+        key = tuple(map(tuple, domains))
+        edges = self._kept.get(key) or self._minimised(*self._reached(key))
+        if sum(map(len, edges)) <= _MOST_KEPT:
+            self._kept[key] = edges
+        return edges
+
+    def _reached(self, domains: Sequence[Sequence[int]]) -> tuple[list[_Layer], list[Hashable]]:
+        """The moves from each state that can be reached, and the states at the end."""
+        layers, states, budget = list[_Layer](), [self.start], MAX_STEPS
+        for place, domain in enumerate(domains):
+            if (budget := budget - len(states) * len(domain)) < 0:
+                raise RefusedError(
+                    "it has too many cases to list; give it an `allows`, or split it"
+                )
+            layers.append({})
+            for state in states:
+                check_time()
+                moves = ((digit, self.step(state, place, digit)) for digit in domain)
+                layers[-1][state] = [move for move in moves if move[1] is not None]
+            states = list(dict.fromkeys(to for moves in layers[-1].values() for _, to in moves))
+        return layers, states
+
+    def _minimised(self, layers: list[_Layer], ends: list[Hashable]) -> list[list[Edge]]:
+        """From the last layer back, states with the same future become one."""
+        numbers = {state: 0 for state in ends if self.accepts(state)}
+        edges = []
+        for layer in reversed(layers):
+            futures: dict[tuple[tuple[int, int], ...], int] = {}
+            after, numbers = numbers, {}
+            for state, moves in layer.items():
+                check_time()
+                if future := tuple((digit, after[to]) for digit, to in moves if to in after):
+                    numbers[state] = futures.setdefault(future, len(futures))
+            edges.append([(n, digit, to) for future, n in futures.items() for digit, to in future])
+        return edges[::-1]
+
+
+Primitive = Distinct | OneOfSets | Linear | Table | Automaton

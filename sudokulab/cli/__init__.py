@@ -1,0 +1,1 @@
+"""The `sudokulab` command, with a file for each subcommand."""

@@ -1,0 +1,144 @@
+"""`sudokulab generate`"""
+
+from __future__ import annotations
+
+import sys
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sudokulab.cli import options
+from sudokulab.cli.terminal import progress, say
+from sudokulab.core.wording import plural
+
+if TYPE_CHECKING:
+    from sudokulab.core.board import Board
+
+FORMATS = ("line", "grid", "json", "csv", "svg", "fpuzzles")
+
+_BOARD, _KIND = "The board", "The kind of puzzle"
+
+
+def _option(metavar: str | None, text: str, panel: str | None = None, *names: str) -> object:
+    return typer.Option(
+        *names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False
+    )
+
+
+Size = Annotated[int | None, _option("N", "The side of the board: 9 unless told.", _BOARD)]
+Box = Annotated[str | None, _option("HxW", "The height and width of a box, as in 2x3.", _BOARD)]
+Like = Annotated[
+    str | None, _option("INPUT", "Take the size and rules of this puzzle.", _BOARD, "--board")
+]
+Regions = Annotated[
+    str | None,
+    _option("LAYOUT", "A jigsaw: a file or text with a label for each cell.", _BOARD),
+]
+Rules = Annotated[
+    list[str] | None,
+    _option(
+        "NAME", "diagonals, anti-knight, anti-king, non-consecutive or disjoint.", _BOARD, "--rule"
+    ),
+]
+Symmetry = Annotated[str | None, _option("NAME", "rotational or mirror.", _KIND)]
+Level = Annotated[
+    str | None, _option("NAME", "The weakest that solves it: singles, subsets or search.", _KIND)
+]
+Givens = Annotated[int | None, _option("N", "Exactly this many givens.", _KIND)]
+Minimal = Annotated[
+    bool | None, _option(None, "No given can be spared. The usual default up to 12x12.", _KIND)
+]
+Fill = Annotated[
+    float | None,
+    _option("SHARE", "Keep this share of a full grid, as in 0.45: not always unique.", _KIND),
+]
+Unsolvable = Annotated[
+    bool, _option(None, "A near miss: no solution, and no visible clash.", _KIND, "--unsolvable")
+]
+Killer = Annotated[bool, _option(None, "Add random cages.", _KIND, "--killer")]
+Seed = Annotated[int | None, _option("N", "The same seed and options give the same puzzles.")]
+Budget = Annotated[
+    int | None, _option("N", "Millions of solver steps for each stage of an attempt.")
+]
+
+
+def generate(
+    size: Size = None,
+    count: Annotated[int, typer.Option(metavar="N", help="How many puzzles.")] = 1,
+    seed: Seed = None,
+    form: Annotated[
+        str, typer.Option("--format", "-f", metavar="NAME", help=f"{', '.join(FORMATS)}.")
+    ] = "line",
+    box: Box = None,
+    like: Like = None,
+    regions: Regions = None,
+    rules: Rules = None,
+    symmetry: Symmetry = None,
+    level: Level = None,
+    givens: Givens = None,
+    minimal: Minimal = None,
+    fill: Fill = None,
+    unsolvable: Unsolvable = False,
+    killer: Killer = False,
+    budget: Budget = None,
+    jobs: options.Jobs = 1,
+) -> None:
+    """Make puzzles with one solution, or benchmark instances, from a seed.
+
+    \b
+    Examples:
+      sudokulab generate --format grid --symmetry rotational --level subsets
+      sudokulab generate --count 1000 --seed 1 > puzzles.txt
+      sudokulab generate --size 25 --fill 0.45 --count 20 --seed 1
+      sudokulab generate --killer --format svg > killer.svg
+    """
+    from sudokulab.cli.puzzles import PuzzlePrinter
+    from sudokulab.generator.request import make_request
+    from sudokulab.generator.stream import is_doubtful, stream
+
+    request = make_request(
+        _board(size, box, like, regions, rules or []),
+        seed,
+        count,
+        jobs,
+        symmetry=symmetry,
+        level=level,
+        givens=givens,
+        minimal=minimal,
+        fill=fill,
+        unsolvable=unsolvable,
+        killer=killer,
+        budget=budget,
+    )
+    show, doubtful = PuzzlePrinter(options.chosen("format", form, FORMATS), request), 0
+    if seed is None:
+        say(f"The seed is {request.seed}. Add --seed {request.seed} to get the same again.")
+    puzzles = stream(request)
+    with progress("Generating", count) as meter, closing(puzzles), closing(show):
+        for made in puzzles:
+            show(made)
+            sys.stdout.flush()
+            meter.done += 1
+            doubtful += is_doubtful(made, request)
+    if doubtful:
+        say(f"{plural(doubtful, 'puzzle')} may not be minimal. --minimal insists on it.")
+
+
+def _board(
+    size: int | None, box: str | None, like: str | None, regions: str | None, names: list[str]
+) -> Board:
+    from math import isqrt
+
+    from sudokulab.formats.regions import read_layout
+    from sudokulab.formats.variants import named_rules
+    from sudokulab.generator.request import board_of
+
+    labels = read_layout(regions) if regions is not None else None
+    if labels and not (size or box or like):
+        size = isqrt(len(labels))
+    board = board_of(size, box, options.read_one(like, box, None).board if like else None)
+    if labels is not None:
+        board = board.with_regions(labels)
+    named = dict.fromkeys(rule for name in names for rule in named_rules(name))
+    return board.with_rules(*(rule for rule in named if rule not in board.rules))

@@ -1,0 +1,95 @@
+"""The `sudokulab` command. Each subcommand imports what it needs only when it runs."""
+
+import os
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+import sudokulab
+from sudokulab.cli import (
+    backends,
+    compare,
+    crosscheck,
+    dimacs,
+    explain,
+    generate,
+    measure,
+    options,
+    prove,
+    solve,
+)
+from sudokulab.cli.terminal import Exit, say, stand_in_for_closed_streams
+from sudokulab.core.errors import InputError, SudokulabError, UsageError, WrongAnswerError
+
+_EXITS = {InputError: Exit.BAD_INPUT, UsageError: Exit.BAD_INPUT, WrongAnswerError: Exit.WRONG}
+
+app = typer.Typer(
+    help="Solve Sudoku with SAT and constraint programming, and find out which algorithm to use.",
+    epilog="Each command's --help shows examples.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    solve.solve,
+    crosscheck.crosscheck,
+    compare.compare,
+    compare.report,
+    explain.explain,
+    dimacs.encode,
+    dimacs.decode,
+    measure.measure,
+    prove.prove,
+    generate.generate,
+    backends.backends,
+):
+    app.command(cls=options.Command)(command)
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        print(f"sudokulab {sudokulab.__version__}")
+        raise typer.Exit
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run a command, and turn whatever ends it into a message and an exit code."""
+    stand_in_for_closed_streams()
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")
+    warnings.showwarning = lambda message, *_, **__: say(str(message))
+    try:
+        try:
+            app(
+                args=_shielded(sys.argv[1:] if arguments is None else arguments),
+                prog_name="sudokulab",
+            )
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(Exit.UNSOLVED)
+    except SudokulabError as error:
+        say(str(error))
+        sys.exit(_EXITS.get(type(error), Exit.UNSOLVED))
+    except OSError as error:
+        say(f"{error.filename or 'output'}: {error.strerror or error}.")
+        sys.exit(Exit.BAD_INPUT)
+    sys.exit(Exit.OK)
+
+
+def _shielded(arguments: Sequence[str]) -> list[str]:
+    """A puzzle that starts with a dash for a blank is not an option."""
+    return [
+        f" {it}" if re.fullmatch(r"-(?=(?:.*-){3})[-\w\s|+]{15,}", it) else it for it in arguments
+    ]

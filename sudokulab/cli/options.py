@@ -1,0 +1,105 @@
+"""The arguments that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperOption
+
+from sudokulab.cli.terminal import say
+from sudokulab.core.errors import InputError, UsageError, unknown
+
+if TYPE_CHECKING:
+    from sudokulab.core.puzzle import Invalid, Puzzle
+    from sudokulab.formats.draft import Block
+
+_INPUT = "A file, a folder, - for standard input, or the puzzle itself."
+
+Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help=_INPUT, show_default=False)]
+Input = Annotated[str, typer.Argument(metavar="INPUT", help=_INPUT, show_default=False)]
+Limit = Annotated[
+    int, typer.Option(metavar="N", help="How many solutions to look for. Two tell if it is unique.")
+]
+Timeout = Annotated[
+    float | None, typer.Option(metavar="S", help="Seconds for each puzzle and backend.")
+]
+Jobs = Annotated[int, typer.Option(metavar="N", help="How many puzzles to work on at once.")]
+TextOrJson = Annotated[
+    str, typer.Option("--format", "-f", metavar="text|json", help="How to print.")
+]
+BoxShape = Annotated[
+    str | None,
+    typer.Option("--box", metavar="HxW", help="The height and width of a box, as in 2x3."),
+]
+Alphabet = Annotated[
+    str | None,
+    typer.Option(metavar="RANGE", help="The symbols of the digits, as in 1-G, 0-F or A-P."),
+]
+
+
+class Command(TyperCommand):
+    """A command that refuses two values for an option that takes one. Click would keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        single = [it for it in self.params if isinstance(it, TyperOption) and not it.multiple]
+        lenient = copy(self)
+        lenient.params = [_repeatable(it) if it in single else it for it in self.params]
+        given = lenient.make_parser(ctx).parse_args(list(args))[0]
+        for option in single:
+            if len(values := list(dict.fromkeys(given.get(str(option.name)) or ()))) > 1:
+                raise UsageError(
+                    f"{option.opts[0]} takes one value, but was given {values[0]} and {values[1]}."
+                )
+        return super().parse_args(ctx, args)
+
+
+def _repeatable(option: Any) -> Any:
+    option = copy(option)
+    option.multiple = True
+    return option
+
+
+def chosen(kind: str, choice: str, choices: Sequence[str]) -> str:
+    """`choice`, if it is one of the choices."""
+    if choice not in choices:
+        raise unknown(kind, choice, choices)
+    return choice
+
+
+def read_inputs(
+    inputs: Sequence[str], box: str | None, alphabet: str | None
+) -> Iterator[Puzzle | Invalid]:
+    """Every entry of every INPUT, lazily. Conventions that were applied go to standard error."""
+    from sudokulab.formats.draft import singly
+
+    return singly(read_blocks(inputs, box, alphabet))
+
+
+def read_blocks(
+    inputs: Sequence[str], box: str | None, alphabet: str | None
+) -> Iterator[Puzzle | Invalid | Block]:
+    """The same, with each run of plain lines left in one piece."""
+    from sudokulab.formats.read import read_input, start_reading
+
+    readings = [
+        start_reading(f"<argument {n}>", box, alphabet, say) for n in range(1, len(inputs) + 1)
+    ]
+    return (entry for pair in zip(inputs, readings, strict=True) for entry in read_input(*pair))
+
+
+def read_one(text: str, box: str | None, alphabet: str | None) -> Puzzle:
+    """The only puzzle of an INPUT."""
+    from sudokulab.core.puzzle import Invalid
+
+    entries = read_inputs([text], box, alphabet)
+    first, second = next(entries), next(entries, None)
+    if isinstance(first, Invalid):
+        raise InputError(str(first))
+    if isinstance(second, Invalid):
+        raise InputError(str(second))
+    if second:
+        raise InputError(f"{second.source}: This is a second puzzle, and the command takes one.")
+    return first

@@ -1,0 +1,107 @@
+"""Print results, one at a time, in each --format."""
+
+import csv
+import json
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from sudokulab.cli.terminal import in_colour, paint, printable
+from sudokulab.core.board import Grid
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.result import Result
+from sudokulab.display.picture import Picture, Sheet
+from sudokulab.formats import write
+from sudokulab.formats.data.nested import JSON_VERSION
+
+if TYPE_CHECKING:
+    from sudokulab.solving.batch import Chunk
+
+_GRIDS_SHOWN = 2
+
+
+class Printer:
+    """Prints results to standard output in one format."""
+
+    def __init__(self, form: str) -> None:
+        self._print: Callable[[Result], None] = getattr(self, f"_{form}")
+        self._started = False
+        self._sheet = Sheet()
+
+    def __call__(self, result: Result) -> None:
+        """Print one result."""
+        self._print(result)
+        self._started = True
+
+    def chunk(self, chunk: "Chunk") -> None:
+        """Print many results: as lines, without an object for each."""
+        if self._print == self._line and chunk.is_plain:
+            sys.stdout.write(chunk.lines())
+            return
+        for result in chunk:
+            self(result)
+
+    def close(self) -> None:
+        """End the output. A picture is written only now, since its size comes first."""
+        if self._started and self._print == self._svg:
+            print(self._sheet)
+
+    def _grid(self, result: Result) -> None:
+        if self._started:
+            print()
+        print(printable(f"# {result.source}: {result}" if result.source else f"# {result}"))
+        if puzzle := result.puzzle:
+            for grid in result.solutions[:_GRIDS_SHOWN]:
+                print(_drawn(puzzle, grid))
+        if result.count > _GRIDS_SHOWN:
+            print(f"# and {result.count - _GRIDS_SHOWN:,} more, which --format json lists")
+
+    def _line(self, result: Result) -> None:
+        puzzle, grid = result.puzzle, result.solution
+        print(write.as_line(puzzle, grid) if puzzle and grid else result.status)
+
+    def _json(self, result: Result) -> None:
+        print(json.dumps(as_record(result)))
+
+    def _svg(self, result: Result) -> None:
+        for grid in result.solutions[:_GRIDS_SHOWN] or [None]:
+            self._sheet.add(Picture(result.puzzle, grid, f"{result.source}: {result}"))
+
+    def _csv(self, result: Result) -> None:
+        table = csv.writer(sys.stdout, lineterminator="\n")
+        if not self._started:
+            table.writerow(["puzzle", "solution", "status", "count", "source", "message"])
+        puzzle, grid = result.puzzle, result.solution
+        cells = [
+            write.write(puzzle, "line") if puzzle else "",
+            write.as_line(puzzle, grid) if puzzle and grid else "",
+        ]
+        texts = map(write.inert, (printable(result.source), result.message))
+        table.writerow([*cells, result.status, result.count, *texts])
+
+
+def _drawn(puzzle: Puzzle, grid: Grid) -> str:
+    """The grid with its boxes, and on a terminal with the givens set apart."""
+    if not in_colour():
+        shown = write.filled(puzzle, grid)
+        return write.write(shown) if puzzle.board.is_classic else write.draw(shown)
+    return write.draw(puzzle, grid, lambda cell, text: paint(text, bool(puzzle.givens[cell])))
+
+
+def as_record(result: Result) -> dict[str, Any]:
+    """A result as JSON data."""
+    return {
+        "version": JSON_VERSION,
+        "status": result.status,
+        "count": result.count,
+        "stop": result.stop,
+        **(result.puzzle._record() if result.puzzle else {"givens": None}),
+        "solution": result.solution,
+        "other_solutions": result.solutions[1:],
+        "backend": result.backend,
+        "source": result.source,
+        **({"message": result.message} if result.message else {}),
+        "times": {name: round(seconds, 7) for name, seconds in result.times._asdict().items()},
+        "counters": result.counters,
+        "size": result.size,
+    }

@@ -1,0 +1,83 @@
+"""`sudokulab solve`"""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sudokulab.cli import options
+from sudokulab.cli.terminal import Exit, leave, progress, say, tally
+from sudokulab.core.wording import plural
+
+if TYPE_CHECKING:
+    from sudokulab.core.result import Result
+
+FORMATS = ("grid", "line", "json", "csv", "svg")
+
+Format = Annotated[
+    str, typer.Option("--format", "-f", metavar="|".join(FORMATS), help="How to print.")
+]
+
+
+def solve(
+    inputs: options.Inputs,
+    backend: Annotated[
+        str, typer.Option("--backend", "-b", metavar="SPEC", help="NAME or NAME:key=value,...")
+    ] = "auto",
+    limit: options.Limit = 2,
+    timeout: options.Timeout = None,
+    jobs: options.Jobs = 1,
+    form: Format = "grid",
+    box: options.BoxShape = None,
+    alphabet: options.Alphabet = None,
+) -> None:
+    """Solve puzzles, check each answer, and say whether it is the only one.
+
+    \b
+    Examples:
+      sudokulab solve 1.3...2..1...4.3
+      sudokulab solve puzzles.txt --limit 1 --format line
+      sudokulab solve puzzles.txt -b pysat:solver=glucose4 --timeout 5
+    """
+    from sudokulab.backends import create
+    from sudokulab.cli.results import Printer
+    from sudokulab.core.result import Result
+    from sudokulab.solving.auto import route
+    from sudokulab.solving.checked_search import Limits
+
+    show = Printer(options.chosen("format", form, FORMATS))
+    items = options.read_blocks(inputs, box, alphabet)
+    # Whoever writes to a pipe may be waiting for the answers so far.
+    read_ahead = "-" not in inputs or jobs > 1 or not sys.stdin or sys.stdin.seekable()
+    outcomes = route(items, create(backend), Limits(limit, timeout), jobs, read_ahead)
+    statuses: Counter[str] = Counter()
+    code = Exit.OK
+    with progress("Solving") as meter, closing(outcomes), closing(show):
+        for outcome in outcomes:
+            if isinstance(outcome, Result):
+                show(outcome)
+                statuses[outcome.status] += 1
+            else:
+                show.chunk(outcome)
+                statuses += outcome.tally()
+            for result in [outcome] if isinstance(outcome, Result) else outcome.remarkable():
+                if result.message:
+                    say(result.message, result.source)
+                code = max(code, exit_code(result))
+            meter.done = statuses.total()
+    if statuses.total() > 1:
+        say(f"{plural(statuses.total(), 'puzzle')}: {tally(statuses)}.")
+    leave(code)
+
+
+def exit_code(result: Result) -> Exit:
+    """What this result alone would exit with."""
+    if result.stop == "rejected":
+        return Exit.WRONG
+    if result.stop == "invalid":
+        return Exit.BAD_INPUT
+    return Exit.OK if result.solutions else Exit.UNSOLVED

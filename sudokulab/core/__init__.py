@@ -1,0 +1,1 @@
+"""What every other folder stands on: boards, rules, puzzles, results and the checker."""

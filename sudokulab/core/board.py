@@ -1,0 +1,276 @@
+"""Boards, and the words that the rest of the code uses.
+
+cell       one square, numbered from 0 row by row; its position is written r1c1
+digit      what a cell holds: 1 up to the side of the board, with 0 for a blank
+unit       cells that hold every digit once: a row, a column or a box
+peer       a cell that may not hold the same digit as this one
+given      a digit that the puzzle states
+candidate  a digit that a cell may still hold; a pencil mark
+grid       a digit for every cell, as one flat tuple
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from math import isqrt
+from typing import Any, Literal
+
+from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
+from sudokulab.core.shown import Pictured
+from sudokulab.rules import AllDifferent, Position, Rule
+
+MAX_SIDE = 400
+
+Grid = tuple[int, ...]
+Cells = tuple[int, ...]
+Box = tuple[int, int]
+
+
+@dataclass(frozen=True, repr=False)
+class Board(Pictured):
+    """What a batch of puzzles shares: a side, a box shape (height, width) and rules."""
+
+    side: int
+    box: Box
+    rules: tuple[Rule, ...]
+
+    def __post_init__(self) -> None:
+        _check_shape(self.side, self.box)
+
+    @staticmethod
+    def classic(side: int = 9, box: Box | None = None) -> Board:
+        """Rows, columns and boxes. Unless told, boxes are the squarest shape, wider than high."""
+        return _classic(side, (box[0], box[1]) if box else squarest_box(side))
+
+    @property
+    def cells(self) -> range:
+        """Every cell, row by row."""
+        return range(self.side * self.side)
+
+    @property
+    def digits(self) -> range:
+        """Every digit."""
+        return range(1, self.side + 1)
+
+    def cell(self, row: int, column: int) -> int:
+        """The cell at a row and a column, both counted from 1."""
+        if not (1 <= row <= self.side and 1 <= column <= self.side):
+            raise InputError(f"r{row}c{column} is off the {self} board.")
+        return (row - 1) * self.side + column - 1
+
+    def position(self, cell: int) -> Position:
+        """The row and column of a cell. It prints as r1c1."""
+        return Position(cell // self.side + 1, cell % self.side + 1)
+
+    @cached_property
+    def scopes(self) -> tuple[tuple[Rule, Cells], ...]:
+        """Each rule with the cells that it reads. One such as anti-knight is here in its parts."""
+        parts = (part for rule in self.rules for part in rule._parts(self))
+        return tuple((rule, tuple(self.cell(*at) for at in rule.cells)) for rule in parts)
+
+    @cached_property
+    def regions(self) -> tuple[tuple[Position, ...], ...]:
+        """The boxes, or the regions of a jigsaw."""
+        return tuple(rule.cells for rule, role in self._roles if role == "region")
+
+    @property
+    def extra_rules(self) -> tuple[Rule, ...]:
+        """The rules beyond rows, columns, and boxes or regions."""
+        return tuple(rule for rule, role in self._roles if role == "extra")
+
+    @cached_property
+    def units(self) -> tuple[Cells, ...]:
+        """The cells of each unit: rows, then columns, then boxes."""
+        return tuple(cells for rule, cells in self.scopes if self._is_unit(rule))
+
+    @cached_property
+    def unit_names(self) -> tuple[str, ...]:
+        """The name of each unit, as in `row 1`."""
+        return tuple(str(rule) for rule, _ in self.scopes if self._is_unit(rule))
+
+    @cached_property
+    def units_of(self) -> tuple[tuple[int, ...], ...]:
+        """For each cell, the places in `units` of the units that contain it."""
+        found: list[list[int]] = [[] for _ in self.cells]
+        for index, unit in enumerate(self.units):
+            for cell in unit:
+                found[cell].append(index)
+        return tuple(map(tuple, found))
+
+    @cached_property
+    def is_classic(self) -> bool:
+        """Whether the rules are the rows, columns and boxes, no more and no fewer."""
+        return self == _classic(self.side, self.box)
+
+    def with_rules(self, *rules: Rule) -> Board:
+        """The same board with more rules."""
+        for rule in rules:
+            if not isinstance(rule, Rule):
+                raise UsageError(f"Each argument must be a rule, as in Diagonal(), not {rule!r}.")
+            for position in rule.cells:
+                self.cell(*position)
+        board = replace(self, rules=(*self.rules, *rules)) if rules else self
+        for rule in rules:
+            list(rule._parts(board))  # It may not suit this board.
+        return board
+
+    def with_regions(self, labels: Iterable[Any]) -> Board:
+        """A jigsaw: cells with the same label replace the boxes. Text has a character for each.
+
+        The labels may come in rows. A cell labelled None is in no region, so with only those the
+        board is a Latin square.
+        """
+        listed = list("".join(labels.split()) if isinstance(labels, str) else labels)
+        if len(listed) == self.side and all(isinstance(row, Iterable) for row in listed):
+            listed = [label for row in listed for label in row]
+        if len(listed) != len(self.cells):
+            raise InputError(
+                f"Regions for {len(listed)} cells, but the board has {len(self.cells)}."
+            )
+        regions: dict[Hashable, tuple[Position, ...]] = {}
+        for cell, label in enumerate(listed):
+            if label is not None:
+                regions[label] = (*regions.get(label, ()), self.position(cell))
+        for cells in regions.values():
+            if len(cells) != self.side:
+                raise InputError(
+                    f"The region of {cells[0]} has {len(cells)} cells, not {self.side}."
+                )
+        if tuple(regions.values()) == self.regions:
+            return self
+        kept = (rule for rule, role in self._roles if role != "region")
+        named = (AllDifferent(it, f"region {n}") for n, it in enumerate(regions.values(), 1))
+        return replace(self, rules=(*kept, *(rule._as_region() for rule in named)))
+
+    def without(self, *names: str) -> Board:
+        """The same board with these rules left out, named as in `row 1` or `box 9`.
+
+        An extra rule that shares its name with a row, column, box or region stays.
+        """
+        known = [str(rule) for rule in self.rules]
+        for name in names:
+            if name not in known:
+                raise unknown("rule", name, known, "Units are named as in 'row 1' and 'box 9'.")
+        extras = set(names) - {str(rule) for rule, role in self._roles if role != "extra"}
+        kept = (
+            rule
+            for rule, role in self._roles
+            if str(rule) not in (extras if role == "extra" else names)
+        )
+        return replace(self, rules=tuple(kept))
+
+    @cached_property
+    def _roles(self) -> tuple[tuple[Rule, Literal["line", "region", "extra"]], ...]:
+        """Each rule with its part in the layout. Rows and columns are lines, and boxes regions."""
+        classic = _classic(self.side, self.box).rules
+        unmatched = {rule: place for place, rule in enumerate(classic)}
+
+        def role(rule: Rule) -> Literal["line", "region", "extra"]:
+            if type(rule) is not AllDifferent:
+                return "extra"
+            if rule in unmatched:
+                return "line" if unmatched.pop(rule) < 2 * self.side else "region"
+            return "region" if rule._is_region else "extra"
+
+        return tuple((rule, role(rule)) for rule in self.rules)
+
+    @cached_property
+    def _has_usual_boxes(self) -> bool:
+        return self.regions == _classic(self.side, self.box).regions
+
+    @property
+    def _has_only_units(self) -> bool:
+        return len(self.units) == len(self.scopes)
+
+    @cached_property
+    def _treats_digits_alike(self) -> bool:
+        return all(type(rule) is AllDifferent for rule, _ in self.scopes)
+
+    def _differences(self) -> dict[str, Any]:
+        """The classic units that it lacks and the rules that it adds, as JSON data."""
+        classic = _classic(self.side, self.box).rules
+        usual = {rule for rule, role in self._roles if role != "extra"}.intersection(classic)
+        added = (rule for rule, role in self._roles if role == "extra" or rule not in usual)
+        return {
+            "without": [str(rule) for rule in classic if rule not in usual],
+            "rules": [rule._record() for rule in added],
+        }
+
+    def _is_unit(self, rule: Rule) -> bool:
+        return type(rule) is AllDifferent and len(rule.cells) == self.side
+
+    def __str__(self) -> str:
+        return f"{self.side}x{self.side}"
+
+    def __repr__(self) -> str:
+        if self.is_classic:
+            return f"Board.classic({self.side}, box={self.box})"
+        return f"<Board {self} with {len(self.rules)} rules>"
+
+    def __eq__(self, other: object) -> bool:
+        """Boards key caches, so they do not trust a subclass's own `__eq__`."""
+        return self is other or (
+            isinstance(other, Board)
+            and (self.side, self.box, len(self.rules)) == (other.side, other.box, len(other.rules))
+            and all(map(Rule.__eq__, self.rules, other.rules))
+        )
+
+    def __hash__(self) -> int:
+        last = self.rules[-1].cells if self.rules else ()  # Hashing every rule would be too slow.
+        return hash((self.side, self.box, len(self.rules), last[:3]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.is_classic:
+            return _classic, (self.side, self.box)
+        return Board, (self.side, self.box, self.rules)
+
+
+def squarest_box(side: int) -> Box:
+    """The height and width nearest to a square, wider than high."""
+    _check_side(side)
+    height = max(height for height in range(1, isqrt(side) + 1) if side % height == 0)
+    return height, side // height
+
+
+def a_board(side: int) -> str:
+    """As in "a 9x9" and "an 8x8"."""
+    return f"{'an' if side in (11, 18) or str(side)[0] == '8' else 'a'} {side}x{side}"
+
+
+def require_units_only(board: Board, who: str) -> None:
+    """Refuse, by name, the first rule that is not a unit."""
+    if not board._has_only_units:
+        rule = next(it for it in board.rules if not all(map(board._is_unit, it._parts(board))))
+        raise RefusedError(f"{who} cannot express the rule {rule}.")
+
+
+def _check_side(side: int) -> None:
+    if not 1 <= side <= MAX_SIDE:
+        raise InputError(f"A side of {side} is outside the limit of 1 to {MAX_SIDE}.")
+
+
+def _check_shape(side: int, box: Box) -> None:
+    _check_side(side)
+    if min(box) < 1 or box[0] * box[1] != side:
+        raise InputError(f"Boxes of {box[0]}x{box[1]} do not fit a {side}x{side} board.")
+
+
+@lru_cache(maxsize=32)
+def _classic(side: int, box: Box) -> Board:
+    _check_shape(side, box)
+    return Board(side, box, tuple(_classic_rules(side, *box)))
+
+
+def _classic_rules(side: int, height: int, width: int) -> Iterator[Rule]:
+    numbers = range(1, side + 1)
+    rows = [tuple(Position(row, column) for column in numbers) for row in numbers]
+    boxes = [
+        tuple(at for row in rows[top : top + height] for at in row[left : left + width])
+        for top in range(0, side, height)
+        for left in range(0, side, width)
+    ]
+    for kind, units in [("row", rows), ("column", zip(*rows, strict=True)), ("box", boxes)]:
+        for number, cells in enumerate(units, 1):
+            yield AllDifferent(cells, f"{kind} {number}")

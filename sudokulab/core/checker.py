@@ -1,0 +1,76 @@
+"""The checker. It knows only the rules, and every answer passes through it."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import itemgetter
+
+from sudokulab.core.board import Board, Cells
+from sudokulab.core.puzzle import Puzzle, require_puzzle
+from sudokulab.rules import AllDifferent, Rule
+
+_Reader = Callable[[Sequence[int]], Sequence[int]]
+
+
+def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
+    """What is wrong with `grid` as a solution of `puzzle`, or None if it is one."""
+    require_puzzle(puzzle)
+    board, symbol = puzzle.board, puzzle._symbol
+    if len(grid) != len(board.cells):
+        return f"it has {len(grid)} cells, not {len(board.cells)} in one flat sequence"
+    if strays := set(grid).difference(board.digits):
+        cell = next(cell for cell in board.cells if grid[cell] in strays)
+        return f"{board.position(cell)} holds {grid[cell]!r}, which is not a digit"
+    for cell, given in enumerate(puzzle.givens):
+        if given and given != grid[cell]:
+            held = symbol(grid[cell])
+            return f"{board.position(cell)} holds {held}, not the given {symbol(given)}"
+    for cell, candidates in enumerate(puzzle.candidates or ()):
+        if grid[cell] not in candidates:
+            held = symbol(grid[cell])
+            return f"{board.position(cell)} holds {held}, which is not a candidate there"
+    for rule, read in _readers(board):
+        if not rule.holds(read(grid)):
+            return _breach(puzzle, rule, read(grid))
+    return None
+
+
+def find_clash(puzzle: Puzzle) -> str | None:
+    """What plainly rules out a solution before any search, or None."""
+    for rule, read in _readers(puzzle.board):
+        if not rule.allows(read(puzzle.givens)):
+            return _breach(puzzle, rule, read(puzzle.givens))
+    for cell, candidates in enumerate(puzzle.candidates or ()):
+        if not candidates:
+            return f"{puzzle.board.position(cell)} has no candidate"
+    return None
+
+
+def clashing_cells(puzzle: Puzzle) -> set[int]:
+    """The cells of every such clash."""
+    found = {cell for cell, candidates in enumerate(puzzle.candidates or ()) if not candidates}
+    for rule, cells in puzzle.board.scopes:
+        values = [puzzle.givens[cell] for cell in cells]
+        if not rule.allows(values):
+            least = 2 if rule._means(AllDifferent) else 1
+            found |= {
+                c for c, d in zip(cells, values, strict=True) if d and values.count(d) >= least
+            }
+    return found
+
+
+def _breach(puzzle: Puzzle, rule: Rule, values: Sequence[int]) -> str:
+    if rule._means(AllDifferent):
+        for index, digit in enumerate(values):
+            if digit and (first := values.index(digit)) < index:
+                cells = f"{rule.cells[first]} and {rule.cells[index]}"
+                return f"{cells} both hold {puzzle._symbol(digit)} in {rule}"
+    return f"the digits break {rule}"
+
+
+@lru_cache(maxsize=32)
+def _readers(board: Board) -> list[tuple[Rule, _Reader]]:
+    return [(rule, _reader(cells)) for rule, cells in board.scopes]
+
+
+def _reader(cells: Cells) -> _Reader:
+    return itemgetter(*cells) if len(cells) > 1 else lambda grid: [grid[cell] for cell in cells]

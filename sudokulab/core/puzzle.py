@@ -1,0 +1,164 @@
+"""A puzzle: a board with givens, and perhaps candidates."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sudokulab.core.board import Board, Grid, a_board
+from sudokulab.core.errors import InputError, UsageError
+from sudokulab.core.shown import Pictured
+from sudokulab.rules import Rule
+
+Candidates = tuple[frozenset[int], ...]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Puzzle(Pictured):
+    """A board, its givens (0 for a blank) and, optionally, each cell's candidates.
+
+    One puzzle has one form: a lone candidate becomes a given, a cell with a given has every
+    digit as a candidate, and candidates that rule nothing out become None.
+
+    `source` says where the puzzle came from, `alphabet` how its digits were written, and `prose`
+    what it said of its rules in words. None of these counts when puzzles are compared.
+    """
+
+    board: Board
+    givens: Grid
+    candidates: Candidates | None
+    source: str = field(compare=False)
+    alphabet: tuple[str, ...] | None = field(compare=False)
+    prose: str = field(compare=False)
+
+    def __init__(
+        self,
+        board: Board,
+        givens: Iterable[int] | None = None,
+        candidates: Iterable[Iterable[int]] | None = None,
+        source: str = "",
+        alphabet: tuple[str, ...] | None = None,
+        prose: str = "",
+    ) -> None:
+        grid = (0,) * len(board.cells) if givens is None else _whole_numbers(givens)
+        _check_givens(board, grid)
+        marks = None
+        if candidates is not None:
+            grid, marks = _one_form(board, grid, _checked_candidates(board, candidates))
+        self.__dict__.update(
+            board=board,
+            givens=grid,
+            candidates=marks,
+            source=source,
+            alphabet=alphabet,
+            prose=prose,
+        )
+
+    @property
+    def given_cells(self) -> list[int]:
+        """The cells that hold a given."""
+        return [cell for cell, digit in enumerate(self.givens) if digit]
+
+    def allowed(self, cell: int) -> Iterable[int]:
+        """The digits that a cell's own given and candidates leave it, in ascending order."""
+        if given := self.givens[cell]:
+            return (given,)
+        return sorted(self.candidates[cell]) if self.candidates else self.board.digits
+
+    def with_rules(self, *rules: Rule) -> Puzzle:
+        """A copy with more rules."""
+        return replace(self, board=self.board.with_rules(*rules))
+
+    def with_givens(self, changes: dict[int, int]) -> Puzzle:
+        """A copy with these cells set to these digits. A digit of 0 clears its cell."""
+        if strays := [cell for cell in changes if cell not in self.board.cells]:
+            raise InputError(f"{strays[0]!r} is no cell. `board.cell(row, column)` gives one.")
+        return replace(self, givens=tuple(changes.get(c, d) for c, d in enumerate(self.givens)))
+
+    def _symbol(self, digit: int) -> str:
+        """A digit as this puzzle writes it."""
+        return self.alphabet[digit - 1] if self.alphabet else str(digit)
+
+    def _named(self, source: str) -> Puzzle:
+        """A copy with another source. It is much quicker than `replace`, which checks all again."""
+        named = object.__new__(Puzzle)
+        named.__dict__.update(self.__dict__, source=source)
+        return named
+
+    def _record(self) -> dict[str, Any]:
+        """The puzzle as JSON data, as every stored format holds it."""
+        record: dict[str, Any] = {"givens": self.givens, "box": self.board.box}
+        if self.candidates:
+            record["candidates"] = [sorted(digits) for digits in self.candidates]
+        if self.alphabet:
+            record["alphabet"] = self.alphabet
+        if not self.board.is_classic:
+            record |= self.board._differences()
+        return record
+
+    def __repr__(self) -> str:
+        marks = " and candidates" if self.candidates else ""
+        source = f" from {self.source}" if self.source else ""
+        return f"<Puzzle {self.board} with {len(self.given_cells)} givens{marks}{source}>"
+
+
+@dataclass(frozen=True)
+class Invalid:
+    """An entry that could not be read. It keeps its place in a batch, and the rest go on."""
+
+    source: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.message}" if self.source else self.message
+
+
+def require_puzzle(value: object) -> None:
+    """For the layers below the readers, which cannot take text."""
+    if not isinstance(value, Puzzle):
+        maker = "Puzzle(board)" if isinstance(value, Board) else "parse"
+        raise UsageError(f"Expected a Puzzle, not {type(value).__name__}. sl.{maker} makes one.")
+
+
+def _whole_numbers(values: Iterable[int]) -> tuple[int, ...]:
+    try:
+        return tuple(map(operator.index, values))  # Solvers refuse NumPy's integers.
+    except TypeError as error:
+        raise InputError(f"Digits must be whole numbers: {error}.") from None
+
+
+def _check_givens(board: Board, givens: Grid) -> None:
+    if len(givens) != len(board.cells):
+        raise InputError(
+            f"{len(givens)} cells, but {a_board(board.side)} needs {len(board.cells)}."
+        )
+    if min(givens) < 0 or max(givens) > board.side:
+        cell = next(cell for cell, digit in enumerate(givens) if not 0 <= digit <= board.side)
+        raise _out_of_range(board, cell, givens[cell])
+
+
+def _checked_candidates(board: Board, candidates: Iterable[Iterable[int]]) -> Candidates:
+    marks = tuple(frozenset(_whole_numbers(digits)) for digits in candidates)
+    if len(marks) != len(board.cells):
+        raise InputError(
+            f"Candidates for {len(marks)} cells, but {a_board(board.side)} has {len(board.cells)}."
+        )
+    for cell, digits in enumerate(marks):
+        if strays := digits.difference(board.digits):
+            raise _out_of_range(board, cell, min(strays))
+    return marks
+
+
+def _one_form(board: Board, givens: Grid, marks: Candidates) -> tuple[Grid, Candidates | None]:
+    every = frozenset(board.digits)
+    left = [digits & {d} if d else digits for d, digits in zip(givens, marks, strict=True)]
+    givens = tuple(min(digits) if len(digits) == 1 else 0 for digits in left)
+    marks = tuple(every if len(digits) == 1 else digits for digits in left)
+    return givens, None if set(marks) == {every} else marks
+
+
+def _out_of_range(board: Board, cell: int, digit: int) -> InputError:
+    allowed = f"{a_board(board.side)} has digits 1 to {board.side}"
+    return InputError(f"{board.position(cell)} holds {digit}, but {allowed}.")

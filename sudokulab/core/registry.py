@@ -1,0 +1,53 @@
+"""Functions that users may name in a SPEC, or pass directly."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Generic, TypeVar
+
+from sudokulab.core.errors import UsageError, unknown
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Registry(Mapping[str, F], Generic[F]):
+    """Functions of one kind, by name."""
+
+    def __init__(self, kind: str, *built_in: F) -> None:
+        self._kind = kind
+        self._functions = {function.__name__: function for function in built_in}
+        self._built_in = frozenset(self._functions)
+
+    def register(self, function: F, name: str | None = None) -> F:
+        """Make `function` known by `name`, or by its own. Also works as a decorator.
+
+        A name may be registered again, as when a notebook cell is rerun, unless it is built in.
+        """
+        name = name or function.__name__
+        if name in self._built_in:
+            raise UsageError(f"The {self._kind} {name!r} is built in. Choose another name.")
+        self._functions[name] = function
+        return function
+
+    def _resolve(self, choice: str | F) -> F:
+        """The function that `choice` names or is."""
+        if callable(choice):
+            return choice
+        if choice not in self._functions:
+            raise unknown(self._kind, choice, self)
+        return self._functions[choice]
+
+    def _name_of(self, function: F) -> str:
+        """What results call `function`. A stranger never passes for a registered function."""
+        for name, known in self._functions.items():
+            if known is function:
+                return name
+        name = getattr(function, "__name__", type(function).__name__)
+        return f"unregistered-{name}" if name in self._functions else name
+
+    def __getitem__(self, name: str) -> F:
+        return self._functions[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._functions)
+
+    def __len__(self) -> int:
+        return len(self._functions)

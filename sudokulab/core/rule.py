@@ -1,0 +1,229 @@
+"""What a rule is, and the one rule of classic Sudoku."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, fields
+from numbers import Real
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from sudokulab.core.errors import InputError
+
+if TYPE_CHECKING:
+    from sudokulab.core.board import Board
+
+BUILT_IN: dict[str, type[Rule]] = {}  # Every rule of this package registers itself here.
+
+
+class Position(NamedTuple):
+    """Where a cell lies, counting rows and columns from 1."""
+
+    row: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"r{self.row}c{self.column}"
+
+
+def at(cells: str | Iterable[str | tuple[int, int]]) -> tuple[Position, ...]:
+    """Positions from text such as "r1c1 r1c2", or from rows and columns."""
+    listed = cells.replace(",", " ").split() if isinstance(cells, str) else cells
+    return tuple(cell if type(cell) is Position else _position(cell) for cell in listed)
+
+
+def _position(cell: object) -> Position:
+    text = "r{}c{}".format(*cell) if isinstance(cell, tuple) and len(cell) == 2 else cell
+    if isinstance(text, str) and (it := re.fullmatch(r"[rR]([0-9]{1,4})[cC]([0-9]{1,4})", text)):
+        return Position(int(it[1]), int(it[2]))
+    raise InputError(f"{str(cell)[:40]!r} is no cell. Write one as r1c1.")
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(ABC):
+    """Some cells, and the plain definition of what their digits must satisfy.
+
+    The cells may be given as text, as in "r1c1 r1c2". A rule of your own needs only `holds`.
+    """
+
+    cells: tuple[Position, ...]
+
+    _sizes: ClassVar[range] = range(1, 10**6)  # how many cells it may have
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cells", at(self.cells))
+        if len(self.cells) not in self._sizes:
+            raise InputError(f"{self} cannot have {len(self.cells)} cells.")
+        self._refuse_nonsense()
+
+    def __init_subclass__(cls) -> None:
+        """What a parent says beside its `holds` need not be true of another definition."""
+        super().__init_subclass__()
+        if cls.__module__.startswith(
+            ("sudokulab.rules.", __name__)
+        ) and not cls.__name__.startswith("_"):
+            BUILT_IN[cls.__name__] = cls
+        overruled = [
+            parent
+            for parent in cls.__mro__[1:]
+            if issubclass(parent, Rule)
+            and parent.holds is not cls.holds
+            and not getattr(parent.holds, "__isabstractmethod__", False)
+        ]
+        for name in {"allows", "_parts", "_sizes", "_refuse_nonsense"} - set(vars(cls)):
+            if any(getattr(parent, name) is getattr(cls, name) for parent in overruled):
+                setattr(cls, name, getattr(Rule, name))
+
+    @abstractmethod
+    def holds(self, values: Sequence[int]) -> bool:
+        """Whether these digits, one for each of the cells, satisfy the rule."""
+
+    def allows(self, partial: Sequence[int]) -> bool:
+        """False only if no way to fill the blanks (0) in `partial` could satisfy the rule."""
+        return 0 in partial or self.holds(partial)
+
+    def _parts(self, board: Board) -> Iterable[Rule]:
+        """The rules over fixed cells that this one comes to on a board."""
+        return [self]
+
+    def _refuse_nonsense(self) -> None:  # noqa: B027
+        """Raise InputError for arguments that make no sense."""
+
+    def _require_distinct_cells(self) -> None:
+        if len(set(self.cells)) < len(self.cells):
+            raise InputError(f"{self} has a cell twice.")
+
+    def _require_number(self, name: str, least: int, most: int | None = None) -> None:
+        """Check a field, and store it as a plain int."""
+        object.__setattr__(self, name, self._whole_number(name, getattr(self, name), least, most))
+
+    def _require_numbers(self, name: str, least: int) -> None:
+        """Check a field, and store it as a tuple of plain ints."""
+        if not isinstance(values := getattr(self, name), Iterable):
+            raise InputError(f"In {self}, {name} must be a list of numbers, not {values!r}.")
+        numbers = tuple(self._whole_number(f"each of {name}", value, least) for value in values)
+        object.__setattr__(self, name, numbers)
+
+    def _whole_number(self, name: str, value: Any, least: int, most: int | None = None) -> int:
+        if isinstance(value, Real) and value % 1 == 0:
+            number = int(float(value))
+            if number >= least and (most is None or number <= most):
+                return number
+        bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
+        raise InputError(f"In {self}, {name} must be a whole number {bounds}, not {value!r}.")
+
+    def _means(self, kind: type[Rule]) -> bool:
+        """Whether it is of this kind, and has not redefined it."""
+        return isinstance(self, kind) and type(self).holds is kind.holds
+
+    @property
+    def _is_built_in(self) -> bool:
+        return BUILT_IN.get(type(self).__name__) is type(self)
+
+    def _moved(self, cells: Iterable[Position]) -> Rule:
+        """The same condition on the digits of other cells."""
+        if not self._is_built_in:
+            return _Moved(tuple(cells), self)
+        moved = copy(self)
+        object.__setattr__(moved, "cells", tuple(cells))
+        return moved
+
+    def _record(self) -> dict[str, Any]:
+        """The rule as JSON data. One that is not built in can be named, but not read back."""
+        cells = " ".join(map(str, self.cells))
+        if not self._is_built_in:
+            return {"kind": f"custom {self}", "cells": cells}
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {"kind": type(self).__name__, **values, "cells": cells}
+
+    def __str__(self) -> str:
+        details = "".join(
+            f" {value}"
+            for name, value in vars(self).items()
+            if name != "cells" and isinstance(value, int | tuple)
+        )
+        place = f" at {' '.join(map(str, self.cells))}" if self.cells else ""
+        return f"{type(self).__name__}{details}{place}"
+
+    def __eq__(self, other: object) -> bool:
+        """By class and by every attribute, slots included."""
+        if self is other or type(other) is not type(self):
+            return self is other
+        try:
+            return object.__getstate__(self) == object.__getstate__(other)
+        except ValueError:  # An array does not say whether it equals another.
+            return False
+
+    def __hash__(self) -> int:
+        return hash(self.cells)
+
+
+@dataclass(frozen=True, eq=False)
+class _Moved(Rule):
+    """A user's rule on other cells. The original still decides, as it may read its positions."""
+
+    original: Rule
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return self.original.holds(values)
+
+    def allows(self, partial: Sequence[int]) -> bool:
+        return self.original.allows(partial)
+
+    def __str__(self) -> str:
+        return str(self.original)
+
+
+@dataclass(frozen=True, eq=False)
+class _Composite(Rule):
+    """A rule that depends on the board, or on other rules. Its parts are its definition."""
+
+    cells: tuple[Position, ...] = ()
+
+    _sizes: ClassVar[range] = range(1)
+
+    @abstractmethod
+    def _parts(self, board: Board) -> Iterator[Rule]: ...
+
+    def holds(self, values: Sequence[int]) -> bool:
+        raise TypeError(f"{self} needs a board. Use sudokulab.check on a puzzle that has it.")
+
+
+@dataclass(frozen=True, eq=False)
+class AllDifferent(Rule):
+    """No digit repeats: a row, a column, a box, or any other region."""
+
+    name: str = ""
+
+    _is_region: ClassVar[bool] = False  # True of the instances that `_as_region` makes
+
+    def _refuse_nonsense(self) -> None:
+        if not isinstance(self.name, str):
+            raise InputError(f"The name of an AllDifferent is text, not {self.name!r}.")
+        self._require_distinct_cells()
+
+    def _as_region(self) -> AllDifferent:
+        """A copy that is a region of a jigsaw. No name makes a rule one."""
+        region = copy(self)
+        object.__setattr__(region, "_is_region", True)
+        return region
+
+    @property
+    def _has_a_regions_name(self) -> bool:
+        return bool(re.fullmatch(r"region [0-9]+", self.name))
+
+    def _record(self) -> dict[str, Any]:
+        """Stored JSON knows a region by its name, so a mere namesake says that it is extra."""
+        is_namesake = self._is_built_in and self._has_a_regions_name and not self._is_region
+        return super()._record() | ({"extra": True} if is_namesake else {})
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return len(set(values)) == len(values)
+
+    def allows(self, partial: Sequence[int]) -> bool:
+        return len({0, *partial}) - 1 == len(partial) - partial.count(0)
+
+    def __str__(self) -> str:
+        return self.name or f"the region {' '.join(map(str, self.cells))}"

@@ -1,0 +1,161 @@
+"""Find what makes a puzzle unsolvable or ambiguous, by asking a solver about its neighbours."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from sudokulab import backends
+from sudokulab.backends import Run
+from sudokulab.core.board import Cells, Grid
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.result import Result
+from sudokulab.rules import Rule
+from sudokulab.solving.checked_search import Limits
+from sudokulab.solving.supervisor import Runner
+
+MOST_REPAIRS = 50
+
+T = TypeVar("T")
+
+
+class UndecidedError(Exception):
+    """A question got no answer, so nothing may be concluded from it."""
+
+
+class Oracle:
+    """Answers any number of questions with checked solutions, within one time limit."""
+
+    def __init__(self, timeout: float | None) -> None:
+        self._runner = Runner(backends.create("pysat"), Limits(seconds=timeout))
+        self._clock, self._timeout = Run(timeout=timeout), timeout
+
+    def ask(self, puzzle: Puzzle, limit: int) -> Result:
+        """The result, which may be a timeout."""
+        seconds = self._timeout and round(self._clock.seconds_left, 2) + 1e-9
+        return self._runner(puzzle, Limits(limit, seconds))
+
+    def solutions(self, puzzle: Puzzle, limit: int = 1) -> tuple[Grid, ...]:
+        """Up to `limit` solutions, and fewer only if there are no more."""
+        self.check_time()
+        result = self.ask(puzzle, limit)
+        if result.status == "error":
+            raise UndecidedError(result.message)
+        if not result.finished:
+            raise self._out_of_time()
+        return result.solutions
+
+    def check_time(self) -> None:
+        """Raise UndecidedError once the time is up."""
+        if not self._clock.seconds_left:
+            raise self._out_of_time()
+
+    def close(self) -> None:
+        """Release the solver."""
+        self._runner.close()
+
+    def _out_of_time(self) -> UndecidedError:
+        return UndecidedError(f"The rest was not worked out in {self._timeout:g} s.")
+
+
+def minimal(items: Sequence[T], suffice: Callable[[Sequence[T]], bool]) -> list[T]:
+    """Some of `items` that still suffice, of which none can be dropped.
+
+    More items must suffice if fewer do. Runs are dropped first, which saves most questions.
+    """
+    kept, size = list(items), len(items)
+    while size:
+        for start in reversed(range(0, len(kept), size)):
+            if suffice(fewer := kept[:start] + kept[start + size :]):
+                kept = fewer
+        size //= 2
+    return kept
+
+
+def conflict(puzzle: Puzzle, oracle: Oracle) -> Cells:
+    """A minimal set of givens with no solution. It is empty if the rest of the puzzle has none."""
+    givens = puzzle.givens
+    if puzzle.board.is_classic and not puzzle.candidates:  # Any one given has a solution there.
+        for unit in puzzle.board.units:
+            seen: dict[int, int] = {}
+            for cell in unit:
+                if givens[cell] and seen.setdefault(givens[cell], cell) != cell:
+                    return seen[givens[cell]], cell
+    return tuple(
+        minimal(puzzle.given_cells, lambda cells: not oracle.solutions(_only(puzzle, cells)))
+    )
+
+
+def conflicting_rules(puzzle: Puzzle, givens: Cells, oracle: Oracle) -> tuple[Rule, ...]:
+    """A minimal set of the extra rules under which these givens have no solution.
+
+    Rules are taken in their parts, since dropping a dot would else bring in its negative form.
+    """
+    board, core = puzzle.board, _only(puzzle, givens)
+    extra = [part for rule in board.extra_rules for part in rule._parts(board)]
+    usual = tuple(rule for rule, role in board._roles if role != "extra")
+
+    def suffice(rules: Sequence[Rule]) -> bool:
+        return not oracle.solutions(replace(core, board=replace(board, rules=(*usual, *rules))))
+
+    return tuple(minimal(extra, suffice))
+
+
+def smallest_repairs(puzzle: Puzzle, first: Cells, oracle: Oracle) -> tuple[Cells, ...]:
+    """The smallest sets of givens whose removal leaves a solution, up to MOST_REPAIRS of them.
+
+    A repair must take a given from every conflict (Reiter, A Theory of Diagnosis from First
+    Principles, 1987), so conflicts are gathered as they are met and only their members tried.
+    """
+    conflicts = [first]
+
+    def extend(removed: frozenset[int], spared: frozenset[int], room: int) -> Iterator[Cells]:
+        oracle.check_time()
+        unmet = [set(it) - spared for it in conflicts if removed.isdisjoint(it)]
+        if not unmet:
+            rest = puzzle.with_givens(dict.fromkeys(removed, 0))
+            if oracle.solutions(rest):
+                yield tuple(sorted(removed))
+                return
+            conflicts.append(conflict(rest, oracle))
+            unmet = [set(conflicts[-1]) - spared]
+        smallest = min(unmet, key=len)
+        for cell in sorted(smallest) if room else ():
+            yield from extend(removed | {cell}, spared, room - 1)
+            spared |= {cell}
+
+    for size in range(1, len(puzzle.given_cells) + 1 if first else 0):
+        repairs = extend(frozenset(), frozenset(), size)
+        if found := [repair for _, repair in zip(range(MOST_REPAIRS), repairs, strict=False)]:
+            return tuple(sorted(found))
+    return ()
+
+
+def varying_cells(puzzle: Puzzle, grid: Grid, oracle: Oracle) -> Cells:
+    """Every cell in which some solution differs from `grid`."""
+    cells = puzzle.board.cells
+    varying: set[int] = set()
+    for cell in cells:
+        if cell in varying or puzzle.givens[cell]:
+            continue
+        marks = [frozenset(puzzle.allowed(it)) for it in cells]
+        marks[cell] -= {grid[cell]}
+        for other in oracle.solutions(replace(puzzle, candidates=tuple(marks))):
+            varying.update(it for it in cells if other[it] != grid[it])
+    return tuple(sorted(varying))
+
+
+def extra_givens(puzzle: Puzzle, grid: Grid, oracle: Oracle) -> tuple[tuple[int, int], ...]:
+    """A minimal set of further givens that leaves `grid` as the only solution."""
+
+    def rivals(cells: Sequence[int]) -> list[Grid]:
+        found = oracle.solutions(puzzle.with_givens({cell: grid[cell] for cell in cells}), 2)
+        return [other for other in found if other != grid]
+
+    added: list[int] = []
+    while others := rivals(added):
+        added.append(next(cell for cell, digit in enumerate(grid) if digit != others[0][cell]))
+    return tuple((cell, grid[cell]) for cell in sorted(minimal(added, lambda it: not rivals(it))))
+
+
+def _only(puzzle: Puzzle, cells: Sequence[int]) -> Puzzle:
+    return puzzle.with_givens(dict.fromkeys(set(puzzle.given_cells).difference(cells), 0))

@@ -1,0 +1,105 @@
+"""Say why a puzzle has the answer that it has, or none, or several."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from sudokulab.backends.handwritten.marks import Marks
+from sudokulab.backends.handwritten.techniques import SUBSETS, WITH_RULES, Step, deduce
+from sudokulab.core.board import Cells, Grid
+from sudokulab.core.progress import progress
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.result import Result
+from sudokulab.core.shown import Pictured
+from sudokulab.deduction import diagnosis, words
+from sudokulab.deduction.diagnosis import Oracle, UndecidedError
+from sudokulab.encodings.variables import digits_of
+from sudokulab.formats.read import PuzzleLike, parse
+from sudokulab.rules import Rule
+
+GUESS = "guess"
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Pictured):
+    """Which fields are filled depends on `result.status`. `str` gives it all in words.
+
+    unique      `steps` lead from the givens to the solution.
+    unsolvable  `conflict` is givens that cannot all stand, though any but one of them can,
+                and `conflicting_rules` the rules beyond the classic ones that it takes.
+                Each of `repairs` is a smallest set of givens whose removal leaves a solution.
+    multiple    `varying` is the cells in which solutions differ. `extra_givens`, as cells and
+                digits, would make the puzzle unique, and none of them can be spared.
+
+    What time did not allow is None, and `message` says so.
+    """
+
+    puzzle: Puzzle
+    result: Result
+    steps: tuple[Step, ...] = ()
+    conflict: Cells | None = None
+    conflicting_rules: tuple[Rule, ...] = ()
+    repairs: tuple[Cells, ...] | None = None
+    varying: Cells | None = None
+    extra_givens: tuple[tuple[int, int], ...] | None = None
+    message: str = ""
+
+    @property
+    def hardest(self) -> str | None:
+        """The hardest technique among the steps. A guess is not one."""
+        used = {step.technique for step in self.steps}
+        return next((name for name in reversed(SUBSETS) if name in used), None)
+
+    @property
+    def guesses(self) -> int:
+        """How often the techniques ran out."""
+        return sum(step.technique == GUESS for step in self.steps)
+
+    def __str__(self) -> str:
+        return "\n".join(words.lines(self))
+
+    def __repr__(self) -> str:
+        return f"<Explanation {self.result}: {len(self.steps)} steps, {self.guesses} guesses>"
+
+
+def explain(puzzle: PuzzleLike, *, timeout: float | None = 60.0) -> Explanation:
+    """The deductions that solve a puzzle, or why it has no solution or several."""
+    parsed = parse(puzzle)
+    with progress("Explaining"), closing(Oracle(timeout)) as oracle:
+        result = oracle.ask(parsed, limit=2)
+        known = Explanation(parsed, result, message=result.message if not result.finished else "")
+        try:
+            for grown in _findings(known, oracle):
+                known = grown
+        except UndecidedError as error:
+            return replace(known, message=str(error))
+    return known
+
+
+def _findings(known: Explanation, oracle: Oracle) -> Iterator[Explanation]:
+    """The explanation as it grows, so that a timeout keeps what was found before it."""
+    puzzle, result = known.puzzle, known.result
+    if result.status == "unique":
+        yield replace(known, steps=tuple(_steps(puzzle, result.solutions[0], oracle)))
+    elif result.status == "unsolvable":
+        conflict = diagnosis.conflict(puzzle, oracle)
+        yield (known := replace(known, conflict=conflict))
+        rules = diagnosis.conflicting_rules(puzzle, conflict, oracle)
+        yield (known := replace(known, conflicting_rules=rules))
+        yield replace(known, repairs=diagnosis.smallest_repairs(puzzle, conflict, oracle))
+    elif result.status == "multiple":
+        grid = result.solutions[0]
+        yield (known := replace(known, varying=diagnosis.varying_cells(puzzle, grid, oracle)))
+        yield replace(known, extra_givens=diagnosis.extra_givens(puzzle, grid, oracle))
+
+
+def _steps(puzzle: Puzzle, solution: Grid, oracle: Oracle) -> Iterator[Step]:
+    """Where the techniques run out, a cell with the fewest candidates is looked up."""
+    marks = Marks(puzzle)
+    while True:
+        yield from deduce(marks, WITH_RULES, oracle.check_time)
+        if not (empty := marks.empty_cells()):
+            return
+        cell = min(empty, key=lambda cell: marks.candidates[cell].bit_count())
+        yield Step(GUESS, digits_of(marks.candidates[cell]), (cell,), (), ((cell, solution[cell]),))
+        marks.place(cell, solution[cell])

@@ -1,0 +1,73 @@
+"""Watch a search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from sudokulab import backends
+from sudokulab.backends import Backend, Run
+from sudokulab.core.checker import check, find_clash
+from sudokulab.core.errors import WrongAnswerError
+from sudokulab.core.progress import progress
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.shown import Shown
+from sudokulab.events import Backtrack, Event, Solved
+from sudokulab.formats.read import PuzzleLike, parse
+from sudokulab.solving.checked_search import rejection_message, require_positive
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Trace(Shown, Iterator[Event]):
+    """An iterator over the events of a search. In Jupyter it is a player.
+
+    Showing or plotting it runs the search afresh, and so uses none of it up.
+    """
+
+    puzzle: Puzzle
+
+    def __init__(self, puzzle: Puzzle, backend: Backend, limit: int) -> None:
+        self.puzzle, self._backend, self._limit = puzzle, backend, limit
+        events = self._afresh()
+        first = list(islice(events, 1))  # A backend that refuses the puzzle does so here.
+        self._events = chain(first, events)
+
+    def __next__(self) -> Event:
+        return next(self._events)
+
+    def plot_tree(self, axes: Axes | None = None) -> Figure:
+        """The tree of guesses, with its dead ends and solutions: on `axes`, or in a new figure."""
+        from sudokulab.display.search_tree import plot_tree
+
+        with progress("Searching"):
+            return plot_tree(self._afresh(), self._backend.spec, axes)
+
+    def __repr__(self) -> str:
+        return f"<Trace of {self._backend.spec} on {self.puzzle!r}>"
+
+    def _afresh(self) -> Iterator[Event]:
+        events = backends.create(self._backend).events(self.puzzle, Run(self._limit))
+        if find_clash(self.puzzle):
+            return iter([Backtrack(0)])
+        return _checked(self.puzzle, events, self._limit)
+
+
+def trace(puzzle: PuzzleLike, backend: str | Backend = "backtracking", *, limit: int = 1) -> Trace:
+    """The events of a search, up to its `limit`-th solution. It runs only as they are asked for."""
+    require_positive("limit", limit)
+    return Trace(parse(puzzle), backends.create(backend), limit)
+
+
+def _checked(puzzle: Puzzle, events: Iterator[Event], limit: int) -> Iterator[Event]:
+    for event in events:
+        if isinstance(event, Solved):
+            if fault := check(puzzle, event.grid):
+                raise WrongAnswerError(rejection_message(fault))
+            limit -= 1
+        yield event
+        if not limit:
+            return

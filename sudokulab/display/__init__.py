@@ -1,0 +1,1 @@
+"""Pictures, charts and notebook views."""

@@ -1,0 +1,24 @@
+"""How things show themselves in Jupyter.
+
+A picture goes into HTML as an image, and no view depends on a style sheet or a script. That is
+what survives on GitHub, and in a notebook that JupyterLab does not trust yet.
+"""
+
+from sudokulab.display.markup import drawn, image
+from sudokulab.display.picture import Picture
+from sudokulab.display.views import View, view
+
+
+def as_html(thing: object) -> str:
+    """The whole view. The classes keep MathJax away from a dollar sign in a file's name."""
+    parts = (image(it) if isinstance(it, Picture) else it for it in _parts(thing))
+    return '<div class="tex2jax_ignore mathjax_ignore">\n{}\n</div>'.format("\n".join(parts))
+
+
+def as_svg(thing: object) -> str | None:
+    """The first picture of the view, if it has one."""
+    return next((str(it) for it in _parts(thing) if isinstance(it, Picture)), None)
+
+
+def _parts(thing: object) -> View:
+    return (drawn(it) if isinstance(it, Picture) else it for it in view(thing))

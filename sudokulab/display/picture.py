@@ -1,0 +1,72 @@
+"""Draw puzzles and their solutions as SVG."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from html import escape
+
+from sudokulab.core.board import Grid
+from sudokulab.core.checker import clashing_cells
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.display.board import CELL, INK, board_shapes, has_outside_clues
+from sudokulab.display.digits import Mark, Pen, in_cell
+
+_MARGIN, _CAPTION = 8, 24
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A puzzle, perhaps with answers and marked cells. Givens that clash are always marked."""
+
+    puzzle: Puzzle | None
+    answers: Grid | None = None
+    caption: str = ""
+    marks: Mapping[int, Mark] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        sheet = Sheet()
+        sheet.add(self)
+        return str(sheet)
+
+
+class Sheet:
+    """Pictures one below the other. They lie on white, so they are legible on any theme."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._width = self._height = 0
+
+    def add(self, picture: Picture) -> None:
+        """Draw one more."""
+        top, caption = self._height + _MARGIN, picture.caption
+        if caption:
+            text = escape(re.sub(r"[^\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]", "?", caption))
+            self._parts.append(f'<text x="{_MARGIN}" y="{top + 14}" font-size="13">{text}</text>')
+            self._width, top = max(self._width, 8 * len(caption)), top + _CAPTION
+        if puzzle := picture.puzzle:
+            rim = CELL if has_outside_clues(puzzle.board) else 0
+            shapes = "".join([*board_shapes(puzzle.board), *_cells(puzzle, picture)])
+            place = f'transform="translate({_MARGIN + rim} {top + rim})"'
+            self._parts.append(f'<g {place} text-anchor="middle">{shapes}</g>')
+            size = puzzle.board.side * CELL + 2 * rim
+            self._width, top = max(self._width, size), top + size
+        self._height = top + _MARGIN
+
+    def __str__(self) -> str:
+        width, height = self._width + 2 * _MARGIN, self._height
+        size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+        style = f'font-family="sans-serif" fill="{INK}"'
+        start = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {style}>'
+        paper = '<rect width="100%" height="100%" fill="#fff"/>'
+        return "\n".join([start, paper, *self._parts, "</svg>"])
+
+
+def _cells(puzzle: Puzzle, picture: Picture) -> Iterator[str]:
+    pen, clashing = Pen(puzzle), clashing_cells(puzzle)
+    for cell, given in enumerate(puzzle.givens):
+        digit = given or (picture.answers[cell] if picture.answers else 0)
+        mark = "conflict" if cell in clashing else picture.marks.get(cell)
+        content = pen.digit(digit, bool(given), mark)
+        if not digit and puzzle.candidates:
+            content += pen.candidates(list(puzzle.allowed(cell)))
+        yield in_cell(puzzle, cell, content)

@@ -1,0 +1,91 @@
+"""A trace as a few stills, which a script replaces with a player where scripts run."""
+
+import json
+from hashlib import blake2b
+from importlib.resources import files
+from itertools import islice
+from typing import Any
+
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.wording import plural
+from sudokulab.deduction.replay import Frame, replay
+from sudokulab.deduction.trace import Trace
+from sudokulab.display.digits import Mark, Pen
+from sudokulab.display.markup import drawn, image, paragraph
+from sudokulab.display.picture import Picture
+from sudokulab.encodings.variables import digits_of
+from sudokulab.events import Backtrack, Cover, Eliminate, Guess, Place, Solved
+
+_MOST_STEPS = 2000
+_CANDIDATES_UP_TO = 16
+_STILLS, _STILL_WIDTH = 4, 200
+
+
+def player(trace: Trace) -> str:
+    """All of it is in the page, so it needs no kernel and no extension."""
+    puzzle = trace.puzzle
+    if isinstance(excuse := drawn(Picture(puzzle)), str):
+        return excuse
+    events = trace._afresh()
+    frames = list(replay(puzzle, islice(events, _MOST_STEPS)))
+    cut = " The search goes on after them." if next(events, None) else ""
+    about = paragraph(f"{plural(len(frames) - 1, 'step')} of {trace._backend.spec}.{cut}")
+    data = json.dumps(_film(puzzle, frames), separators=(",", ":")).replace("<", r"\u003c")
+    key = blake2b(data.encode(), digest_size=6).hexdigest()
+    script = (files(__package__) / "player.js").read_text(encoding="utf-8")
+    stills = f'<div class="sudokulab-{key}">{_stills(puzzle, frames)}</div>'
+    return f'{stills}{about}<script>(\n{script})("sudokulab-{key}", {data})</script>'
+
+
+def _stills(puzzle: Puzzle, frames: list[Frame]) -> str:
+    last, parts = len(frames) - 1, []
+    for step in sorted({last * number // (_STILLS - 1) for number in range(_STILLS)}):
+        frame = frames[step]
+        caption = f"Step {step:,}, depth {len(frame.guessed)}"
+        still = Picture(puzzle, frame.digits, caption, _marks(frame))
+        parts.append(image(still, _STILL_WIDTH if puzzle.board.side <= 9 else 2 * _STILL_WIDTH))
+    return " ".join(parts) + paragraph("Run this cell in Jupyter to play every step.")
+
+
+def _film(puzzle: Puzzle, frames: list[Frame]) -> dict[str, Any]:
+    """Each step has its words, the cell that it is about, and what the cells that change show."""
+    pen, with_candidates = Pen(puzzle), puzzle.board.side <= _CANDIDATES_UP_TO
+    looks: dict[tuple[int, bool, Mark | None, int], int] = {}
+    shown, steps = [-1] * len(puzzle.givens), []
+    for frame in frames:
+        marks, changes = _marks(frame), []
+        for cell, given in enumerate(puzzle.givens):
+            mask = frame.candidates[cell] * with_candidates
+            look = frame.digits[cell], bool(given), marks.get(cell), mask
+            if (number := looks.setdefault(look, len(looks))) != shown[cell]:
+                shown[cell] = number
+                changes.append((cell, number))
+        steps.append((_words(frame, puzzle), getattr(frame.event, "cell", None), changes))
+    drawings = [pen.digit(*look[:3]) + pen.candidates(digits_of(look[3])) for look in looks]
+    return {"board": str(Picture(puzzle)), "looks": drawings, "steps": steps}
+
+
+def _marks(frame: Frame) -> dict[int, Mark]:
+    marks: dict[int, Mark] = dict.fromkeys(frame.guessed, "open")
+    if isinstance(frame.event, Backtrack):
+        left = zip(frame.digits, frame.candidates, strict=True)
+        marks |= {cell: "conflict" for cell, options in enumerate(left) if not any(options)}
+    return marks
+
+
+def _words(frame: Frame, puzzle: Puzzle) -> str:
+    position = puzzle.board.position
+    match frame.event:
+        case Place(cell, digit, reason):
+            return f"{position(cell)} is {puzzle._symbol(digit)}: {reason}"
+        case Eliminate(cell, digit, reason):
+            return f"{position(cell)} is not {puzzle._symbol(digit)}: {reason}"
+        case Guess(cell, digit, depth):
+            return f"Guess that {position(cell)} is {puzzle._symbol(digit)}, at depth {depth}"
+        case Backtrack(depth):
+            return f"A dead end, at depth {depth}"
+        case Cover(column, rows):
+            return f"Cover the column “{column}”; rows left in it: {rows}"
+        case Solved():
+            return "Solved"
+    return "The givens"

@@ -1,0 +1,130 @@
+"""A view is what a thing shows of itself: pictures, and pieces of HTML."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import singledispatch
+
+from sudokulab.backends.registry import shortened
+from sudokulab.core.board import Board
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.result import Result
+from sudokulab.core.wording import duration, plural
+from sudokulab.deduction import words
+from sudokulab.deduction.explain import Explanation
+from sudokulab.deduction.trace import Trace
+from sudokulab.display.digits import Mark
+from sudokulab.display.markup import numbered, paragraph, table
+from sudokulab.display.picture import Picture
+from sudokulab.display.player import player
+from sudokulab.encodings.cnf import Cnf
+from sudokulab.solving.crosscheck import CrossCheck
+
+View = Iterator[Picture | str]
+
+_MOST_LENGTHS = 6
+_MOST_LITERALS = 9
+
+
+@singledispatch
+def view(thing: object) -> View:
+    """The parts of the view, from the top down."""
+    raise TypeError(thing)
+
+
+@view.register
+def _(board: Board) -> View:
+    yield Picture(Puzzle(board))
+    yield paragraph(f"The {board} board.{_rules(board)}")
+
+
+@view.register
+def _(puzzle: Puzzle) -> View:
+    source = f", from {puzzle.source}" if puzzle.source else ""
+    givens = plural(len(puzzle.given_cells), "given")
+    yield Picture(puzzle)
+    yield paragraph(f"{puzzle.board} with {givens}{source}.{_rules(puzzle.board)}")
+
+
+@view.register
+def _(result: Result) -> View:
+    yield from _solutions(result)
+    counts = (f"{name}: {it:,}" for name, it in result.counters.items() if it is not None)
+    effort = [f"{shortened(result.backend)} took {duration(result.times.wall)}", *counts]
+    said = [result.message, _rules(result.puzzle.board).strip() if result.puzzle else ""]
+    said += [f"{'; '.join(effort)}."] * bool(result.times.wall)
+    yield paragraph(" ".join(filter(None, said)), f"{result}.")
+
+
+@view.register
+def _(checked: CrossCheck) -> View:
+    yield paragraph(checked.message, f"{checked.verdict}.")
+    rows = ([shortened(it.backend), str(it), duration(it.times.wall)] for it in checked.results)
+    yield table(["backend", "answer", "time"], rows)
+    if checked.command:
+        yield paragraph(checked.command, "To repeat it:")
+
+
+@view.register
+def _(explanation: Explanation) -> View:
+    puzzle, steps = explanation.puzzle, explanation.steps
+    if steps:
+        yield numbered([words.sentence(step, puzzle) for step in steps])
+    parts = list(words.findings(explanation))
+    if not any(isinstance(part, Picture) for part in parts):
+        yield Picture(puzzle)
+    for part in parts:
+        if isinstance(part, list):
+            yield numbered(part)
+        else:
+            yield paragraph(part) if isinstance(part, str) else part
+
+
+@view.register
+def _(formula: Cnf) -> View:
+    lengths = Counter(map(len, formula.clauses))
+    examples = {len(clause): clause for clause in reversed(formula.clauses)}
+    common = sorted(length for length, _ in lengths.most_common(_MOST_LENGTHS))
+    rows = [[str(it), f"{lengths.pop(it):,}", _spelled(examples[it], formula)] for it in common]
+    rows += [["other", f"{lengths.total():,}", ""]] * bool(lengths)
+    how = f"scheme={formula.scheme}, amo={formula.amo}, reduce={formula.reduce}"
+    size = f"{plural(formula.variable_count, 'variable')}, {plural(len(formula.clauses), 'clause')}"
+    yield paragraph(f"{size}; {how}.", f"CNF of a {formula.puzzle.board}:")
+    yield table(["literals", "clauses", "the first of them"], rows)
+
+
+@view.register
+def _(trace: Trace) -> View:
+    yield player(trace)
+
+
+def _solutions(result: Result) -> View:
+    if not (puzzle := result.puzzle):
+        return
+    if result.count < 2:
+        yield Picture(puzzle, result.solution)
+        return
+    first, second = result.solutions[:2]
+    marks: dict[int, Mark] = {c: "open" for c in puzzle.board.cells if first[c] != second[c]}
+    yield Picture(puzzle, first, "One solution", marks)
+    yield Picture(puzzle, second, "Another", marks)
+
+
+def _rules(board: Board) -> str:
+    """Some, such as anti-knight, cannot be seen in a picture."""
+    kinds = Counter(type(rule).__name__ for rule in board.extra_rules)
+    named = [f"{kind} ({count})" if count > 1 else kind for kind, count in kinds.items()]
+    if not board.is_classic and (lacking := board._differences()["without"]):
+        is_jigsaw = len(board.regions) == board.side and not board._has_usual_boxes
+        named += [f"not {it}" for it in lacking if not (is_jigsaw and it.startswith("box"))]
+    return f" Rules: {', '.join(named)}." if named else ""
+
+
+def _spelled(clause: list[int], formula: Cnf) -> str:
+    def name(literal: int) -> str:
+        if meaning := formula.x.meaning(abs(literal)):
+            cell, digit = meaning
+            return f"{formula.puzzle.board.position(cell)}{'=' if literal > 0 else '≠'}{digit}"
+        return f"{'' if literal > 0 else 'not '}x{abs(literal)}"
+
+    more = ["…"] * (len(clause) > _MOST_LITERALS)
+    return " or ".join([*map(name, clause[:_MOST_LITERALS]), *more])

@@ -1,0 +1,106 @@
+"""Which symbol is which digit, and which is a blank."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from string import ascii_uppercase, digits
+
+from sudokulab.core.errors import UsageError
+
+Alphabet = tuple[str, ...]
+
+CHARACTERS = digits + ascii_uppercase
+_BLANK = re.compile(r"[._*?-]*|-1")
+_NUMBER = re.compile(r"(-?)0*([0-9]{1,9})(?:[.,]0+)?")
+
+
+@lru_cache(maxsize=4096)
+def symbol(token: str) -> str:
+    """One spelling for each symbol: `05` and `5.0` are `5`, `a` is `A`, and a blank is empty."""
+    if number := _NUMBER.fullmatch(token):
+        token = number[1] + number[2]
+    return "" if _BLANK.fullmatch(token) else token.upper()
+
+
+@lru_cache(maxsize=64)
+def numbers(side: int, first: int = 1) -> Alphabet:
+    """The digits as numbers."""
+    return tuple(map(str, range(first, first + side)))
+
+
+def characters(side: int, first: str = "1") -> Alphabet:
+    """One character for each digit, counting on from `first`. Too short if they run out."""
+    return tuple(CHARACTERS[CHARACTERS.index(first) :][:side])
+
+
+def parse_alphabet(text: str) -> Alphabet:
+    """A range such as `1-G`, `0-F`, `a-p` or `0-15`, or the symbols themselves in order."""
+    if ends := re.fullmatch(r"([01])-([0-9]{1,3})", text):
+        alphabet = numbers(int(ends[2]) - int(ends[1]) + 1, int(ends[1]))
+    elif re.fullmatch(r"[0-9A-Za-z]-[0-9A-Za-z]", text):
+        first, last = (CHARACTERS.index(end) for end in text.upper()[::2])
+        alphabet = tuple(CHARACTERS[first : last + 1])
+    else:
+        alphabet = tuple(text.upper()) if text.isascii() and text.isalnum() else ()
+    if not alphabet or len(set(alphabet)) < len(alphabet):
+        raise UsageError(
+            f"{text!r} is no alphabet. Give a range such as 1-G, 0-F or A-P, or each symbol once."
+        )
+    return tuple(map(str.lower, alphabet)) if text.islower() else alphabet
+
+
+def is_valid(symbols: Sequence[str], side: int) -> bool:
+    """Whether these could be the digits of a board."""
+    plain = all(re.fullmatch(r"[0-9]{1,3}|[A-Za-z]", it) for it in symbols)
+    return plain and len(set(map(symbol, symbols))) == len(symbols) == side
+
+
+def name_of(alphabet: Alphabet) -> str:
+    """The text that `parse_alphabet` reads as this alphabet."""
+    short = f"{alphabet[0]}-{alphabet[-1]}"
+    joined = "".join(alphabet)
+    return short if len(joined) > len(alphabet) or joined.upper() in CHARACTERS else joined
+
+
+def values(alphabet: Alphabet) -> dict[str, int]:
+    """The digit of each symbol. `0` and `X` are blanks wherever they are not digits."""
+    return {"": 0, "0": 0, "X": 0} | {it.upper(): d for d, it in enumerate(alphabet, 1)}
+
+
+def infer(symbols: Sequence[str], side: int, notice: Callable[[str], None]) -> Alphabet:
+    """The alphabet that the symbols show. Where they leave a choice, `notice` says which."""
+    counts = Counter(symbols)
+    fitting = _best_fitting(counts, side)
+    chosen = fitting[0]
+    from_zero = next((alphabet for alphabet in fitting if alphabet[0] == "0"), None)
+    zeros, other_blanks = counts["0"], counts[""] + counts["X"] * ("X" not in chosen)
+    if zeros and from_zero and zeros <= side and side > 9 and (other_blanks or zeros == side):
+        return from_zero
+    if zeros and other_blanks and chosen[0] != "0" and (side > 9 or (from_zero and zeros <= side)):
+        notice("0 is read as a blank, although there are other blanks. --alphabet settles it.")
+    elif not zeros and len(fitting) > 1 and side > 9 and set(counts) != {""}:
+        notice(f"The digits are read as {name_of(chosen)}. --alphabet settles it.")
+    return chosen
+
+
+def _best_fitting(counts: Counter[str], side: int) -> list[Alphabet]:
+    """The usual alphabets that leave the fewest symbols unexplained, likeliest first."""
+    usual: list[Alphabet] = [numbers(side), numbers(side, 0)]
+    if side > 9:
+        only_letters = not any(map(str.isdigit, set(counts) - {"0"})) and set(counts) - {"", "0"}
+        single = [characters(side, first) for first in ("A10" if only_letters else "10A")]
+        usual = [*usual, *single] if side > 25 else [*single, *usual]
+    usual = [alphabet for alphabet in dict.fromkeys(usual) if len(alphabet) == side]
+    strays = [_strays(counts, values(alphabet)) for alphabet in usual]
+    return [it for it, count in zip(usual, strays, strict=True) if count == min(strays)]
+
+
+def _strays(counts: Counter[str], known: Iterable[str]) -> int:
+    return sum(counts[stray] for stray in counts.keys() - known)
+
+
+def fits(symbols: Iterable[str], side: int) -> bool:
+    """Whether some usual alphabet of this side has all the symbols."""
+    counts = Counter(symbols)
+    return not _strays(counts, values(_best_fitting(counts, side)[0]))

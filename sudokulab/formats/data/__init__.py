@@ -1,0 +1,1 @@
+"""Puzzles in JSON, Python, MiniZinc, XML and workbooks."""

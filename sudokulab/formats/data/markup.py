@@ -1,0 +1,80 @@
+"""Read XML, such as OpenSudoku's, as a stream. Entities are never expanded."""
+
+from collections.abc import Iterable, Iterator
+from xml.parsers import expat
+
+from sudokulab.core.errors import InputError
+from sudokulab.formats.data.nested import looks_like_puzzles, puzzles_in
+from sudokulab.formats.draft import Entry, Reading
+from sudokulab.formats.source import MAX_DEPTH, MAX_TEXT, TOO_DEEP, TOO_LONG
+from sudokulab.formats.statements import Statements
+
+_HOLDERS = ("data", "puzzle", "givens", "grid", "board", "game", "sudoku")
+_DESCRIPTIONS = ("name", "type", "variant", "rules", "description")
+
+
+def read_xml(chunks: Iterable[str], reading: Reading) -> Iterator[Entry]:
+    """The puzzle in each attribute or element that is named like one."""
+    handler = _Handler(reading)
+    try:
+        for chunk in chunks:
+            handler.unseen += len(chunk)
+            handler.parser.Parse(chunk.encode(errors="replace"), False)
+            if handler.unseen > MAX_TEXT:
+                raise InputError(TOO_LONG)
+            yield from handler.take()
+        handler.parser.Parse(b"", True)
+    except (expat.ExpatError, InputError) as error:
+        cause = (
+            f"Broken XML: {expat.ErrorString(error.code)}."
+            if isinstance(error, expat.ExpatError)
+            else str(error)
+        )
+        handler.found.append(reading.invalid(handler.parser.CurrentLineNumber, cause))
+    yield from handler.take()
+
+
+class _Handler:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.found: list[Entry] = []
+        self.unseen = 0  # characters since the last tag
+        self._said = [Statements()]  # one for each open element
+        self._text: list[str] = []
+        self.parser = expat.ParserCreate("utf-8")
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self.parser.CharacterDataHandler = self._text.append
+        self.parser.EntityDeclHandler = self._entity
+
+    def take(self) -> list[Entry]:
+        found, self.found = self.found, []
+        return found
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self._said) > MAX_DEPTH:
+            raise InputError(TOO_DEEP)
+        self._said.append(self._said[-1])
+        self.unseen = 0
+        self._text.clear()
+        for key in sorted(attributes, key=lambda key: key.lower() in _HOLDERS):
+            self._value(key.lower(), attributes[key], certain=(name, key) == ("game", "data"))
+
+    def _end(self, name: str) -> None:
+        text = "".join(self._text).strip()
+        if name.lower() in _DESCRIPTIONS:
+            self._said.pop()  # What it says holds for its siblings.
+        self._value(name.lower(), text, certain=False)
+        if name.lower() not in _DESCRIPTIONS:
+            self._said.pop()
+        self._text.clear()
+
+    def _value(self, name: str, text: str, certain: bool) -> None:
+        said = self._said[-1]
+        if name in _DESCRIPTIONS:
+            self._said[-1] = said.after_title(text)
+        elif certain or (name in _HOLDERS and looks_like_puzzles(text)):
+            self.found += puzzles_in(text, self.parser.CurrentLineNumber, said, self.reading)
+
+    def _entity(self, *_: object) -> None:
+        raise InputError("This XML declares entities, which are not expanded.")

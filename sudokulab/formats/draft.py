@@ -1,0 +1,214 @@
+"""From the cells that a reader found to a puzzle. Every form ends here."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from math import isqrt
+
+from sudokulab.core.board import MAX_SIDE, Board, Box, Grid, a_board, squarest_box
+from sudokulab.core.errors import InputError
+from sudokulab.core.puzzle import Invalid, Puzzle
+from sudokulab.formats import alphabets
+from sudokulab.formats.alphabets import Alphabet
+from sudokulab.formats.statements import Statements
+from sudokulab.formats.variants import stated_rules
+
+Entry = Puzzle | Invalid
+Token = str | tuple[str, ...]  # one symbol, or a cell's candidates
+
+COMMON_SIDES = (4, 6, 8, 9, 12, 16, 25, 36)
+
+
+@dataclass
+class Reading:
+    """One input: its name, the user's choices, and where to say which convention was applied."""
+
+    name: str = ""
+    box: Box | None = None
+    alphabet: Alphabet | None = None
+    on_notice: Callable[[str], None] = lambda _: None
+    is_one_line: bool = False
+    _noticed: set[str] = field(default_factory=set)
+
+    def place(self, line: int = 0) -> str:
+        """As in `puzzles.txt:14`."""
+        if not line or self.is_one_line:
+            return self.name
+        return f"{self.name}:{line}" if self.name else f"line {line}"
+
+    def notice(self, line: int, text: str) -> None:
+        """Say it, once for each input."""
+        if text not in self._noticed and len(self._noticed) < 20:
+            self._noticed.add(text)
+            self.on_notice(f"{self.place(line)}: {text}".removeprefix(": "))
+
+    def invalid(self, line: int, message: str) -> Invalid:
+        """The entry for what cannot be read."""
+        return Invalid(self.place(line), message)
+
+    def takes(self, side: int) -> bool:
+        """Whether a board can have this side. A prime one has no boxes unless it is told to."""
+        if self.box:
+            return side == self.box[0] * self.box[1] or has_boxes(side)
+        return has_boxes(side)
+
+
+@dataclass
+class Draft:
+    """A puzzle's cells as written, with the line of each row and the boxes that were drawn."""
+
+    tokens: Sequence[Token]
+    lines: Sequence[int]
+    said: Statements = field(default_factory=Statements)
+    drawn_box: Box | None = None
+
+    def finish(self, reading: Reading) -> Entry:
+        """The puzzle, or the place and the cause of what is wrong with it."""
+        try:
+            return self._puzzle(reading)
+        except _CellError as error:
+            row = error.cell // isqrt(len(self.tokens))
+            return reading.invalid(self.lines[min(row, len(self.lines) - 1)], str(error))
+        except InputError as error:
+            return reading.invalid(self.lines[0], str(error))
+
+    def _puzzle(self, reading: Reading) -> Puzzle:
+        side, source = isqrt(len(self.tokens)), reading.place(self.lines[0])
+        if side > MAX_SIDE:
+            raise InputError(f"A side of {side} is above the limit of {MAX_SIDE}.")
+        if side * side != len(self.tokens) or not (reading.takes(side) or self._stated_box(side)):
+            raise InputError(wrong_count(len(self.tokens)))
+        extra = stated_rules(self.said.rule) if self.said.rule else []
+        symbols = [_symbols(token) for token in self.tokens]
+        alphabet = self._alphabet(symbols, side, reading)
+        givens, candidates = _digits(symbols, alphabet)
+        board = Board.classic(side, self._box(givens, side, reading)).with_rules(*extra)
+        return Puzzle(
+            board,
+            givens,
+            candidates,
+            source,
+            None if side < 10 and alphabet == alphabets.numbers(side) else alphabet,
+        )
+
+    def _alphabet(self, symbols: list[Token], side: int, reading: Reading) -> Alphabet:
+        if reading.alphabet and len(reading.alphabet) != side:
+            count = len(reading.alphabet)
+            raise InputError(f"The alphabet has {count} symbols, but {a_board(side)} needs {side}.")
+        for alphabet in (reading.alphabet, self.said.alphabet):
+            if alphabet and len(alphabet) == side:
+                return alphabet
+        flat = [it for token in symbols for it in ([token] if isinstance(token, str) else token)]
+        alphabet = alphabets.infer(flat, side, lambda text: reading.notice(self.lines[0], text))
+        letters = {it for token in self.tokens for it in token if it.upper() in alphabet}
+        return tuple(map(str.lower, alphabet)) if "".join(letters).islower() else alphabet
+
+    def _stated_box(self, side: int) -> Box | None:
+        stated = (self.said.box, self.drawn_box)
+        return next((box for box in stated if box and box[0] * box[1] == side), None)
+
+    def _box(self, givens: Grid, side: int, reading: Reading) -> Box:
+        if box := reading.box or self._stated_box(side):
+            return box
+        shape = self.said.shape
+        stated = shape if shape and shape[0] * shape[1] == side and min(shape) > 1 else None
+        height, width = box = stated or squarest_box(side)
+        if height == width:
+            return box
+        fits, fits_turned = _boxes_fit(givens, height, width), _boxes_fit(givens, width, height)
+        if fits_turned and not fits:
+            height, width = width, height
+        if any(givens) and fits_turned and not (stated and fits):
+            why = "" if fits else ", since the givens clash the other way"
+            text = f"Boxes are read as {height} high and {width} wide{why}. --box settles it."
+            reading.notice(self.lines[0], text)
+        return height, width
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive lines that each hold a classic 9x9 and nothing else, as 81 bytes a puzzle."""
+
+    digits: bytes
+    first_line: int
+    reading: Reading
+
+    def __len__(self) -> int:
+        return len(self.digits) // 81
+
+    def __getitem__(self, index: int) -> Puzzle:
+        givens, source = (
+            self.digits[81 * index : 81 * index + 81],
+            self.reading.place(self.first_line + index),
+        )
+        return Puzzle(Board.classic(9), givens, None, source)
+
+    def part(self, span: slice) -> "Block":
+        """The puzzles from `span.start` up to `span.stop`."""
+        return Block(
+            self.digits[81 * span.start : 81 * span.stop],
+            self.first_line + span.start,
+            self.reading,
+        )
+
+
+def singly(items: Iterable[Entry | Block]) -> Iterator[Entry]:
+    """With each block taken apart into its puzzles."""
+    for item in items:
+        yield from map(item.__getitem__, range(len(item))) if isinstance(item, Block) else [item]
+
+
+def has_boxes(side: int) -> bool:
+    """Whether a side splits into boxes that are more than rows."""
+    return any(side % height == 0 for height in range(2, isqrt(side) + 1))
+
+
+def wrong_count(count: int) -> str:
+    """The message for a number of cells that no board has."""
+    if count == 0:
+        return "The puzzle is missing here."
+    if isqrt(count) ** 2 == count and count > 9:
+        side = isqrt(count)
+        return f"{count} cells, but {a_board(side)} has no boxes. --box 1x{side} reads it without."
+    if 700 < count < 760:
+        return f"{count} characters, but the pencil marks of a 9x9 need 729."
+    sides = [*COMMON_SIDES, *(n * n for n in range(7, 21))]
+    side = min(sides, key=lambda side: abs(side * side - count))
+    question = {-1: " Is one missing?", 1: " Is there one too many?"}.get(count - side * side, "")
+    return f"{count} cells, but {a_board(side)} needs {side * side}.{question}"
+
+
+class _CellError(InputError):
+    def __init__(self, cell: int, written: str, alphabet: Alphabet) -> None:
+        side = len(alphabet)
+        shown = written if written.isalnum() and len(written) < 10 else repr(written[:20])
+        super().__init__(
+            f"r{cell // side + 1}c{cell % side + 1} holds {shown}, "
+            f"but {a_board(side)} has digits {alphabet[0]} to {alphabet[-1]}."
+            + (" For other symbols, use --alphabet." if written.isalpha() else "")
+        )
+        self.cell = cell
+
+
+def _symbols(token: Token) -> Token:
+    return (
+        alphabets.symbol(token) if isinstance(token, str) else tuple(map(alphabets.symbol, token))
+    )
+
+
+def _digits(symbols: list[Token], alphabet: Alphabet) -> tuple[Grid, list[Sequence[int]] | None]:
+    known = alphabets.values(alphabet)
+    for cell, token in enumerate(symbols):
+        for written in [token] if isinstance(token, str) else token:
+            if written not in known or not (known[written] or written is token):
+                raise _CellError(cell, written, alphabet)
+    givens = tuple(known[token] if isinstance(token, str) else 0 for token in symbols)
+    if all(isinstance(token, str) for token in symbols):
+        return givens, None
+    every = range(1, len(alphabet) + 1)
+    return givens, [every if isinstance(it, str) else [known[s] for s in it] for it in symbols]
+
+
+def _boxes_fit(givens: Grid, height: int, width: int) -> bool:
+    side = height * width
+    placed = [(c // side // height, c % side // width, d) for c, d in enumerate(givens) if d]
+    return len(set(placed)) == len(placed)

@@ -1,0 +1,34 @@
+"""A jigsaw's layout, as people type or save it: a label for each cell."""
+
+import os
+import re
+from collections import Counter
+
+from sudokulab.core.errors import InputError
+from sudokulab.formats import source
+
+_NOT_CELLS = re.compile(r"(?m)^\s*(?:#\s|//|```|sep=).*")
+_BETWEEN_LABELS = re.compile(r"""[\s,;/|+\-\[\]"'\u2500-\u257f]+""")
+
+
+def read_layout(text: str) -> list[str]:
+    """The labels in a file, or in the text itself: words if that fits, and else characters."""
+    where = "The layout"
+    if os.path.lexists(text):
+        with open(where := text, "rb") as file:
+            chunks = list(source.decode([file.read(source.MAX_TEXT)]))
+    elif re.fullmatch(r"\S*\.[a-z]+", text):
+        raise InputError(f"{text[:200]}: No such file.")
+    else:
+        chunks = [text]
+    words = _BETWEEN_LABELS.sub(" ", _NOT_CELLS.sub("", "".join(source.clean(chunks)))).split()
+    readings = [words, list("".join(words))]
+    for labels in readings:
+        if len(labels) > 1 and set(Counter(labels).values()) == {len(set(labels))}:
+            return labels
+    labels = readings[len(set(words)) > len(words) / 2]
+    counts = ", ".join(f"{n} of {it[:10]!r}" for it, n in Counter(labels).most_common()[-12:])
+    raise InputError(
+        f"{where} has {len(labels)} cells{': ' if labels else ''}{counts}. "
+        "A side of N needs N labels, each N times."
+    )

@@ -1,0 +1,170 @@
+"""From files and bytes to clean text, a chunk at a time."""
+
+import codecs
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from sudokulab.core.errors import InputError, describe
+
+MAX_TEXT = 16 * 1024 * 1024
+MAX_DEPTH = 64
+TOO_LONG = "One puzzle's text is above the limit of 16 MB."
+TOO_DEEP = f"The nesting is deeper than the limit of {MAX_DEPTH}."
+
+_CHUNK = 1 << 20
+_HEAD = 4096
+_COMPRESSION = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_PLAIN = {
+    **dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF]),  # invisible
+    **dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-"),
+    **dict.fromkeys([0xB7, 0x2022, 0x2219, 0x22C5, 0x25A1, 0x30FB], "."),
+    **dict.fromkeys([0x2018, 0x2019], "'"),
+    **dict.fromkeys([0x201C, 0x201D], '"'),
+    **dict.fromkeys([0x85, 0x2028, 0x2029], "\n"),
+    0xD7: "x",
+}
+
+
+def _as_windows(error: Any) -> tuple[str, int]:
+    """A stray byte in text that began as UTF-8 is most likely from Windows."""
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("sudokulab", _as_windows)
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """Every file below a folder, bar hidden ones, with 2 before 10."""
+
+    def natural(path: Path) -> list[Any]:
+        parts = re.split(r"([0-9]+)", path.name.lower())
+        return [[int(part) if index % 2 else part for index, part in enumerate(parts)], path.name]
+
+    for path in sorted(folder.iterdir(), key=natural):
+        if path.name.startswith("."):
+            continue
+        if not path.is_dir():
+            yield path
+        elif not folder.resolve().is_relative_to(path.resolve()):  # a link back up
+            yield from files_in(path)
+
+
+def byte_chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    """The bytes of a stream, decompressed. The first chunk is long enough to tell the format."""
+    head = _head(stream)
+    for magic, module in _COMPRESSION.items():
+        if head.startswith(magic):
+            try:
+                with import_module(module).open(_Rejoined(head, stream)) as plain:
+                    yield from _chunks(_head(plain), plain)
+            except Exception as error:  # Each of the three modules has its own kinds.
+                raise InputError(f"The compressed data is damaged: {describe(error)}.") from None
+            return
+    yield from _chunks(head, stream)
+
+
+def decode(chunks: Iterable[bytes]) -> Iterator[str]:
+    """The text of the bytes, in whichever encoding the first chunk shows."""
+    chunks = iter(chunks)
+    head = next(chunks, b"")
+    decoder = codecs.getincrementaldecoder(_encoding(head[:_HEAD]))("sudokulab")
+    yield from map(decoder.decode, chain([head], chunks))
+    yield decoder.decode(b"", final=True)
+
+
+def clean(chunks: Iterable[str]) -> Iterator[str]:
+    """The same text with plain digits, spaces, dashes, quotes and line ends."""
+    carried = ""
+    for chunk in chunks:
+        text, carried = carried + chunk, ""
+        if "\r" in text:
+            text, carried = (text[:-1], "\r") if text.endswith("\r") else (text, "")
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\x1b" in text:
+            text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # a terminal's colours
+        if not text.isascii():
+            text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+        if text:
+            yield text
+
+
+def whole_lines(chunks: Iterable[str]) -> Iterator[str | None]:
+    """Runs of whole lines, each ending in a newline. None stands for a line that is too long."""
+    parts: list[str] = []
+    length = 0
+    for chunk in chain(chunks, "\n"):
+        first, last = chunk.find("\n") + 1, chunk.rfind("\n") + 1
+        length += first or len(chunk)
+        if length > MAX_TEXT:
+            if parts != [""]:
+                yield None
+            parts, chunk, last = [""], chunk[first:] if first else "", last - first
+        if first:
+            yield "".join([*parts, chunk[:last]])
+            parts, length = [], len(chunk) - last
+        if chunk[last:]:
+            parts.append(chunk[last:])
+
+
+def name_of(stream: IO[Any]) -> str:
+    """What messages call an open file."""
+    name = getattr(stream, "name", None)
+    return os.fsdecode(name) if isinstance(name, str | bytes) else "<stream>"
+
+
+def _head(stream: IO[bytes]) -> bytes:
+    """Enough to tell the format, without waiting for more than a first one-line puzzle."""
+    head = b""
+    while len(head) < _HEAD and not re.match(rb"[.0-9]{81}\r?\n", head):
+        if not (more := _read_some(stream)):
+            break
+        head += more
+    return head
+
+
+def _chunks(head: bytes, stream: IO[bytes]) -> Iterator[bytes]:
+    while head:
+        yield head
+        head = _read_some(stream)
+
+
+def _read_some(stream: IO[bytes]) -> bytes:
+    data: bytes = getattr(stream, "read1", stream.read)(_CHUNK)
+    return data
+
+
+def _encoding(head: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if head.startswith(mark):
+            return encoding
+    if head.count(0) > len(head) // 8:
+        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(head)
+    except UnicodeDecodeError:
+        if sum(map(head.count, "│─║═".encode("cp437"))) >= 8:
+            return "cp437"
+    return "utf-8"
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with the bytes that were already read from it put back."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def read(self, size: int = -1) -> bytes:
+        return self._head.read(size) or self._rest.read(size)

@@ -1,0 +1,77 @@
+"""What the text around a puzzle says about it: a rule, a box shape or an alphabet."""
+
+import re
+from dataclasses import dataclass, replace
+
+from sudokulab.core.board import Box
+from sudokulab.core.errors import UsageError
+from sudokulab.formats.alphabets import Alphabet, parse_alphabet
+
+RULE_WORDS = re.compile(
+    r"\b(?:(?:sudoku|type|variant|rules?)[ _:=(-]{0,3}x|x[ _-]?sudoku"
+    r"|diagonals?|killer|cages?|jigsaw|irregular|squiggly"
+    r"|nonomino|regions?|windoku|hyper(?:sudoku)?|nrc|anti[ _-]?(?:knights?|kings?|queens?)"
+    r"|(?:knight|king)'?s?[ _-]move|(?:non[ _-]?)?consecutive|thermo(?:meter)?s?|arrows?|kropki"
+    r"|sandwich|samurai|renban|whispers?|disjoint(?:[ _-]?groups?)?|palindromes?|skyscrapers?"
+    r"|odd[ /_-]+even|even[ /_-]+odd|xv|greater[ _-]than|futoshiki|miracle|argyle|asterisk"
+    r"|girandola|center[ _-]dot|toroidal|latin[ _-]square)\b",
+    re.IGNORECASE,
+)
+_FILLER = re.compile(
+    r"\b(?:sudokus?|puzzles?|variants?|type|rules?|constraints?|grid|and|with|no|[0-9]+(?:x[0-9]+)?)\b",
+    re.IGNORECASE,
+)
+_ALSO_TECHNIQUES = re.compile(r"skyscraper|diagonal variant", re.IGNORECASE)
+_CLASSIC = re.compile(r"\b(?:classic|standard|normal|plain|regular)\b", re.IGNORECASE)
+_SHAPE = re.compile(r"\b([0-9]{1,3}) ?x ?([0-9]{1,3})\b", re.IGNORECASE)
+_BOX = re.compile(r"\bbox(?:es)?:? ([0-9]{1,3})x([0-9]{1,3})\b", re.IGNORECASE)
+_ALPHABET = re.compile(r"\balphabet:? ([\w-]+)", re.IGNORECASE)
+_LONGEST = 1000  # Longer text is searched for rules only.
+
+
+@dataclass(frozen=True)
+class Statements:
+    """What has been said so far. `shape` is a bare `3x4`: perhaps a box, either way up."""
+
+    rule: str = ""
+    box: Box | None = None
+    shape: Box | None = None
+    alphabet: Alphabet | None = None
+
+    def after_title(self, text: str) -> "Statements":
+        """A title states a rule if it so much as mentions one."""
+        said = self.after_remark(text)
+        if shape := _SHAPE.search(text[:_LONGEST]):
+            said = replace(said, shape=(int(shape[1]), int(shape[2])))
+        if RULE_WORDS.search(text):
+            rule = text.strip()[:_LONGEST]
+            return replace(said, rule=rule)
+        return replace(said, rule="") if _CLASSIC.search(text) else said
+
+    def after_remark(self, text: str) -> "Statements":
+        """A comment, or a column beside a puzzle, states a rule only if that is all it says."""
+        said, text = self, text[:_LONGEST]
+        if box := _BOX.search(text):
+            said = replace(said, box=(int(box[1]), int(box[2])))
+        if alphabet := _ALPHABET.search(text):
+            said = replace(said, alphabet=_alphabet(alphabet[1]) or said.alphabet)
+        for part in re.split(r"[;#\t]|,(?! )", text) if RULE_WORDS.search(text) else ():
+            if only_rules(part):
+                said = replace(said, rule=part.strip())
+        return said
+
+
+def only_rules(text: str) -> bool:
+    """Whether the text names a rule and says nothing else."""
+    if _ALSO_TECHNIQUES.search(text) and not re.search(r"(?i)sudoku|rule|constraint", text):
+        return False
+    rest, named = RULE_WORDS.subn("", text)
+    return bool(named) and not any(map(str.isalpha, _FILLER.sub("", rest)))
+
+
+def _alphabet(text: str) -> Alphabet | None:
+    """In prose, only a range or a long run of symbols is an alphabet."""
+    try:
+        return parse_alphabet(text) if "-" in text or not text.islower() else None
+    except UsageError:
+        return None

@@ -1,0 +1,1 @@
+"""Puzzles as lines, grids and tables of text."""

@@ -1,0 +1,35 @@
+"""Paragraphs that are too short to be grids, and may be the bands or the rows of some."""
+
+from sudokulab.formats.text.grids import width_of
+from sudokulab.formats.text.rows import Row
+
+
+class Bands:
+    """A run of such paragraphs. It is read only when it ends, so no grid borrows another's row."""
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self._heights: list[int] = []
+        self._width = self._gap = 0
+
+    def continued_by(self, paragraph: list[Row]) -> bool:
+        """Whether it is as wide, short too, and no further below than the bands are apart."""
+        if not self.rows or not len(paragraph) < width_of(paragraph) == self._width:
+            return False
+        return len(self._heights) == 1 or self._gap_to(paragraph) <= self._gap
+
+    def add(self, paragraph: list[Row]) -> None:
+        """Take a paragraph as the next band."""
+        if len(self._heights) == 1:
+            self._gap = self._gap_to(paragraph)
+        paragraph[0].after_border = True
+        self.rows += paragraph
+        self._heights.append(len(paragraph))
+        self._width = width_of(paragraph)
+
+    def are_uneven(self) -> bool:
+        """Whether there are several grids' worth of rows, with no telling where each begins."""
+        return len(set(self._heights)) > 1 and len(self.rows) > self._width
+
+    def _gap_to(self, paragraph: list[Row]) -> int:
+        return paragraph[0].line.number - self.rows[-1].line.number

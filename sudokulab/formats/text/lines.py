@@ -1,0 +1,220 @@
+"""What one line of text is: a border, a title, a row of cells, or a record with a puzzle in it."""
+
+import csv
+import re
+from dataclasses import dataclass
+from math import isqrt
+from typing import Literal
+
+from sudokulab.formats import alphabets
+from sudokulab.formats.draft import Token, has_boxes
+
+BARS = "|!¦│┃║╎┆"
+LONGEST_ROW = len(alphabets.CHARACTERS)  # with one character for each cell
+
+_COMMENT = re.compile(
+    r"(?:^\s*(?:[#%]|//)|(?<=[\s,;])(?:#(?!N/A|[A-Z/0]+[!?])|//)|(?<=\S{16})#)(.*)"
+)
+_BORDER = re.compile(rf"[-+=~_*.:'`\s{BARS}\u2500-\u257f]*")
+_ONLY_IN_BORDERS = re.compile(r"[+=~:'`\u2500\u2501\u2550]")
+_DECORATION = re.compile(rf"[{BARS}\[\]()\"'/\\&]")
+_FIELD = re.compile(r"""[^\s,;:|/"'=\[\]()]+""")
+_SHAPE = re.compile(r"\s*(?:[0-9]x[0-9]|[0-9]{2}x[0-9]{2})\s*", re.IGNORECASE)
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[./][0-9]{1,2}[./](?:19|20)[0-9]{2}")
+_WORD = re.compile(r"(?![xX]{3})[^\W\d_]{3}")
+_MISSING = re.compile(r"\b(?:none|null|nan|na)\b", re.IGNORECASE)
+_NUMBERED_NAMES = re.compile(r"(?:\S+ )?([^\W\d]{2,})[0-9]+(?: \1[0-9]+){3,}")  # col1 col2 ...
+_WRAPPING = re.compile(
+    r"^(?:> ?)+|^\s*- (?=\[)|^\s*row ?[0-9]+ ?:|\[/?code\]|^```.*", re.IGNORECASE
+)
+_SMALL_FLOAT = re.compile(r"(?<![0-9.])[0-9]\.[0-9]{1,20}[eE]\+0[012]\b")  # as NumPy saves a digit
+_HUGE_FLOAT = re.compile(r"[0-9][.,][0-9]+[eE]\+[0-9]{2}")  # what a spreadsheet makes of a puzzle
+_NOT_PLAIN = re.compile(r"[^-0-9._*?xX]")
+
+Kind = Literal["blank", "border", "title", "row", "record"]
+
+
+@dataclass
+class Line:
+    """`text` is the line without its comment, or a record's puzzle; `remark` is the rest."""
+
+    number: int
+    kind: Kind
+    text: str
+    remark: str = ""
+    has_second_puzzle: bool = False
+
+
+def classify(number: int, text: str, letters: bool = False) -> Line:
+    """The kind of a line. With `letters`, a word may be a row, as the user chose an alphabet."""
+    remark = ""
+    if comment := _COMMENT.search(text):
+        text, remark = text[: comment.start()], comment[1] or " "
+    text = _SMALL_FLOAT.sub(lambda it: f"{float(it[0]):g}", _WRAPPING.sub("", text))
+    if _is_compact_row(text):
+        return Line(number, "row", text, remark)
+    if not text.strip():
+        return Line(number, "blank", text, remark)
+    if _is_border(text):
+        return Line(number, "border", text, remark)
+    if puzzles := _puzzle_fields(text):
+        rest = text.replace(puzzles[0], "", 1)
+        unsolved = {it for it in puzzles if _has_blanks(it) and not _is_hash(it)}
+        return Line(number, "record", puzzles[0], f"{rest}#{remark}", len(unsolved) > 1)
+    return Line(number, "row" if _is_row(text, letters) else "title", text, remark)
+
+
+def delimiter_of(text: str) -> str | None:
+    """The comma, semicolon or tab that parts the cells of this line."""
+    counts = {mark: text.count(mark) for mark in ";\t,"}
+    mark = next((mark for mark in ";\t" if counts[mark] >= max(3, counts[","] - 1)), ",")
+    return mark if counts[mark] >= 3 else None
+
+
+def fields(text: str, delimiter: str) -> list[str]:
+    """The fields of a line of CSV."""
+    if '"' not in text or len(text) > csv.field_size_limit():
+        return text.split(delimiter)
+    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+
+
+def undecorated(text: str) -> str:
+    """Without bars, brackets and quotes, and with a dot for each None or NaN."""
+    return _MISSING.sub(".", _DECORATION.sub(" ", text))
+
+
+def cells_of_record(text: str) -> list[Token]:
+    """A record's cells. With a slot for each digit of each cell, they are pencil marks."""
+    if " " in text:
+        return list(text.split())
+    side = round(len(text) ** (1 / 3))
+    if side**3 == len(text) and side > 3:
+        slots = "".join(alphabets.characters(side)) * side * side
+        marks = [
+            (a.upper(), b)
+            for a, b in zip(text, slots, strict=False)
+            if alphabets.symbol(a).strip("0")
+        ]
+        in_place = sum(mark == slot for mark, slot in marks)
+        if isqrt(len(text)) ** 2 != len(text) or in_place > max(0.9 * len(marks), side * side - 1):
+            return _pencil_marks(text, side)
+    return list(text)
+
+
+def _pencil_marks(text: str, side: int) -> list[Token]:
+    slots = alphabets.characters(side)
+    return [
+        tuple(
+            mark if mark.upper() == slot else f"{mark} in place of {slot}"
+            for mark, slot in zip(text[start : start + side], slots, strict=False)
+            if alphabets.symbol(mark).strip("0")
+        )
+        for start in range(0, len(text), side)
+    ]
+
+
+def _is_compact_row(text: str) -> bool:
+    """One character for each cell of a large board, with spaces for blanks."""
+    symbols = text.replace(" ", "")
+    if not (
+        9 < len(text) <= LONGEST_ROW and " " in text and symbols.isascii() and symbols.isalnum()
+    ):
+        return False
+    is_row = len(set(symbols)) == len(symbols) and symbols in (symbols.upper(), symbols.lower())
+    return is_row and has_boxes(len(text)) and alphabets.fits(symbols.upper(), len(text))
+
+
+def _is_border(text: str) -> bool:
+    """Dashes alone may also be a row of blanks. Only the lines around them can tell."""
+    if not _BORDER.fullmatch(text):
+        return False
+    if _ONLY_IN_BORDERS.search(text):
+        return True
+    return "--" in text and len(set(text) & set("-._*")) > 1
+
+
+def _puzzle_fields(text: str) -> list[str]:
+    """The fields that are, or nearly are, a whole puzzle: the likeliest first."""
+    parts = _FIELD.findall(text)
+    found = [part for part in parts if len(part) >= 14 and _is_run_of_cells(part)]
+    if '"' in text or "," in text:
+        found += [it.strip() for it in fields(text, ",") if _is_list_of_cells(it, text)]
+    if not found or (len(parts) >= 16 and max(map(len, found)) <= LONGEST_ROW):
+        return []
+    longest = max(map(len, found))
+    near = [it for it in found if len(it) > 0.6 * longest or " " in it]
+    if not any(map(_has_blanks, near)):  # A solution, perhaps beside what is left of its puzzle.
+        near = [it for it in parts if it not in near and _is_remnant(it)] or near
+    if len(near) > 3 and len(near) == len(parts) and "," not in text:
+        return []  # One puzzle, with a space after each row.
+    return sorted(near, key=lambda it: (_is_hash(it), not _has_blanks(it)))
+
+
+def _is_run_of_cells(part: str) -> bool:
+    """Digits and blanks with perhaps a typo, or letters of one case that a board could use."""
+    odd = _NOT_PLAIN.findall(part)
+    if len(odd) <= 0.25 * len(part) and len(set(odd)) < 3:
+        return not _DATE.match(part) and (len(part) > LONGEST_ROW or not re.fullmatch(r"-+", part))
+    if len(part) > 60 and len(set(odd)) == 1 and len(odd) < len(part):
+        return True  # Some letter stands for a blank.
+    letters = "".join(odd)
+    if not (letters.isupper() or letters.islower()) or sum(not c.isalpha() for c in odd) > 2:
+        return False
+    side = len(part) if len(part) <= LONGEST_ROW else isqrt(len(part)) + 1
+    beyond = sum(letter.upper() >= chr(ord("A") + side) for letter in odd)
+    return beyond <= len(part) // 16 and (len(part) > 60 or has_boxes(len(part)) or "." in part)
+
+
+def _is_list_of_cells(part: str, text: str) -> bool:
+    """A large puzzle, as numbers with spaces, in one field of CSV."""
+    return part.count(" ") >= 99 and part != text and not _WORD.search(part)
+
+
+def _is_remnant(part: str) -> bool:
+    is_cut_short = len(part) >= 20 and not _NOT_PLAIN.search(part) and _has_blanks(part)
+    return is_cut_short or bool(_HUGE_FLOAT.fullmatch(part))
+
+
+def _is_hash(part: str) -> bool:
+    return part.isalnum() and len(part) <= 128 and sum(map(str.isalpha, part)) > 0.15 * len(part)
+
+
+def _has_blanks(part: str) -> bool:
+    """What tells a puzzle from the solution beside it. Where 0 and X are digits, each is rare."""
+    if " " in part:
+        return any(not alphabets.symbol(token).strip("0") for token in part.split())
+    blanks = sum(map(part.count, "._*?-")) or part.count("0") * (len(part) < 100)
+    return bool(blanks) or part.upper().count("X") + part.count("0") > isqrt(len(part))
+
+
+def _is_row(text: str, letters: bool) -> bool:
+    """Whether a line is cells rather than words. A doubtful one is a row, which gets reported."""
+    words = _FIELD.findall(undecorated(re.sub(r"(?i)\brow ?", "r", text)))
+    bare = "".join(words)
+    if _SHAPE.fullmatch(text.strip(",;\t ")) or _DATE.fullmatch(text.strip(",;\t ")):
+        return False
+    if not _WORD.search(bare) or all(sum(map(str.isalpha, word)) < 2 for word in words):
+        return True
+    if _NUMBERED_NAMES.fullmatch(" ".join(words)):
+        return False
+    if sum(not _WORD.search(word) for word in words) >= max(6, 0.75 * len(words)):
+        return True  # One stray word among cells.
+    cased = bare.replace("x", "")
+    if not (cased.isupper() or cased.islower()):
+        return False
+    return _has_even_bars(text) or _could_be_digits(bare, letters)
+
+
+def _has_even_bars(text: str) -> bool:
+    """As a row has when its blanks are spaces, and a header with words has not."""
+    parts = re.split(f"[{BARS}]", text.strip(BARS))
+    return len(parts) > 2 and len({len(part) for part in parts[:-1]}) == 1
+
+
+def _could_be_digits(bare: str, letters: bool) -> bool:
+    if letters:
+        found = re.findall(r"[A-Za-z]", bare)
+        return bare.isascii() and len(set(found)) == len(found)
+    sides = [side for side in (len(bare), isqrt(len(bare))) if 9 < side <= LONGEST_ROW]
+    symbols = [alphabets.symbol(character) for character in bare]
+    return has_boxes(len(bare)) and any(alphabets.fits(symbols, side) for side in sides)

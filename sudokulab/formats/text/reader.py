@@ -1,0 +1,279 @@
+"""Read text a line at a time: one-line puzzles at once, and grids a paragraph at a time."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from sudokulab.core.board import MAX_SIDE
+from sudokulab.core.errors import InputError
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.formats.data import literals
+from sudokulab.formats.draft import Block, Draft, Entry, Reading
+from sudokulab.formats.fpuzzles.links import LINK, unpack
+from sudokulab.formats.source import MAX_TEXT, TOO_LONG, whole_lines
+from sudokulab.formats.statements import Statements
+from sudokulab.formats.text import grids, rows
+from sudokulab.formats.text.bands import Bands
+from sudokulab.formats.text.columns import SOLUTION, Columns
+from sudokulab.formats.text.lines import LONGEST_ROW, Line, cells_of_record, classify
+from sudokulab.formats.text.rows import Row
+
+_PLAIN = re.compile(r"(?:[.1-9]{81}\n|[0-9]{81}\n){1,4096}+")
+_DIGITS = bytes(
+    max(".123456789".find(chr(c)), 0) if chr(c) in ".0123456789" else 255 for c in range(256)
+)
+_LITERAL = re.compile(r"""\s*(?:\{\s*["']|\[\s*[\[{].*[\]}]\s*\]\s*$)""")
+_LONGEST_PARAGRAPH = 2000  # lines, before whole puzzles are taken off its front
+_LONGEST_LINE = 10 * MAX_SIDE**2  # room for the largest puzzle with its solution
+_NOTHING_SAID = Statements()
+
+
+def read_text(chunks: Iterable[str], reading: Reading) -> Iterator[Entry | Block]:
+    """Every puzzle of the text, and an Invalid for whatever is nearly one."""
+    reader = TextReader(reading)
+    for lines in whole_lines(chunks):
+        yield from reader.too_long() if lines is None else reader.feed(lines)
+    yield from reader.finish()
+
+
+class TextReader:
+    """Keeps the paragraph that is being read, and what titles and comments have said."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.number = 0
+        self.said = _NOTHING_SAID
+        self._unused_rule = 0  # the line of a rule that no puzzle has followed yet
+        self._paragraph: list[Line] = []
+        self._size = 0
+        self._bands = Bands()
+        self._previous: Entry | None = None
+        self._answer_follows = False
+        self._columns: Columns | None = None
+
+    def _is_plain(self) -> bool:
+        """Whether a line of 81 digits would now be a classic 9x9 and nothing more."""
+        chosen = self.reading.box or self.reading.alphabet
+        return not (self._paragraph or self._bands.rows or chosen) and self.said == _NOTHING_SAID
+
+    def feed(self, lines: str) -> Iterator[Entry | Block]:
+        """The entries that these whole lines complete."""
+        start = 0
+        while start < len(lines):
+            if self._is_plain() and (digits := _plain_run(lines, start)):
+                block = Block(digits, self.number + 1, self.reading)
+                self.number += len(block)
+                start += 82 * len(block)
+                yield block
+                continue
+            end = lines.index("\n", start)
+            text, start = lines[start:end], end + 1
+            self.number += 1
+            if (
+                self._columns
+                and len(text) < _LONGEST_LINE
+                and (line := self._columns.record(self.number, text))
+            ):
+                yield from self._record(line)
+            elif link := LINK.match(text):
+                yield from self._end_grid()
+                yield from self._linked(link[1])
+            elif _LITERAL.match(text):
+                yield from self._end_grid()
+                yield from literals.read_line(text, self.number, self.said, self.reading)
+            elif len(text) > _LONGEST_LINE:
+                yield from self._end_grid()
+                yield self.reading.invalid(
+                    self.number, f"This line is too long for the limit of {MAX_SIDE} on a side."
+                )
+            else:
+                text = text.strip("\x1a\f")
+                yield from self._take(classify(self.number, text, bool(self.reading.alphabet)))
+
+    def too_long(self) -> Iterator[Entry]:
+        """The entry for a line that was not kept."""
+        yield from self._end_grid()
+        self.number += 1
+        yield self.reading.invalid(self.number, TOO_LONG)
+
+    def finish(self) -> Iterator[Entry]:
+        """The entries that the end of the text completes."""
+        yield from self._end_grid()
+        if self._unused_rule:
+            text = f"{self.said.rule[:80]!r} states a rule, but no puzzle follows. Put it above."
+            yield self.reading.invalid(self._unused_rule, text)
+
+    def _take(self, line: Line) -> Iterator[Entry]:
+        if line.has_second_puzzle:
+            self.reading.notice(line.number, "Only the first puzzle on a line is read.")
+        if line.kind == "title":
+            yield from self._end_grid()
+            self._hear(self.said.after_title(line.text).after_remark(line.remark))
+            self._answer_follows = bool(SOLUTION.fullmatch(line.text))
+            self._columns = Columns.of_header(line.text) or self._columns
+        elif line.kind == "record" and len(line.text) > LONGEST_ROW + 4:
+            self._answer_follows |= bool(SOLUTION.fullmatch(line.remark))
+            yield from self._record(line)
+        elif line.kind != "blank" or self._is_row_of_spaces(line):
+            yield from self._extend(line if line.kind != "blank" else replace(line, kind="row"))
+        elif not line.remark:
+            yield from self._end_paragraph()
+        elif (said := self.said.after_remark(line.remark)) != self.said:
+            yield from self._end_grid()
+            self._hear(said)
+
+    def _linked(self, path: str) -> Iterator[Entry]:
+        try:
+            unpacked = unpack(path).replace("\n", " ")
+            found = list(literals.read_line(unpacked, self.number, self.said, self.reading))
+        except InputError as error:
+            found = [self.reading.invalid(self.number, str(error))]
+        yield from found or [self.reading.invalid(self.number, "The link holds no puzzle.")]
+
+    def _record(self, line: Line) -> Iterator[Entry]:
+        yield from self._end_grid()
+        said = self.said.after_remark(line.remark)
+        if line.text.startswith(("{", "[")):
+            yield from literals.read_line(line.text, line.number, said, self.reading)
+            return
+        yield from self._pass(
+            [Draft(cells_of_record(line.text), [line.number], said).finish(self.reading)]
+        )
+
+    def _is_row_of_spaces(self, line: Line) -> bool:
+        """As long as the row above, in a grid that has no other sign for a blank, or all tabs."""
+        if line.text.count("\t") >= 3:
+            return True
+        above = self._paragraph[-1].text if self._paragraph else ""
+        return len(line.text) == len(above) > 3 and not re.search(r"[0._*|+-]", above)
+
+    def _hear(self, said: Statements) -> None:
+        if said.rule != self.said.rule:
+            if self._unused_rule and said.rule:
+                said = replace(said, rule=f"{self.said.rule}, {said.rule}"[:1000])
+            self._unused_rule = self.number if said.rule else 0
+        self.said = said
+
+    def _extend(self, line: Line) -> Iterator[Entry]:
+        self._paragraph.append(line)
+        self._size += len(line.text) + 1
+        if len(self._paragraph) % _LONGEST_PARAGRAPH and self._size <= MAX_TEXT:
+            return
+        found = self._rows()
+        if not found or grids.is_wrapped(found):
+            if self._size > MAX_TEXT or not found:
+                yield from [self.reading.invalid(found[0].line.number, TOO_LONG)] if found else []
+                self._paragraph, self._size = [], 0
+            return
+        whole = grids.are_whole_puzzles(found, self.reading)
+        spare = 0 if whole else len(found) % max(grids.width_of(found), 1) % len(found)
+        last = found[-spare - 1].line.number
+        self._paragraph = [line for line in self._paragraph if line.number > last]
+        self._size = sum(len(line.text) + 1 for line in self._paragraph)
+        yield from self._read(found[: len(found) - spare])
+
+    def _rows(self) -> list[Row]:
+        """The paragraph's rows, without numbers above them that are a count, a name or a size."""
+        lines = self._paragraph
+        start = 0
+        while start < min(len(lines), 3) and _is_heading(
+            lines[start], lines[start + 1 : start + 5]
+        ):
+            self.said = self.said.after_title(lines[start].text)
+            start += 1
+        return rows.cut(lines[start:])
+
+    def _end_paragraph(self) -> Iterator[Entry]:
+        found = self._rows()
+        self._paragraph, self._size = [], 0
+        if not found or _holds_nothing(found):
+            return
+        if not self._bands.continued_by(found):
+            yield from self._end_bands()
+            if len(found) >= grids.width_of(found) or grids.are_whole_puzzles(found, self.reading):
+                yield from self._read(found)
+                return
+        self._bands.add(found)
+        length = len(self._bands.rows)
+        if length >= _LONGEST_PARAGRAPH * (1 if length % grids.width_of(found) == 0 else 2):
+            yield from self._end_bands()
+
+    def _end_bands(self) -> Iterator[Entry]:
+        bands, self._bands = self._bands, Bands()
+        if bands.are_uneven():
+            text = (
+                "Blank lines cut these rows into uneven bands. Is a row missing, or one too many?"
+            )
+            yield from self._pass([self.reading.invalid(bands.rows[0].line.number, text)])
+        elif bands.rows:
+            yield from self._read(bands.rows)
+
+    def _end_grid(self) -> Iterator[Entry]:
+        if self._paragraph or self._bands.rows:
+            yield from self._end_paragraph()
+            yield from self._end_bands()
+
+    def _read(self, found: list[Row]) -> Iterator[Entry]:
+        return self._pass(grids.puzzles_in(found, self.said, self.reading))
+
+    def _pass(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            if self.said.rule and not self._unused_rule and isinstance(self._previous, Puzzle):
+                self.reading.notice(
+                    self.number,
+                    f"{self.said.rule[:80]!r} is taken to hold for every puzzle below it.",
+                )
+            is_answer = self._answer_follows and _continues(self._previous, entry)
+            self._unused_rule, self._answer_follows = 0, False
+            if not is_answer:
+                self._previous = entry
+                yield entry
+
+
+def _plain_run(lines: str, start: int) -> bytes:
+    """The digits of the lines from `start` that are 81 digits and one kind of blank."""
+    count = len(lines) // 82
+    if (
+        not start
+        and lines.isascii()
+        and lines[81::82] == "\n" * count
+        and not ("." in lines and "0" in lines)
+    ):
+        digits = lines.encode().translate(_DIGITS, b"\n")  # The usual case, and far quicker.
+        if len(lines) == 82 * count and len(digits) == 81 * count and 255 not in digits:
+            return digits
+    run = _PLAIN.match(lines, start)
+    return run[0].encode().translate(_DIGITS, b"\n") if run else b""
+
+
+def _is_heading(line: Line, below: list[Line]) -> bool:
+    """A short line such as `1465`, `No. 7` or `3.`, unless the lines below are as short."""
+    text = line.text.strip(",;\t ")
+    if line.kind != "row" or not re.fullmatch(
+        r"[0-9]{1,7}|[0-9]{1,3}[.):]|[^\W\dxX]{1,2}\.? ?[0-9]+|[0-9]{1,2} [0-9]{1,2}", text
+    ):
+        return False
+    if (
+        line.text.count(",") + line.text.count(";") + line.text.count("\t") > 2
+        and not text[0].isalpha()
+    ):
+        return False
+    longest = max((len(it.text.strip()) for it in below if it.kind != "border"), default=0)
+    return longest == 0 or longest > len(text) + 2 or (len(text) < 3 and longest > 3)
+
+
+def _holds_nothing(found: list[Row]) -> bool:
+    """Whether these are a few lines of bare delimiters or units, as spreadsheets leave behind."""
+    return (
+        len(found) < 4
+        and not any(re.search(r"[0-9._*?xX-]|[^\W_](?:\W+[^\W_]){3}", it.line.text) for it in found)
+        and not any(it.line.kind == "record" for it in found)
+    )
+
+
+def _continues(puzzle: Entry | None, answer: Entry) -> bool:
+    """Whether `answer` is `puzzle` with more digits filled in."""
+    if not (isinstance(puzzle, Puzzle) and isinstance(answer, Puzzle)):
+        return False
+    pairs = zip(puzzle.givens, answer.givens, strict=False)
+    return puzzle.board == answer.board and all(given in (0, digit) for given, digit in pairs)

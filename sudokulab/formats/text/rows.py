@@ -1,0 +1,131 @@
+"""Cut the lines of a paragraph into cells: at delimiters, at spaces, or at every character."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from sudokulab.formats import alphabets
+from sudokulab.formats.draft import Token
+from sudokulab.formats.text.lines import (
+    BARS,
+    Line,
+    cells_of_record,
+    delimiter_of,
+    fields,
+    undecorated,
+)
+
+T = TypeVar("T")
+
+_DASHES = re.compile(rf"[-_*\s{BARS}]+")
+
+
+@dataclass
+class Row:
+    """The cells of one line. `group` is how many lie between two bars, if that is regular."""
+
+    line: Line
+    cells: list[Token]
+    group: int | None = None
+    after_border: bool = False
+    delimited: bool = False
+
+
+def usual(values: Iterable[T]) -> T:
+    """The most common value."""
+    return Counter(values).most_common(1)[0][0]
+
+
+def cut(lines: Sequence[Line]) -> list[Row]:
+    """The rows of a paragraph, without its borders."""
+    texts = [line.text for line in lines if line.kind == "row"]
+    delimiter = usual(map(delimiter_of, texts)) if texts else None
+    words = [undecorated(text).split() for text in texts if not _DASHES.fullmatch(text)]
+    by_character = _are_runs_of_cells(words or [undecorated(text).split() for text in texts])
+    rows, after_border = [], False
+    for line in lines:
+        if line.kind != "border":
+            row = _row(line, delimiter, by_character)
+            row.after_border = after_border
+            rows.append(row)
+        after_border = line.kind == "border"
+    return _without_rules(rows)
+
+
+def _row(line: Line, delimiter: str | None, by_character: bool) -> Row:
+    if line.kind == "record":
+        return Row(line, cells_of_record(line.text))
+    if delimiter and delimiter in line.text:
+        text = re.sub(r"^\s*[\[(]+|[\])]+[,;\s]*$", "", line.text)
+        cells = [undecorated(field).strip() for field in fields(text, delimiter)]
+        if sum(" " in cell for cell in cells) < 2:
+            return Row(line, list(cells), delimited=True)
+    text = line.text.replace(",", " ").replace(";", " ")
+    words = undecorated(text).split()
+    if by_character or len(words) == 1:
+        groups = [len(word) for word in words]
+        return Row(line, list("".join(words)), _regular(groups) or _barred(text, True))
+    return Row(line, list(words), _barred(text, False))
+
+
+def _are_runs_of_cells(rows: list[list[str]]) -> bool:
+    """Whether most rows are like `530 070 000`, and not numbers or pencil marks."""
+    return 2 * sum(map(_is_in_runs, rows)) > len(rows)
+
+
+def _is_in_runs(words: list[str]) -> bool:
+    if not words or len(words[-1]) == 1:
+        return False
+    if len(words) < 4:
+        return True
+    is_even = len({len(word) for word in words[1:]}) == 1  # The first may be a label.
+    are_numbers = set(map(alphabets.symbol, words)) <= {"", "0", *alphabets.numbers(len(words))}
+    are_marks = all(word.isdigit() and list(word) == sorted(set(word) - {"0"}) for word in words)
+    return is_even and not (are_numbers or are_marks)
+
+
+def _barred(text: str, by_character: bool) -> int | None:
+    """The cells between two bars. Where every cell has bars, the rarer kind marks the boxes."""
+    inner = text.strip().strip(BARS)
+    for bars in [BARS, *(bar for bar in BARS if bar in inner)]:
+        parts = [undecorated(part).split() for part in re.split(f"[{bars}]+", inner)]
+        sizes = [len("".join(words) if by_character else words) for words in parts]
+        if group := _regular(sizes):
+            return group
+    if len(inner) > 30:  # There a wider gap only pads a short number.
+        return None
+    return _regular([len(part.split()) for part in re.split(r"\s\s+", inner)])
+
+
+def _regular(sizes: list[int]) -> int | None:
+    return sizes[0] if len(sizes) > 1 and len(set(sizes)) == 1 and sizes[0] > 1 else None
+
+
+def _is_spaced(row: Row, used: set[Token]) -> bool:
+    """`- - - -` is a row of blanks too if the others are so full that they show no other blank."""
+    return " " in row.line.text.strip() and used.isdisjoint(".0_*xX-")
+
+
+def _without_rules(rows: list[Row]) -> list[Row]:
+    """Drop lines of dashes, stars or underscores, unless the grid writes its blanks that way."""
+    ruled = [bool(_DASHES.fullmatch(it.line.text)) and any(it.cells) for it in rows]
+    content = [row for row, is_ruled in zip(rows, ruled, strict=True) if not is_ruled]
+    if len(content) == len(rows):
+        return rows
+    width = usual(len(row.cells) for row in content or rows)
+    used = {cell[:1] for row in content for cell in row.cells if cell != "-1"}
+    if not content and (len(rows) > 1 or " " in rows[0].line.text.strip()):
+        return rows  # An empty grid, band or row.
+    kept, after_border = [], False
+    for row, is_ruled in zip(rows, ruled, strict=True):
+        if is_ruled and not (
+            len(row.cells) == width and (row.cells[0][:1] in used or _is_spaced(row, used))
+        ):
+            after_border = True
+            continue
+        row.after_border |= after_border
+        after_border = False
+        kept.append(row)
+    return kept

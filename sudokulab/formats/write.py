@@ -1,0 +1,134 @@
+"""Write puzzles and grids as text that reads back as the same puzzle."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from sudokulab.core.board import Grid
+from sudokulab.core.errors import unknown
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.display.picture import Picture
+from sudokulab.formats import alphabets
+from sudokulab.formats.alphabets import Alphabet
+from sudokulab.formats.data.nested import JSON_VERSION
+from sudokulab.formats.draft import Reading, singly
+from sudokulab.formats.fpuzzles.writer import as_fpuzzles
+from sudokulab.formats.read import PuzzleLike, parse, read_chunks
+
+_LARGEST_IN_CHARACTERS = 25
+_NINE = bytes.maketrans(bytes(range(10)), b".123456789")
+
+Paint = Callable[[int, str], str]  # from a cell and its padded text to what is printed
+
+
+def write(puzzle: PuzzleLike, format: str = "grid") -> str:
+    """The puzzle as a `grid`, a `line`, `csv`, `json` or `fpuzzles`, or as `svg` for looking at.
+
+    A comment gives the box shape and alphabet if the reader would otherwise assume others.
+    What a format cannot hold, such as the candidates of a 36x36, is written as JSON instead.
+    """
+    if format not in _WRITERS:
+        raise unknown("format", format, _WRITERS)
+    text = _WRITERS[format](puzzle := parse(puzzle))
+    if format in ("json", "fpuzzles", "svg") or _is_plain(puzzle):
+        return text
+    hint = f"# box {puzzle.board.box[0]}x{puzzle.board.box[1]}"
+    both = f"{hint} alphabet {alphabets.name_of(_alphabet(puzzle, format))}"
+    for comment in ("", hint, both):
+        commented = (
+            f"{text} {comment}".strip() if format == "line" else f"{comment}\n{text}".lstrip("\n")
+        )
+        if list(singly(read_chunks([commented], Reading()))) == [puzzle]:
+            return commented
+    return as_json(puzzle)
+
+
+def filled(puzzle: Puzzle, grid: Grid) -> Puzzle:
+    """The grid as a puzzle, on the same board and in the same alphabet."""
+    return replace(puzzle, givens=grid, candidates=None)
+
+
+def as_line(puzzle: Puzzle, grid: Grid) -> str:
+    """The bare digits of a grid: characters up to 25x25, and numbers with spaces above."""
+    if puzzle.board.side <= 9 and not puzzle.alphabet:
+        return bytes(grid).translate(_NINE).decode()
+    symbols = (".", *_alphabet(puzzle, "line"))
+    gap = " " if puzzle.board.side > _LARGEST_IN_CHARACTERS else ""
+    return gap.join(symbols[digit] for digit in grid)
+
+
+def inert(text: str) -> str:
+    """Text for a CSV field, which a spreadsheet will not take for a formula."""
+    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
+
+
+def draw(puzzle: Puzzle, grid: Grid | None = None, paint: Paint = lambda _, text: text) -> str:
+    """The puzzle, or a grid for it, with its boxes drawn."""
+    board = puzzle.board
+    height, width = board.box if board._has_usual_boxes else (board.side, board.side)
+    texts = _texts(filled(puzzle, grid) if grid else puzzle)
+    size = max(map(len, texts))
+    cells = [paint(cell, text.rjust(size)) for cell, text in enumerate(texts)]
+    rule = ["─" * ((size + 1) * width + 1)] * (board.side // width)
+    lines = []
+    for number, row in enumerate(_pieces(cells, board.side)):
+        if number % height == 0:
+            left, middle, right = "├┼┤" if number else "┌┬┐"
+            lines.append(left + middle.join(rule) + right)
+        lines.append("│ " + " │ ".join(map(" ".join, _pieces(row, width))) + " │")
+    return "\n".join([*lines, "└" + "┴".join(rule) + "┘"])
+
+
+def _is_plain(puzzle: Puzzle) -> bool:
+    board = puzzle.board
+    return board.box == (3, 3) and board.is_classic and not (puzzle.candidates or puzzle.alphabet)
+
+
+def _alphabet(puzzle: Puzzle, form: str) -> Alphabet:
+    side, own = puzzle.board.side, puzzle.alphabet
+    if form != "line":
+        return own or alphabets.numbers(side)
+    if side > _LARGEST_IN_CHARACTERS:
+        return alphabets.numbers(side)
+    return own if own and len("".join(own)) == side else alphabets.characters(side)
+
+
+def _texts(puzzle: Puzzle) -> list[str]:
+    symbols = (".", *_alphabet(puzzle, "grid"))
+    if puzzle.candidates:
+        return [
+            "".join(symbols[d] for d in puzzle.allowed(cell)) or "?" for cell in puzzle.board.cells
+        ]
+    return [symbols[digit] for digit in puzzle.givens]
+
+
+def _pieces(items: Sequence[str], size: int) -> Iterator[Sequence[str]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _as_line(puzzle: Puzzle) -> str:
+    if not puzzle.candidates or puzzle.board.side > _LARGEST_IN_CHARACTERS:
+        return as_line(puzzle, puzzle.givens)
+    slots = list(enumerate(alphabets.characters(puzzle.board.side), 1))
+    allowed = (set(puzzle.allowed(cell)) for cell in puzzle.board.cells)
+    return "".join(mark if digit in digits else "." for digits in allowed for digit, mark in slots)
+
+
+def _as_csv(puzzle: Puzzle) -> str:
+    cells = [text.strip(".") for text in _texts(puzzle)]
+    return "\n".join(map(",".join, _pieces(cells, puzzle.board.side)))
+
+
+def as_json(puzzle: Puzzle, **facts: object) -> str:
+    """One line, with any further facts after the puzzle."""
+    return json.dumps({"version": JSON_VERSION, **puzzle._record(), **facts})
+
+
+_WRITERS: dict[str, Callable[[Puzzle], str]] = {
+    "grid": draw,
+    "line": _as_line,
+    "csv": _as_csv,
+    "json": as_json,
+    "fpuzzles": as_fpuzzles,
+    "svg": lambda puzzle: str(Picture(puzzle)),
+}

@@ -1,0 +1,1 @@
+"""Puzzles and benchmark instances from a seed."""

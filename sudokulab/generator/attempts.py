@@ -1,0 +1,176 @@
+"""One attempt at a puzzle: a full grid, perhaps cages, thinning, and whatever else was asked.
+
+An attempt depends on the request and its own number alone, so any process can make it.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sudokulab import backends
+from sudokulab.core.board import Board, Cells, Grid
+from sudokulab.core.checker import check
+from sudokulab.core.errors import RefusedError, UsageError, WrongAnswerError
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.generator.cages import caged
+from sudokulab.generator.chance import Chance, Numbers
+from sudokulab.generator.levels import has_level, is_settled, singles_first
+from sudokulab.generator.near_miss import near_misses
+from sudokulab.generator.prover import Prover
+from sudokulab.generator.request import Request
+from sudokulab.generator.thinning import Thinned, thin, thin_in_lanes, without
+from sudokulab.generator.work import PER_CELL, OutOfBudgetError, Work
+from sudokulab.solving.checked_search import Limits, Search
+
+
+class Made(NamedTuple):
+    """A puzzle, the full grid that it was cut from, and whether it is proved to be minimal."""
+
+    puzzle: Puzzle
+    grid: Grid
+    is_minimal: bool
+
+
+class Attempt(NamedTuple):
+    """The steps that it took, and what it made or else why it made nothing."""
+
+    steps: int
+    made: Made | None
+    lack: str = ""
+
+
+class _UnmetError(Exception):
+    """The attempt does not meet the request. The message follows the word "most"."""
+
+
+@dataclass
+class _Draft:
+    chance: Chance
+    work: Work
+    board: Board
+    grid: Grid
+    order: Numbers  # of the request's orbits
+    thinned: Thinned | None = None
+
+
+def attempts(request: Request, numbers: range) -> Iterator[Attempt]:
+    """These attempts, in order."""
+    drafts = [_begin(request, number) for number in numbers]
+    if request.in_lanes:
+        grids, orders = [it.grid for it in drafts], [it.order for it in drafts]
+        together = thin_in_lanes(grids, request.orbits, orders)
+        for draft, thinned in zip(drafts, together, strict=True):
+            draft.thinned = thinned
+    for draft in drafts:
+        try:
+            made, lack = _finish(request, draft), ""
+        except _UnmetError as error:
+            made, lack = None, str(error)
+        except OutOfBudgetError:
+            made, lack = None, "ran out of steps"
+        yield Attempt(draft.work.spent, made, lack)
+
+
+def _begin(request: Request, number: int) -> _Draft:
+    chance, work = Chance(request.seed, number), Work(request.budget)
+    work.count(PER_CELL * max(len(request.board.cells), 81))
+    order = chance.order(len(request.orbits))
+    return _Draft(chance, work, request.board, chance.grid(request.board.box), order)
+
+
+def _finish(request: Request, draft: _Draft) -> Made:
+    if draft.thinned is None:
+        _fill_board(request, draft)
+    board, grid, work = draft.board, draft.grid, draft.work
+    if not request.unique:
+        removed = _down_to(request.target or 0, _in_order(request, draft), board)
+        return Made(Puzzle(board, without(grid, removed)), grid, False)
+    thinned = draft.thinned or _thin(request, draft)
+    removed = _to_remove(request, draft, thinned)
+    puzzle = Puzzle(board, without(grid, removed))
+    is_minimal = thinned.is_minimal and len(removed) == len(thinned.removed)
+    if request.minimal and not is_minimal:
+        raise _UnmetError("were not minimal" if thinned.is_minimal else "ran out of steps")
+    if not has_level(puzzle, request.level, work):
+        raise _UnmetError("had another level")
+    if not request.in_lanes:
+        _confirm(puzzle, [grid])
+    if not request.unsolvable:
+        return Made(puzzle, grid, is_minimal)
+    for missed in near_misses(puzzle, grid, request, draft.chance, work):
+        if has_level(missed, request.level, work):
+            return Made(missed, grid, False)
+    raise _UnmetError("had no wrong digit that hides so well")
+
+
+def _fill_board(request: Request, draft: _Draft) -> None:
+    """Make the draft's grid, which fits a classic board, one for the board that was asked for."""
+    empty = Puzzle(draft.board)
+    if not draft.board.is_classic:
+        grid = Prover(empty, draft.grid, draft.work).any_solution(draft.chance)
+        if grid is None:
+            _confirm(empty, [])
+            raise UsageError("No grid keeps all the rules of this board.")
+        draft.grid = grid
+        draft.work.next_stage()
+    elif fault := check(empty, draft.grid):
+        raise WrongAnswerError(f"The generator's grid failed the checker: {fault}.")
+    if request.killer:
+        draft.board = caged(request, draft.grid, draft.chance, draft.work)
+        draft.work.next_stage()
+
+
+def _in_order(request: Request, draft: _Draft) -> list[Cells]:
+    return [request.orbits[place] for place in draft.order.tolist()]
+
+
+def _thin(request: Request, draft: _Draft) -> Thinned:
+    board, grid, orbits, work = draft.board, draft.grid, _in_order(request, draft), draft.work
+    if request.minimal and request.level == "singles":
+        orbits = singles_first(board, grid, orbits, work)
+        work.next_stage()
+    thinned = thin(board, grid, orbits, work, request.minimal, request.target)
+    work.next_stage()
+    return thinned
+
+
+def _to_remove(request: Request, draft: _Draft, thinned: Thinned) -> list[Cells]:
+    """As much of what can go as leaves the wanted number of givens, or keeps the wanted level."""
+    removed, level = thinned.removed, request.level
+    if request.target is not None:
+        return _down_to(request.target, removed, draft.board)
+    if request.minimal or level is None:
+        return removed
+
+    def is_too_hard(count: int) -> bool:
+        puzzle = Puzzle(draft.board, without(draft.grid, removed[: count + 1]))
+        draft.work.next_stage()
+        return not is_settled(puzzle, level, draft.work)
+
+    return removed[: bisect_left(range(len(removed)), True, key=is_too_hard)]
+
+
+def _down_to(target: int, orbits: list[Cells], board: Board) -> list[Cells]:
+    """The earliest orbits that leave exactly `target` cells. A last lone cell mends the parity."""
+    surplus, lone = len(board.cells) - target, sum(len(orbit) == 1 for orbit in orbits)
+    chosen = []
+    for orbit in orbits:
+        lone -= len(orbit) == 1
+        if len(orbit) <= surplus and (lone or (surplus - len(orbit)) % 2 == 0):
+            chosen.append(orbit)
+            surplus -= len(orbit)
+    if surplus:
+        raise _UnmetError("needed more givens")
+    return chosen
+
+
+def _confirm(puzzle: Puzzle, solutions: list[Grid]) -> None:
+    """Have PySAT agree that these are all the solutions. It can stop a run, but not change it."""
+    with closing(backends.create("pysat:warm=false,reduce=singles")) as backend:
+        result = Search(backend, "pysat").run(puzzle, Limits())
+    if result.stop in ("refused", "memory"):
+        raise RefusedError(f"The puzzle cannot be confirmed. {result.message}")
+    if not result.exhausted or list(result.solutions) != solutions:
+        raise WrongAnswerError(f"pysat contradicts the generator: {result}. {result.message}")

@@ -1,0 +1,48 @@
+"""A puzzle's level is the weakest propagation that settles it: singles, subsets, or else search."""
+
+from collections import deque
+
+from sudokulab.backends.handwritten.marks import Marks
+from sudokulab.backends.handwritten.techniques import SINGLES, WITH_RULES, DeadEndError, deduce
+from sudokulab.core.board import Board, Cells, Grid
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.reduction import after_singles
+from sudokulab.generator.thinning import without
+from sudokulab.generator.work import PER_CELL, Work
+
+_TECHNIQUES = {"singles": {**SINGLES, "rule": WITH_RULES["rule"]}, "subsets": WITH_RULES}
+
+
+def is_settled(puzzle: Puzzle, level: str, work: Work) -> bool:
+    """Whether this level fills the grid or runs into a contradiction."""
+    if level == "search":
+        return True
+    marks = Marks(puzzle)
+    cost = PER_CELL * len(puzzle.givens) // (4 if level == "singles" else 1)
+    try:
+        deque(deduce(marks, _TECHNIQUES[level], lambda: work.spend(cost)), maxlen=0)
+    except DeadEndError:
+        return True
+    return 0 not in marks.digits
+
+
+def has_level(puzzle: Puzzle, level: str | None, work: Work) -> bool:
+    """Whether this level settles it and no weaker one does. None stands for any level."""
+    if level is None:
+        return True
+    weaker = {"subsets": "singles", "search": "subsets"}.get(level)
+    return not (weaker and is_settled(puzzle, weaker, work)) and is_settled(puzzle, level, work)
+
+
+def singles_first(board: Board, grid: Grid, orbits: list[Cells], work: Work) -> list[Cells]:
+    """The same order, but starting with all that can go while singles still solve the puzzle.
+
+    In a plain random order, about one minimal 12x12 in a hundred falls to singles.
+    """
+    first: list[Cells] = []
+    rest: list[Cells] = []
+    for orbit in orbits:
+        work.spend(PER_CELL * len(grid))
+        _, decided = after_singles(Puzzle(board, without(grid, [*first, orbit])))
+        (rest if 0 in decided else first).append(orbit)
+    return first + rest

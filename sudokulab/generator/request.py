@@ -1,0 +1,177 @@
+"""What was asked of the generator, checked, with its defaults filled in."""
+
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+
+from sudokulab.core.board import Board, Box, Cells, a_board
+from sudokulab.core.errors import UsageError, unknown
+from sudokulab.formats.read import parse_box
+from sudokulab.generator.work import MILLION
+from sudokulab.solving.checked_search import require_positive
+
+SYMMETRIES = ("rotational", "mirror")
+LEVELS = ("singles", "subsets", "search")
+
+_MINIMAL_UP_TO = 12
+_BARE_KILLERS_UP_TO = 9
+_FEWEST_GIVENS = {4: 4, 6: 8, 9: 17}  # by side, for the usual boxes: each found by exhaustion
+
+
+@dataclass(frozen=True)
+class Request:
+    """`givens` is an exact number or None, and `budget` is in steps."""
+
+    board: Board
+    seed: int
+    count: int
+    jobs: int
+    symmetry: str | None
+    level: str | None
+    givens: int | None
+    minimal: bool
+    unique: bool  # Else the givens are a plain sample of a full grid.
+    unsolvable: bool
+    killer: bool
+    budget: int
+
+    def partner(self, cell: int) -> int:
+        """The cell that the symmetry pairs with this one, which may be itself."""
+        side = self.board.side
+        if self.symmetry == "mirror":
+            return cell + side - 1 - 2 * (cell % side)
+        return side * side - 1 - cell if self.symmetry else cell
+
+    @cached_property
+    def orbits(self) -> list[Cells]:
+        """The cells in groups that are given or blank together."""
+        pairs = ((cell, self.partner(cell)) for cell in self.board.cells)
+        return [(a,) if a == b else (a, b) for a, b in pairs if a <= b]
+
+    @cached_property
+    def orbit_size(self) -> int:
+        """The size of most orbits."""
+        return max(map(len, self.orbits))
+
+    @cached_property
+    def target(self) -> int | None:
+        """The givens to thin to. A near miss then gains an orbit."""
+        return None if self.givens is None else self.givens - self.unsolvable * self.orbit_size
+
+    @cached_property
+    def in_lanes(self) -> bool:
+        """Whether `simd` can do the thinning."""
+        return self.unique and not self.killer and self.board == Board.classic(9)
+
+
+def board_of(size: int | None, box: Box | str | None, board: Board | None) -> Board:
+    """The board that these name. Those that are given must agree."""
+    shape = parse_box(box)
+    if size is not None:
+        require_positive("size", size)
+    if board is None:
+        return Board.classic(int(size or (shape[0] * shape[1] if shape else 9)), shape)
+    if not isinstance(board, Board):
+        raise UsageError(f"board must be a Board, such as puzzle.board, not {board!r}.")
+    if size not in (None, board.side) or shape not in (None, board.box):
+        raise UsageError(f"The size or box does not fit the board, which is {a_board(board.side)}.")
+    return board
+
+
+def make_request(
+    board: Board,
+    seed: int | None,
+    count: int,
+    jobs: int,
+    *,
+    symmetry: str | None,
+    level: str | None,
+    givens: int | None,
+    minimal: bool | None,
+    fill: float | None,
+    unsolvable: bool,
+    killer: bool,
+    budget: int | None,
+) -> Request:
+    """Raise UsageError for what is known to be impossible before any work."""
+    require_positive("count", count)
+    require_positive("jobs", jobs)
+    for kind, name, known in [("symmetry", symmetry, SYMMETRIES), ("level", level, LEVELS)]:
+        if name is not None and name not in known:
+            raise unknown(kind, name, known)
+    if board.side < 4:
+        raise UsageError(f"The smallest board to generate on is 4x4, not {board}.")
+    if budget is None:
+        budget = min(max(len(board.cells), 100), 2500)
+    require_positive("budget", budget)
+    step = 2 if symmetry and board.side % 2 == 0 else 1
+    needs_givens = killer and level in ("singles", "subsets")
+    if fill is not None:
+        others = {"level": level, "givens": givens, "minimal": minimal or None}
+        _check_fill(fill, others | {"unsolvable": unsolvable or None})
+        givens = step * round(float(fill) * len(board.cells) / step)
+    elif givens is not None:
+        _check_givens(givens, board, step)
+    elif killer and board.side <= _BARE_KILLERS_UP_TO and not (needs_givens or unsolvable):
+        givens = 0
+    if minimal is None:
+        minimal = board.side <= _MINIMAL_UP_TO and not (givens or needs_givens or fill is not None)
+    request = Request(
+        board,
+        _seed(seed),
+        count,
+        jobs,
+        symmetry,
+        level,
+        None if givens is None else int(givens),
+        bool(minimal),
+        fill is None,
+        bool(unsolvable),
+        bool(killer),
+        int(budget) * MILLION,
+    )
+    _check_enough_givens(request)
+    return request
+
+
+def _seed(seed: int | None) -> int:
+    if seed is None:
+        return secrets.randbelow(10**9)  # short enough to type
+    if not hasattr(seed, "__index__"):
+        raise UsageError(f"seed must be a whole number, not {seed!r}.")
+    return int(seed)
+
+
+def _check_fill(fill: object, others: dict[str, object]) -> None:
+    if not (isinstance(fill, Real) and 0 <= float(fill) <= 1):
+        raise UsageError(f"fill is a share from 0 to 1, as in 0.45, not {fill!r}.")
+    if used := [name for name, value in others.items() if value is not None]:
+        raise UsageError(f"fill keeps cells without solving, so it does not go with {used[0]}.")
+
+
+def _check_givens(givens: int, board: Board, step: int) -> None:
+    if not hasattr(givens, "__index__") or not 0 <= givens <= len(board.cells):
+        raise UsageError(
+            f"givens must be a whole number from 0 to {len(board.cells)}, not {givens!r}."
+        )
+    if givens % step:
+        raise UsageError(f"On {a_board(board.side)} symmetry pairs every cell, so givens is even.")
+
+
+def _check_enough_givens(request: Request) -> None:
+    board, fewest = request.board, 0
+    if request.target is None or not request.unique:
+        return
+    if not request.killer and board._treats_digits_alike:
+        fewest = board.side - 1  # Two digits that are never given could trade places.
+        if board.is_classic and min(board.box) > 1:
+            fewest = _FEWEST_GIVENS.get(board.side, fewest)
+    if request.target < fewest and request.unsolvable:
+        least = fewest + request.orbit_size
+        raise UsageError(f"A near miss adds to a unique puzzle, so it has {least} givens or more.")
+    if request.target < fewest:
+        raise UsageError(
+            f"No {board} puzzle with {request.givens} givens has a unique solution: "
+            f"it takes at least {fewest}."
+        )

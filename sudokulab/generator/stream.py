@@ -1,0 +1,104 @@
+"""The puzzles of a request: the attempts that succeed, in the order of their numbers."""
+
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain
+
+from sudokulab.core.errors import RefusedError, SudokulabError, describe
+from sudokulab.generator.attempts import Attempt, Made, attempts
+from sudokulab.generator.prover import forget_formulas
+from sudokulab.generator.request import Request
+from sudokulab.generator.work import MILLION
+
+_PATIENCE = 10  # budgets that failed attempts may spend in a row
+_LANES_FIRST, _LANES_MOST = 32, 2048  # attempts that are thinned together
+
+
+def stream(request: Request) -> Generator[Made, None, None]:
+    """Each is named for the seed and its place. Raises RefusedError once patience runs out."""
+    forget_formulas()
+    number, wasted = 0, 0
+    lacks: Counter[str] = Counter()
+    may_repeat = request.unique and not request.in_lanes  # Classic 9x9 puzzles are too many.
+    with closing(_all_attempts(request)) as tried:
+        for steps, made, lack in _without_repeats(tried) if may_repeat else tried:
+            if made is None:
+                wasted, lacks[lack] = wasted + steps, lacks[lack] + 1
+                if wasted >= _PATIENCE * request.budget:
+                    raise RefusedError(_gave_up(request, number + 1, lacks))
+                continue
+            number, wasted, lacks = number + 1, 0, Counter()
+            source = f"seed {request.seed}, puzzle {number}"
+            yield Made(made.puzzle._named(source), made.grid, made.is_minimal)
+            if number == request.count:
+                return
+
+
+def is_doubtful(made: Made, request: Request) -> bool:
+    """Whether it was thinned as far as could be afforded, and not proved to be minimal."""
+    return not (made.is_minimal or request.unsolvable or request.givens is not None)
+
+
+def _without_repeats(tried: Iterator[Attempt]) -> Iterator[Attempt]:
+    seen: set[int] = set()
+    for attempt in tried:
+        if attempt.made:
+            puzzle = attempt.made.puzzle
+            if (
+                key := hash((puzzle.givens, *(str(rule) for rule in puzzle.board.extra_rules)))
+            ) in seen:
+                attempt = Attempt(attempt.steps, None, "repeated an earlier puzzle")
+            seen.add(key)
+        yield attempt
+
+
+def _all_attempts(request: Request) -> Generator[Attempt, None, None]:
+    if request.jobs == 1:
+        for numbers in _batches(request):
+            yield from attempts(request, numbers)
+        return
+    from sudokulab.solving.workers.pool import map_in_workers
+
+    work = partial(_in_worker, request)
+    with closing(map_in_workers(work, _batches(request), request.jobs, _lost)) as batches:
+        for outcome in chain.from_iterable(batches):
+            if isinstance(outcome, SudokulabError):
+                raise outcome
+            yield outcome
+
+
+def _batches(request: Request) -> Iterator[range]:
+    start, size = 0, _LANES_FIRST if request.in_lanes else 1
+    while True:
+        yield range(start, start := start + size)
+        if request.in_lanes:
+            size = min(2 * size, _LANES_MOST)
+
+
+def _in_worker(request: Request, numbers: range) -> list[Attempt | SudokulabError]:
+    """An error keeps its place, so that it is raised only where one process would raise it."""
+    outcomes: list[Attempt | SudokulabError] = []
+    try:
+        outcomes.extend(attempts(request, numbers))
+    except SudokulabError as error:
+        outcomes.append(error)
+    return outcomes
+
+
+def _lost(numbers: range, error: Exception) -> list[Attempt | SudokulabError]:
+    return [SudokulabError(describe(error))]
+
+
+def _gave_up(request: Request, number: int, lacks: Counter[str]) -> str:
+    ((lack, _),) = lacks.most_common(1)
+    ways = [f"a budget above {request.budget // MILLION}"]
+    if request.givens is not None and lack == "needed more givens":
+        ways.append(f"more givens than {request.givens}")
+    elif request.minimal and (request.level or lack == "ran out of steps"):
+        ways.append("not asking for minimal puzzles")
+    return (
+        f"Puzzle {number} was not found in {lacks.total():,} attempts: most {lack}. "
+        f"There may be none. If there is one, {' or '.join(ways)} may find it."
+    )

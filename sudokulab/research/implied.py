@@ -1,0 +1,43 @@
+"""Whether some units follow from the others."""
+
+from dataclasses import dataclass
+
+from sudokulab.core.board import Board, Grid
+from sudokulab.core.errors import SudokulabError, UsageError
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.solving.solve import solve_many
+
+
+@dataclass(frozen=True)
+class Implication:
+    """True if the units are implied. If not, a grid that keeps the rest and breaks one of them."""
+
+    counterexample: Grid | None
+
+    def __bool__(self) -> bool:
+        return self.counterexample is None
+
+
+def implied(board: Board, *units: str, timeout: float | None = 60.0) -> Implication:
+    """Whether every grid that keeps the board's other rules keeps these units too.
+
+    A unit is broken exactly if it lacks some digit, so that is what is looked for. Raises
+    SudokulabError if a question is not settled in `timeout` seconds.
+    """
+    rest = board.without(*units)
+    if strangers := set(units) - set(board.unit_names):
+        raise UsageError(f"{min(strangers)} is a rule, but not a unit.")
+    kept = set(rest.units)
+    every = frozenset(board.digits)
+    questions = (
+        Puzzle(rest, None, [every - {digit} if cell in unit else every for cell in board.cells])
+        for unit in board.units
+        if unit not in kept
+        for digit in ([1] if rest._treats_digits_alike else board.digits)
+    )
+    for result in solve_many(questions, "pysat", limit=1, timeout=timeout):
+        if not result.finished:
+            raise SudokulabError(f"Whether the units are implied was not settled. {result.message}")
+        if result.solution:
+            return Implication(result.solution)
+    return Implication(None)

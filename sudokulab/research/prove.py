@@ -1,0 +1,143 @@
+"""Certificates that a puzzle has no solution, or no second one, and their checking."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sudokulab.backends import Run
+from sudokulab.backends.adapters.sat_solvers import Solver
+from sudokulab.core.errors import WrongAnswerError
+from sudokulab.core.progress import progress
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.result import Result
+from sudokulab.encodings import cnf
+from sudokulab.encodings.cnf import dimacs
+from sudokulab.formats.read import PuzzleLike, parse
+from sudokulab.formats.write import as_line
+from sudokulab.solving.solve import solve
+from sudokulab.solving.workers.worker import Worker, WorkerError
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Proof:
+    """True if a separate checker accepted the certificate for `result.status`.
+
+    A puzzle with several solutions has nothing to prove: `result` holds two of them.
+    """
+
+    result: Result
+    verified: bool = False
+    checker: str = ""
+    cnf: Path | None = None
+    drat: Path | None = None
+    message: str = ""
+
+    def __bool__(self) -> bool:
+        return self.verified
+
+
+def prove(
+    puzzle: PuzzleLike, out: StrPath, *, name: str = "puzzle", timeout: float | None = None
+) -> Proof:
+    """Write `name`.cnf and `name`.drat into the folder `out`, and have them checked."""
+    with progress("Proving"), closing(Prover(timeout)) as prover:
+        return prover(parse(puzzle), Path(out) / name)
+
+
+def verify_proof(cnf_file: StrPath, drat_file: StrPath) -> bool:
+    """Whether the proof refutes the formula, by drat-trim if it is on PATH, and else by dratify."""
+    if _checker() == "drat-trim":  # It exits with 0 on a formula that it cannot parse.
+        paths = [os.path.abspath(cnf_file), os.path.abspath(drat_file)]
+        done = subprocess.run(
+            ["drat-trim", *paths], capture_output=True, text=True, errors="replace", check=False
+        )
+        return bool(re.search(r"^s VERIFIED\s*$", done.stdout, re.MULTILINE))
+    import dratify
+
+    try:
+        formula = dratify.parse_dimacs(_without_comments(cnf_file))
+        steps = _without_comments(drat_file)
+        # dratify keeps the units that a deleted clause implied, and then passes RAT steps that
+        # contradict them. RUP steps are sound with deletions, and RAT steps without.
+        return any(
+            dratify.check_proof(formula, steps, check_rat=rat, apply_deletions=not rat).ok
+            for rat in (False, True)
+        )
+    except ValueError:
+        return False
+
+
+def _without_comments(file: StrPath) -> str:
+    """dratify would end a comment at a form feed, and read the rest as a clause."""
+    text = Path(file).read_text(encoding="utf-8-sig", errors="replace")
+    return re.sub(r"(?m)^[ \t]*c.*", "", text)
+
+
+class Prover:
+    """Proves puzzle after puzzle. A checker cannot be interrupted, so it runs in a worker."""
+
+    def __init__(self, timeout: float | None) -> None:
+        self._timeout, self._worker = timeout, Worker(_Certifier())
+
+    def __call__(self, puzzle: Puzzle, stem: Path) -> Proof:
+        """The proof, in the files `stem`.cnf and `stem`.drat."""
+        clock = Run(timeout=self._timeout)
+        result = solve(puzzle, "pysat", timeout=self._timeout)
+        files = [Path(f"{stem}.{suffix}") for suffix in ("cnf", "drat")]
+        if not result.exhausted or result.count > 1:
+            return Proof(result, message=result.message)
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        proof = Proof(result, False, _checker(), files[0], files[1])
+        try:
+            request = puzzle, result.solution, *(file.absolute() for file in files)
+            verified = self._worker.call(request, timeout=self._timeout and clock.seconds_left)
+        except WorkerError as error:
+            return Proof(result, message=f"No proof was completed. {error}")
+        return replace(
+            proof,
+            verified=verified,
+            message="" if verified else f"{proof.checker} rejects the proof.",
+        )
+
+    def close(self) -> None:
+        """End the worker."""
+        self._worker.close()
+
+
+class _Certifier:
+    def prepare(self) -> None:
+        pass
+
+    def serve(self, request: Any, report: Callable[[Any], None]) -> bool:
+        puzzle, solution, cnf_file, drat_file = request
+        formula = cnf.encode(puzzle, amo="auto", reduce=puzzle.board.side > 9)
+        claim = "claim no solution"
+        if solution:
+            formula.clauses.append(formula.blocking_clause(solution))
+            claim += f" but {as_line(puzzle, solution)}, which the last clause rules out"
+        drat_file.unlink(missing_ok=True)  # An older proof must never sit beside a newer formula.
+        cnf_file.write_text("".join(dimacs.lines(formula, claim)))
+        drat_file.write_text("".join(f"{line}\n" for line in _refutation(formula)))
+        return verify_proof(cnf_file, drat_file)
+
+
+def _refutation(formula: cnf.Cnf) -> list[str]:
+    """Givens are unit clauses here, since a proof cannot mention assumptions."""
+    with closing(Solver("cadical195", with_proof=True)) as solver:
+        solver.load(formula.clauses, Run())
+        if solver.solve(Run()) is not None:
+            raise WrongAnswerError("Two runs of the solver disagree.")
+        steps = [step.strip() for step in solver.native.get_proof()]
+    return steps[: steps.index("0") + 1] if "0" in steps else [*steps, "0"]
+
+
+def _checker() -> str:
+    return "drat-trim" if shutil.which("drat-trim") else "dratify"

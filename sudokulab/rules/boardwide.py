@@ -1,0 +1,141 @@
+"""Rules that depend on the board: its diagonals, its boxes, and which cells are neighbours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise, product
+from typing import TYPE_CHECKING, ClassVar
+
+from sudokulab.core.errors import InputError
+from sudokulab.core.rule import AllDifferent, Position, Rule, _Composite
+from sudokulab.rules.pairs import XV, Difference, Ratio, Thermometer, Unmarked
+from sudokulab.rules.sums import EqualSums
+
+if TYPE_CHECKING:
+    from sudokulab.core.board import Board
+
+Pair = tuple[Position, Position]
+
+_ADJACENT = [(0, 1), (1, 0)]
+
+
+class Diagonal(_Composite):
+    """No digit repeats from the top left to the bottom right."""
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        yield AllDifferent(tuple(Position(n, n) for n in board.digits), "the diagonal")
+
+
+class AntiDiagonal(_Composite):
+    """No digit repeats from the bottom left to the top right."""
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        cells = tuple(Position(board.side + 1 - n, n) for n in board.digits)
+        yield AllDifferent(cells, "the anti-diagonal")
+
+
+class DisjointGroups(_Composite):
+    """No digit repeats in the same place of two boxes."""
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        if not board._has_usual_boxes:
+            raise InputError("Disjoint groups need the usual boxes.")
+        for number, cells in enumerate(zip(*board.regions, strict=True), 1):
+            yield AllDifferent(cells, f"disjoint group {number}")
+
+
+class AntiKnight(_Composite):
+    """Cells a knight's move apart differ."""
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        for a, b in _apart(board, [(1, 2), (2, 1), (1, -2), (2, -1)]):
+            yield AllDifferent((a, b), f"the knight's move {a} {b}")
+
+
+class AntiKing(_Composite):
+    """Cells that touch at a corner differ."""
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        for a, b in _apart(board, [(1, 1), (1, -1)]):
+            yield AllDifferent((a, b), f"the king's move {a} {b}")
+
+
+class NonConsecutive(_Composite):
+    """Adjacent digits are not consecutive, unless a Kropki dot lies between them."""
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        return (Unmarked(it, differences=(1,)) for it in _unmarked(board, Difference, Ratio))
+
+
+class AllRatiosMarked(_Composite):
+    """Adjacent digits lack the ratio of a black dot, unless a Kropki dot lies between them."""
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule._means(Ratio))
+        values = tuple(sorted({dot.value for dot in dots})) or (2,)
+        return (Unmarked(it, ratios=values) for it in _unmarked(board, Difference, Ratio))
+
+
+class AllXVMarked(_Composite):
+    """Adjacent digits do not add up to 5 or 10, unless an X or a V lies between them."""
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        return (Unmarked(it, sums=(5, 10)) for it in _unmarked(board, XV))
+
+
+class Minimum(_Composite):
+    """The cell is lower than each adjacent cell that is not a minimum too."""
+
+    _sizes = range(1, 2)
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        return (Thermometer((self.cells[0], it)) for it in _unlike_neighbours(self, Minimum, board))
+
+
+class Maximum(_Composite):
+    """The cell is higher than each adjacent cell that is not a maximum too."""
+
+    _sizes = range(1, 2)
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        return (Thermometer((it, self.cells[0])) for it in _unlike_neighbours(self, Maximum, board))
+
+
+@dataclass(frozen=True, eq=False)
+class RegionSum(_Composite):
+    """The line has the same sum each time that it passes through a box or region.
+
+    Cells that lie in no region are skipped.
+    """
+
+    _sizes: ClassVar = range(1, 10**6)
+
+    def _parts(self, board: Board) -> Iterator[Rule]:
+        region_of = {cell: index for index, cells in enumerate(board.regions) for cell in cells}
+        is_loop = len(self.cells) > 1 and self.cells[0] == self.cells[-1]
+        cells = [cell for cell in self.cells[is_loop:] if cell in region_of]
+        runs = [tuple(run) for _, run in groupby(cells, region_of.get)]
+        if is_loop and len(runs) > 1 and region_of[cells[0]] == region_of[cells[-1]]:
+            runs[0] += runs.pop()
+        return (EqualSums(first + second, len(first)) for first, second in pairwise(runs))
+
+
+def _apart(board: Board, steps: list[tuple[int, int]]) -> Iterator[Pair]:
+    for row, column, (down, across) in product(board.digits, board.digits, steps):
+        if row + down in board.digits and column + across in board.digits:
+            yield Position(row, column), Position(row + down, column + across)
+
+
+def _unmarked(board: Board, *kinds: type[Rule]) -> Iterator[Pair]:
+    marked = {frozenset(rule.cells) for rule in board.rules if isinstance(rule, kinds)}
+    return (pair for pair in _apart(board, _ADJACENT) if frozenset(pair) not in marked)
+
+
+def _unlike_neighbours(rule: Rule, kind: type[Rule], board: Board) -> Iterator[Position]:
+    alike = {other.cells[0] for other in board.rules if other._means(kind)}
+    row, column = rule.cells[0]
+    for down, across in [(-1, 0), (0, -1), (0, 1), (1, 0)]:
+        neighbour = Position(row + down, column + across)
+        if set(neighbour) <= set(board.digits) and neighbour not in alike:
+            yield neighbour

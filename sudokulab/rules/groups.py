@@ -1,0 +1,121 @@
+"""Rules about which digits a group of cells has, or where a line has them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from sudokulab.core.errors import InputError
+from sudokulab.core.rule import Rule
+
+if TYPE_CHECKING:
+    from sudokulab.core.board import Board
+
+
+class Renban(Rule):
+    """The digits are consecutive, in any order."""
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return sorted(values) == list(range(min(values), min(values) + len(values)))
+
+    def allows(self, partial: Sequence[int]) -> bool:
+        placed = [digit for digit in partial if digit] or [1]
+        return len(set(placed)) == len(placed) and max(placed) - min(placed) < len(partial)
+
+
+class Between(Rule):
+    """Each digit on the line lies strictly between those at its two ends."""
+
+    _sizes = range(2, 10**6)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        low, high = sorted([values[0], values[-1]])
+        return all(low < digit < high for digit in values[1:-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Quadruple(Rule):
+    """The cells have these digits, each as often as it is listed."""
+
+    digits: tuple[int, ...]
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        self._require_numbers("digits", 1)
+        if len(self.digits) > len(self.cells):
+            raise InputError(f"{self} has more digits than cells.")
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return Counter(self.digits) <= Counter(values)
+
+    def allows(self, partial: Sequence[int]) -> bool:
+        return (Counter(self.digits) - Counter(partial)).total() <= partial.count(0)
+
+
+@dataclass(frozen=True, eq=False)
+class Sandwich(Rule):
+    """In a whole row or column, the digits between 1 and the highest add up to `value`."""
+
+    value: int
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        self._require_number("value", 0)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        ends = [index for index, digit in enumerate(values) if digit in (1, len(values))]
+        return len(ends) == 2 and sum(values[ends[0] + 1 : ends[1]]) == self.value
+
+    def _parts(self, board: Board) -> Iterable[Rule]:
+        if len(self.cells) != board.side:
+            raise InputError(f"{self} needs a whole line of {board.side} cells.")
+        return [self]
+
+
+@dataclass(frozen=True, eq=False)
+class XSum(Rule):
+    """If the line starts with X, its first X digits add up to `value`."""
+
+    value: int
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        self._require_number("value", 1)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return values[0] <= len(values) and sum(values[: values[0]]) == self.value
+
+
+@dataclass(frozen=True, eq=False)
+class Skyscraper(Rule):
+    """`value` digits of the line are higher than all before them."""
+
+    value: int
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        self._require_number("value", 1)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return len(set(accumulate(values, max))) == self.value
+
+
+@dataclass(frozen=True, eq=False)
+class Index(Rule):
+    """The digit at place `value` of the line says at which place the digit `value` is."""
+
+    value: int
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        self._require_number("value", 1, len(self.cells))
+
+    def holds(self, values: Sequence[int]) -> bool:
+        place = values[self.value - 1]
+        return place <= len(values) and values[place - 1] == self.value

@@ -1,0 +1,88 @@
+"""Rules that add digits up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from sudokulab.core.rule import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Sum(Rule):
+    """The digits add up to `value`, and may repeat. Along a diagonal it is a little killer."""
+
+    value: int
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("value", 1)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return sum(values) == self.value
+
+    def allows(self, partial: Sequence[int]) -> bool:
+        return sum(partial) + partial.count(0) <= self.value and super().allows(partial)
+
+
+@dataclass(frozen=True, eq=False)
+class Cage(Rule):
+    """A killer cage: no digit repeats, and they add up to `value` if there is one."""
+
+    value: int | None = None
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+        if self.value is not None:
+            self._require_number("value", 1)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return len(set(values)) == len(values) and self.value in (None, sum(values))
+
+    def allows(self, partial: Sequence[int]) -> bool:
+        placed = [digit for digit in partial if digit]
+        unused = [digit for digit in range(1, len(partial) + 1) if digit not in placed]
+        least = sum(placed) + sum(unused[: partial.count(0)])
+        return (
+            len(set(placed)) == len(placed)
+            and least <= (self.value or least)
+            and super().allows(partial)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow(Rule):
+    """The first `circle` cells, read as one number, are the sum of the others."""
+
+    circle: int = 1
+    _sizes: ClassVar = range(2, 10**6)
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("circle", 1, len(self.cells) - 1)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        number = sum(
+            digit * 10**place for place, digit in enumerate(reversed(values[: self.circle]))
+        )
+        return number == sum(values[self.circle :])
+
+
+@dataclass(frozen=True, eq=False)
+class EqualSums(Rule):
+    """The first `split` cells have the same sum as the others."""
+
+    split: int
+    _sizes: ClassVar = range(2, 10**6)
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("split", 1, len(self.cells) - 1)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return sum(values[: self.split]) == sum(values[self.split :])
+
+
+class Zipper(Rule):
+    """Cells equally far from the middle have one sum, which a middle cell holds."""
+
+    def holds(self, values: Sequence[int]) -> bool:
+        half = len(values) // 2
+        sums = {values[i] + values[-1 - i] for i in range(half)}
+        return len(sums.union(values[half : len(values) - half])) == 1

@@ -1,0 +1,60 @@
+"""Solve an array of puzzles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sudokulab.backends import create
+from sudokulab.core.errors import InputError, WrongAnswerError
+from sudokulab.solving.checked_search import Limits, require_positive
+
+
+@dataclass(frozen=True)
+class ArrayResult:
+    """For each puzzle: its first solution or zeros, how many were found, and its status."""
+
+    solutions: NDArray[np.uint8]
+    counts: NDArray[np.int64]
+    statuses: NDArray[np.object_]
+
+
+def solve_array(
+    givens: ArrayLike, *, limit: int = 2, timeout: float | None = None, jobs: int = 1
+) -> ArrayResult:
+    """Solve classic 9x9 puzzles on the simd backend, with `jobs` threads, and check each answer.
+
+    `givens` has the shape (N, 81) or (N, 9, 9), with 0 for a blank, and so have the solutions.
+    A row with anything but digits is `invalid`.
+    """
+    limits, array = Limits(limit, timeout), np.asarray(givens)
+    require_positive("jobs", jobs)
+    if array.shape[1:] not in ((81,), (9, 9)) or array.dtype.kind not in "iuf":
+        raise InputError(
+            f"Expected numbers of shape (N, 81) or (N, 9, 9), not {array.dtype} {array.shape}."
+        )
+    create("simd").prepare()
+    from sudokulab.solving.batch import STATUSES, Chunk, solved, spans
+
+    flat = array.reshape(-1, 81)
+    valid = _valid_rows(flat)
+    digits = flat.astype(np.uint8, copy=False) if valid.all() else flat[valid].astype(np.uint8)
+    solutions, counts = np.zeros(flat.shape, np.uint8), np.zeros(len(flat), np.int64)
+    statuses = np.full(len(flat), "invalid", object)
+    rows, parts = np.flatnonzero(valid), list(spans(len(digits), limits, jobs))
+    for part, chunk in zip(
+        parts, solved((Chunk(digits[it], limits) for it in parts), jobs), strict=True
+    ):
+        if chunk.rejected.any():
+            raise WrongAnswerError(
+                f"The answer for row {rows[part][chunk.rejected][0]} failed the checker."
+            )
+        solutions[rows[part]], counts[rows[part]] = chunk.first_solutions(), chunk.counts
+        statuses[rows[part]] = np.array(STATUSES, object)[chunk.codes]
+    return ArrayResult(solutions.reshape(array.shape), counts, statuses)
+
+
+def _valid_rows(flat: NDArray[np.generic]) -> NDArray[np.bool_]:
+    if flat.dtype.kind in "iu" and flat.min(initial=0) >= 0 and flat.max(initial=0) <= 9:
+        return np.ones(len(flat), np.bool_)
+    return np.asarray(np.isin(flat, range(10)).all(axis=1))

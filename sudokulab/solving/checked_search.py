@@ -1,0 +1,142 @@
+"""One backend's search of one puzzle: timed, cut off at the limits, and checked."""
+
+from collections.abc import Callable
+from contextlib import closing
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+from sudokulab.backends import Backend, OutOfTimeError, Run
+from sudokulab.core.board import Grid
+from sudokulab.core.checker import check, find_clash
+from sudokulab.core.clock import deadline
+from sudokulab.core.errors import InputError, RefusedError, UsageError, WrongAnswerError, describe
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.result import Result, Stop, Times
+from sudokulab.solving.workers import usage
+
+_SLACK = 0.05  # seconds by which a solver may stop early and still mean our limit
+
+
+@dataclass(frozen=True)
+class Limits:
+    """How many solutions to look for, and the seconds and bytes that one puzzle may take."""
+
+    solutions: int = 2
+    seconds: float | None = None
+    memory: int | None = None
+
+    def __post_init__(self) -> None:
+        require_positive("limit", self.solutions)
+        if self.seconds is not None and not self.seconds > 0:
+            raise UsageError(f"timeout must be a positive number of seconds, not {self.seconds}.")
+
+
+def require_positive(name: str, value: object) -> None:
+    """Raise UsageError unless `value` is a whole number from 1 up."""
+    if not hasattr(value, "__index__") or value.__index__() < 1:
+        raise UsageError(f"{name} must be a whole number of at least 1, not {value!r}.")
+
+
+@dataclass
+class Search:
+    """The search itself, here or as the service of a worker."""
+
+    backend: Backend
+    spec: str
+    prepared: bool = False
+
+    def prepare(self) -> None:
+        """Import and compile."""
+        self.backend.prepare()
+        self.prepared = True
+
+    def serve(self, request: tuple[Puzzle, Limits], report: Callable[[Grid], None]) -> Result:
+        """In a worker. The parent has the puzzle and the grids already, so they are left out."""
+        puzzle, limits = request
+        # These two fill the caches of the board, so that no timed run pays for them.
+        find_clash(puzzle)
+        _ = puzzle.board.units_of
+        usage.reset_peak_memory()
+        result = self.run(puzzle, limits, report)
+        return replace(result, puzzle=None, solutions=(), memory=usage.peak_memory())
+
+    def run(
+        self, puzzle: Puzzle, limits: Limits, report: Callable[[Grid], None] | None = None
+    ) -> Result:
+        """Whatever the backend does, short of killing the process, becomes a result."""
+        found: dict[Grid, None] = {}
+        run, wall, cpu = Run(), perf_counter(), usage.cpu_seconds()
+        try:
+            if not self.prepared:
+                self.prepare()
+            run = Run(limits.solutions, limits.seconds)
+            wall, cpu = perf_counter(), usage.cpu_seconds()
+            stop, message = copy_context().run(self._collect, puzzle, run, found, report), ""
+        except OutOfTimeError:
+            stop, message = (
+                "timeout",
+                timeout_message(len(found), None if run.seconds_left > _SLACK else limits.seconds),
+            )
+        except Exception as error:
+            stop, message = _failure(error)
+            found.clear()
+            self.backend.close()  # What it keeps between puzzles may be broken.
+        run.begin("other")
+        phases = run._seconds
+        wall, cpu = perf_counter() - wall, usage.cpu_seconds() - cpu
+        times = Times(phases["encode"], phases["load"], phases["solve"], wall, cpu)
+        measures = times, run.counters, run.size
+        return Result(puzzle, self.spec, stop, tuple(found), message, puzzle.source, *measures)
+
+    def _collect(
+        self,
+        puzzle: Puzzle,
+        run: Run,
+        found: dict[Grid, None],
+        report: Callable[[Grid], None] | None,
+    ) -> Stop:
+        deadline.set(run._deadline)
+        run.begin("solve")
+        with closing(self.backend.solutions(puzzle, run)) as solutions:
+            for answer in solutions:
+                run.begin("other")
+                grid = tuple(answer)
+                if fault := "it was given before" if grid in found else check(puzzle, grid):
+                    raise WrongAnswerError(f"{fault}.")
+                found[grid] = None
+                if report:
+                    report(grid)
+                if len(found) == run.limit:
+                    return "limit"
+                run.begin("solve")
+        return "exhausted"
+
+
+def _failure(error: Exception) -> tuple[Stop, str]:
+    if isinstance(error, WrongAnswerError | InputError):  # The latter: a model that is no grid.
+        return "rejected", rejection_message(str(error))
+    if isinstance(error, MemoryError):
+        return "memory", "The backend ran out of memory."
+    return "refused" if isinstance(error, RefusedError) else "crash", describe(error)
+
+
+def clash_message(puzzle: Puzzle) -> str:
+    """What plainly rules out a solution, or nothing."""
+    clash = find_clash(puzzle)
+    return f"No solution: {clash}." if clash else ""
+
+
+def rejection_message(fault: str) -> str:
+    """For an answer that the checker did not pass."""
+    return f"The backend's answer failed the checker: {fault.removesuffix('.')}."
+
+
+def timeout_message(count: int, seconds: float | None) -> str:
+    """What is known when the time runs out after `count` solutions."""
+    when = f"in {seconds:g} s" if seconds else "before the solver's own limit"
+    if count == 0:
+        return f"No answer {when}."
+    if count == 1:
+        return f"One solution found, but whether it is the only one was not settled {when}."
+    return f"The count was not finished {when}, so there may be more."

@@ -1,0 +1,167 @@
+"""Ask several backends the same question, and see whether their answers can all be true."""
+
+import shlex
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Literal
+
+from sudokulab import backends as catalogue
+from sudokulab.backends import Backend
+from sudokulab.core.errors import UsageError
+from sudokulab.core.progress import counted
+from sudokulab.core.puzzle import Invalid, Puzzle
+from sudokulab.core.result import Result, Status
+from sudokulab.core.shown import Shown
+from sudokulab.formats.read import PuzzleLike, entries, parse
+from sudokulab.formats.write import write
+from sudokulab.solving.checked_search import Limits
+from sudokulab.solving.supervisor import Runner, apply
+
+DEFAULT_BACKENDS = ("pysat", "cpsat", "reference")
+DEFAULT_TIMEOUT = 10.0
+_SHRINK_SECONDS = 10.0
+
+Specs = Sequence[str | Backend] | str | Backend
+Verdict = Literal["agree", "disagree", "unconfirmed", "invalid"]
+
+
+@dataclass(frozen=True, repr=False)
+class CrossCheck(Shown):
+    """Each backend's result for one puzzle, and what they amount to. True if they agree.
+
+    After a disagreement, `shrunk` is a puzzle with fewer givens that still shows one, and
+    `command` repeats it.
+    """
+
+    results: tuple[Result, ...]
+    verdict: Verdict
+    message: str = ""
+    shrunk: Puzzle | None = None
+    command: str = ""
+
+    @property
+    def status(self) -> Status | None:
+        """The status that all backends agree on, or None."""
+        return self.results[0].status if self.verdict == "agree" else None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "agree"
+
+    def __repr__(self) -> str:
+        return f"<CrossCheck {self.verdict}: {self.message or self.results[0]}>"
+
+
+def crosscheck(
+    puzzle: PuzzleLike,
+    backends: Specs = DEFAULT_BACKENDS,
+    *,
+    limit: int = 2,
+    timeout: float | None = DEFAULT_TIMEOUT,
+) -> CrossCheck:
+    """Solve with each backend, and compare status, count and solutions."""
+    (checked,) = crosscheck_many([parse(puzzle)], backends, limit=limit, timeout=timeout)
+    return checked
+
+
+def crosscheck_many(
+    puzzles: Iterable[PuzzleLike],
+    backends: Specs = DEFAULT_BACKENDS,
+    *,
+    limit: int = 2,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    jobs: int = 1,
+) -> Generator[CrossCheck, None, None]:
+    """A cross-check for each puzzle, lazily and in order."""
+    runners = [Runner(catalogue.create(it), Limits(limit, timeout)) for it in panel_of(backends)]
+    return counted("Cross-checking", apply(_Panel(runners), entries(puzzles), jobs), puzzles)
+
+
+def panel_of(backends: Specs) -> list[str | Backend]:
+    """Who takes part. One backend alone is checked against the reference."""
+    listed = [backends] if isinstance(backends, str | Backend) else list(backends)
+    if not listed:
+        raise UsageError("A cross-check needs a backend to check.")
+    return listed + ["reference"] * (len(listed) == 1)
+
+
+def judge(results: Sequence[Result]) -> tuple[Verdict, str]:
+    """Whether these results for one puzzle agree, and if not, why.
+
+    Every solution has passed the checker, so a backend is wrong exactly when the checker
+    rejected its answer, or when it claims to have all solutions and lacks one that another found.
+    """
+    if results[0].stop == "invalid":
+        return "invalid", results[0].message
+    for result in results:
+        if result.stop == "rejected":
+            return "disagree", f"{result.backend}: {result.message}"
+    for result in results:
+        claimed = set(result.solutions)
+        for other in results if result.exhausted else ():
+            if not claimed.issuperset(other.solutions):
+                return "disagree", (
+                    f"{result.backend} says {result}, "
+                    f"but {other.backend} found a solution that it missed."
+                )
+    if silent := [result for result in results if not result.finished]:
+        return "unconfirmed", " ".join(f"{it.backend}: {it.message}" for it in silent)
+    return "agree", ""
+
+
+@dataclass
+class _Panel:
+    """The backends of a cross-check."""
+
+    runners: list[Runner]
+    shrink_seconds_left: float = 3 * _SHRINK_SECONDS  # One fault can spoil a million puzzles.
+
+    def __call__(self, puzzle: Puzzle | Invalid) -> CrossCheck:
+        results = tuple(run(puzzle) for run in self.runners)
+        checked = CrossCheck(results, *judge(results))
+        if checked.verdict != "disagree" or isinstance(puzzle, Invalid):
+            return checked
+        started = perf_counter()
+        shrunk = self._shrink(puzzle, started + min(self.shrink_seconds_left, _SHRINK_SECONDS))
+        self.shrink_seconds_left -= perf_counter() - started
+        return replace(checked, shrunk=shrunk, command=self._command(shrunk))
+
+    def failure(self, puzzle: Puzzle | Invalid, error: Exception) -> CrossCheck:
+        results = tuple(runner.failure(puzzle, error) for runner in self.runners)
+        return CrossCheck(results, *judge(results))
+
+    def close(self) -> None:
+        for runner in self.runners:
+            runner.close()
+
+    def _shrink(self, puzzle: Puzzle, deadline: float) -> Puzzle:
+        """Drop givens and candidates, one at a time, for as long as the disagreement stays."""
+        shrinking = True
+        while shrinking:
+            shrinking = False
+            for cell in [None, *puzzle.given_cells]:
+                if perf_counter() > deadline:
+                    break
+                smaller = (
+                    replace(puzzle, candidates=None)
+                    if cell is None
+                    else puzzle.with_givens({cell: 0})
+                )
+                if smaller != puzzle and self._disagree_afresh(smaller):
+                    puzzle, shrinking = smaller, True
+        return puzzle
+
+    def _disagree_afresh(self, puzzle: Puzzle) -> bool:
+        """With new solvers, as the printed command will have."""
+        fresh = [Runner(catalogue.create(it.backend), it.limits) for it in self.runners]
+        with closing(_Panel(fresh)):
+            return judge([run(puzzle) for run in fresh])[0] == "disagree"
+
+    def _command(self, puzzle: Puzzle) -> str:
+        limits = self.runners[0].limits
+        words = ["sudokulab", "crosscheck", write(puzzle, "line")]
+        for runner in self.runners:
+            words += ["-b", runner.spec]
+        words += ["--limit", str(limits.solutions), "--timeout", f"{limits.seconds or 'inf'}"]
+        return shlex.join(words)

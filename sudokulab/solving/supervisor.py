@@ -1,0 +1,158 @@
+"""Run one backend on puzzle after puzzle, within limits, and check all that it says."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import replace
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from sudokulab.backends import Backend
+from sudokulab.core.board import Grid
+from sudokulab.core.errors import describe
+from sudokulab.core.puzzle import Invalid, Puzzle
+from sudokulab.core.result import Result, Times
+from sudokulab.solving.checked_search import (
+    Limits,
+    Search,
+    clash_message,
+    require_positive,
+    timeout_message,
+)
+
+if TYPE_CHECKING:
+    from sudokulab.solving.workers.worker import Worker
+
+_BLOAT = 100 << 20  # bytes that a long-lived worker may grow by
+_GRACE = 0.3  # seconds that a worker gets to stop by itself, and so report its counters
+
+Answer = TypeVar("Answer", covariant=True)
+
+
+class Runner:
+    """A backend with its limits. It uses a worker process when it must, or if `isolate`d."""
+
+    def __init__(self, backend: Backend, limits: Limits, isolate: bool = False) -> None:
+        self.backend, self.limits, self.isolate = backend, limits, isolate
+        forced = backend._forced_settings(limits.solutions)
+        self.spec = (backend._rebuilt(**forced) if forced else backend).spec
+        self._search = Search(backend, self.spec)
+        self._worker: Worker | None = None
+        self._least_memory = 0
+        self._closed = False
+
+    def __call__(self, puzzle: Puzzle | Invalid, limits: Limits | None = None) -> Result:
+        """The result, whatever happens. Only Ctrl-C gets out."""
+        result = self._result(puzzle, limits or self.limits)
+        if result.count > 1 and result.puzzle and result.puzzle.prose:
+            unread = "The puzzle also has rules in prose, which were not read."
+            return replace(result, message=f"{result.message} {unread}".strip())
+        return result
+
+    def _result(self, puzzle: Puzzle | Invalid, limits: Limits) -> Result:
+        if isinstance(puzzle, Invalid):
+            return Result(None, self.spec, "invalid", message=puzzle.message, source=puzzle.source)
+        if message := clash_message(puzzle):
+            return Result(puzzle, self.spec, "exhausted", message=message, source=puzzle.source)
+        is_large = puzzle.board.side > (
+            self.backend._largest_in_process if puzzle.board.is_classic else 9
+        )
+        if self.isolate or is_large or not self.backend.interruptible:
+            return self._supervise(puzzle, limits)
+        return self._search.run(puzzle, limits)
+
+    def failure(self, puzzle: Puzzle | Invalid, error: Exception) -> Result:
+        """The result for a puzzle that was lost with its process."""
+        if isinstance(puzzle, Invalid):
+            return self(puzzle)
+        return Result(puzzle, self.spec, "crash", message=describe(error), source=puzzle.source)
+
+    def close(self) -> None:
+        """Release the solver and the worker."""
+        self.backend.close()
+        self._closed = True
+        if self._worker:
+            self._worker.close()
+
+    def _supervise(self, puzzle: Puzzle, limits: Limits) -> Result:
+        from sudokulab.solving.workers import worker as workers
+
+        worker = self._worker = self._worker or workers.Worker(self._search)
+        if self._closed:  # By another thread, on Ctrl-C.
+            worker.close()
+        started = perf_counter()
+        found: list[Grid] = []
+        try:
+            worker.start()
+            started = perf_counter()
+            timeout = limits.seconds and limits.seconds + _GRACE
+            result: Result = worker.call((puzzle, limits), found.append, timeout, limits.memory)
+        except workers.WorkerTimeoutError:
+            message = timeout_message(len(found), limits.seconds)
+            result = Result(puzzle, self.spec, "timeout", tuple(found), message, puzzle.source)
+        except workers.WorkerMemoryError as error:
+            result = replace(self.failure(puzzle, error), stop="memory")
+        except workers.WorkerError as error:
+            result = self.failure(puzzle, error)
+        else:
+            solutions = () if result.status == "error" else tuple(found)
+            result = replace(result, puzzle=puzzle, solutions=solutions)
+            return self._held_to(limits, result, worker) if self.isolate else result
+        return replace(result, times=Times(wall=perf_counter() - started))
+
+    def _held_to(self, limits: Limits, result: Result, worker: Worker) -> Result:
+        """A run that passed a limit between two looks of the supervisor has still passed it."""
+        used = result.memory or 0
+        self._least_memory = min(self._least_memory or used, used)
+        too_large = bool(limits.memory and used > limits.memory)
+        if too_large or used > min(self._least_memory + _BLOAT, 4 * _BLOAT):
+            worker.stop()  # What its heap keeps would count against the next run.
+        if result.stop == "rejected":
+            return result
+        if too_large:
+            return replace(
+                result, stop="memory", solutions=(), message="The run passed the memory limit."
+            )
+        if result.finished and limits.seconds and result.times.wall > limits.seconds:
+            return replace(
+                result,
+                stop="timeout",
+                solutions=result.solutions[: limits.solutions - 1],
+                message="The answer came after the time limit.",
+            )
+        return result
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Runner, (self.backend, self.limits, self.isolate)
+
+
+class Task(Protocol[Answer]):
+    """Work to be done on each entry of a batch."""
+
+    def __call__(self, puzzle: Puzzle | Invalid) -> Answer:
+        """The answer for one entry."""
+
+    def failure(self, puzzle: Puzzle | Invalid, error: Exception) -> Answer:
+        """The answer for an entry that was lost with its process."""
+
+    def close(self) -> None:
+        """Release solvers and workers."""
+
+
+def apply(
+    task: Task[Answer], puzzles: Iterable[Puzzle | Invalid], jobs: int
+) -> Generator[Answer, None, None]:
+    """The task's answers in order, from this process or from `jobs` workers."""
+    require_positive("jobs", jobs)
+
+    def answers() -> Generator[Answer, None, None]:
+        with closing(task):
+            if jobs == 1:
+                yield from map(task, puzzles)
+            else:
+                from sudokulab.solving.workers.pool import map_in_workers
+
+                yield from map_in_workers(task, puzzles, jobs, task.failure)
+
+    return answers()

@@ -1,0 +1,174 @@
+"""The batch path: the same answers and messages as the ordinary one, and checked just as hard."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import sudokulab as sl
+from sudokulab.backends.handwritten.simd import lanes
+from sudokulab.core.array_checker import are_repeats, are_solutions
+
+from helpers import (
+    EASY,
+    EASY_SOLUTION,
+    HARD,
+    SMALL,
+    TWO_SOLUTIONS,
+    TYPO,
+    digits,
+    python,
+    random_givens,
+)
+
+
+def test_it_agrees_with_pysat_on_random_puzzles():
+    givens = random_givens(1500, seed=1)
+    ours = sl.solve_array(givens, limit=4, jobs=2)
+    theirs = list(sl.solve_many(givens, "pysat", limit=4))
+    assert ours.statuses.tolist() == [result.status for result in theirs]
+    assert ours.counts.tolist() == [result.count for result in theirs]
+    assert set(ours.statuses) == {"unique", "multiple", "unsolvable"}
+    unique = np.flatnonzero(ours.statuses == "unique")
+    assert ours.solutions[unique].tolist() == [list(theirs[it].solution) for it in unique]
+
+
+def test_an_answer_does_not_depend_on_the_batch():
+    givens = random_givens(200, seed=2)
+    together = sl.solve_array(givens, limit=1).solutions
+    assert (sl.solve_array(givens[::-1], limit=1, jobs=2).solutions == together[::-1]).all()
+    assert [sl.solve(it, "simd", limit=1).solution or (0,) * 81 for it in givens[:20]] == list(
+        map(tuple, together[:20])
+    )
+
+
+def test_arrays_of_any_shape_and_a_bad_row():
+    grids = np.array([digits(EASY), [10] + [0] * 80, [257] + [0] * 80, digits(TYPO)]).reshape(
+        4, 9, 9
+    )
+    result = sl.solve_array(grids)
+    assert result.statuses.tolist() == ["unique", "invalid", "invalid", "unsolvable"]
+    assert (tuple(result.solutions[0].ravel()), result.solutions[1:].any()) == (
+        digits(EASY_SOLUTION),
+        False,
+    )
+    assert sl.solve_array(np.zeros((0, 81), int)).counts.size == 0
+    with pytest.raises(sl.InputError, match="shape"):
+        sl.solve_array(digits(EASY))
+
+
+def test_a_timeout_costs_only_its_own_lane():
+    result = sl.solve_array([digits(EASY), [0] * 81, digits(HARD)], limit=10**9, timeout=0.05)
+    assert result.statuses.tolist() == ["unique", "multiple", "unique"]
+
+
+def test_the_array_checker_agrees_with_the_plain_one():
+    random, solution = np.random.default_rng(3), np.array(digits(EASY_SOLUTION), np.uint8)
+    grids = np.tile(solution, (600, 1))
+    for grid in grids[:200]:
+        grid[random.integers(81)] = random.choice([0, 1, 5, 9, 10, 17, 33, 255])
+    for grid in grids[200:400]:
+        cells = random.integers(81, size=2)
+        grid[cells] = grid[cells[::-1]]
+    for grid in grids[400:]:
+        grid[:] = grid.reshape(9, 9)[
+            random.permutation(9) if random.random() < 0.5 else [0, 1, 2, 5, 4, 3, 6, 7, 8]
+        ].ravel()
+    for givens in (EASY, EASY[:27] + "." * 54, "." * 81):
+        puzzle = sl.parse(givens)
+        expected = [sl.check(puzzle, grid.tolist()) is None for grid in grids]
+        assert are_solutions(np.tile(np.uint8(puzzle.givens), (600, 1)), grids).tolist() == expected
+    assert are_repeats(
+        np.array([0, 1, 1, 1]), np.stack([solution, solution, grids[-1] * 0, solution])
+    ).tolist() == [False] * 3 + [True]
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda o, g: (o, g[:, ::-1]), lambda o, g: (np.tile(o, 2), np.tile(g, (2, 1)))]
+)
+def test_a_wrong_kernel_is_caught(cli, monkeypatch, spoil):
+    lanes.prepare()
+    slices = lanes.Search.slices
+    monkeypatch.setattr(lanes.Search, "slices", lambda self: (spoil(*it) for it in slices(self)))
+    done = cli("solve", EASY, "-b", "simd", "--format", "line")
+    assert (done.code, done.out, "failed the checker" in done.err) == (3, "error\n", True)
+    with pytest.raises(sl.WrongAnswerError):
+        sl.solve_array([digits(EASY)])
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_file_with_oddities_gives_what_the_ordinary_path_gives(cli, tmp_path, jobs):
+    oddities = [
+        "# note",
+        "",
+        EASY[:80],
+        TYPO,
+        "11" + "." * 79,
+        SMALL,
+        f"{EASY} # easy",
+        "O" + EASY[1:],
+        EASY.replace(".", "0"),
+    ]
+    lines = [line for oddity in oddities for line in [*[EASY] * 130, oddity]]
+    (tmp_path / "p").write_text("\r\n".join(lines))
+    arguments = ["solve", tmp_path / "p", "--format", "line"]
+    assert cli(*arguments, "--jobs", jobs) == cli(*arguments, "-b", "pysat")
+    backends = [record["backend"] for record in cli("solve", tmp_path / "p", "-f", "json").records]
+    assert {name[:5] for name in backends} == {"simd", "pysat"}
+
+
+def test_auto_chooses_by_the_size_of_the_batch():
+    def chosen(puzzles, **options):
+        return {result.backend.partition(":")[0] for result in sl.solve_many(puzzles, **options)}
+
+    assert chosen([TWO_SOLUTIONS]) == {"backtracking"}
+    assert chosen([EASY] * 20) == chosen([SMALL]) == chosen(["." * 81], limit=2000) == {"pysat"}
+    assert chosen(iter([sl.parse(EASY)] * 1000)) == {"simd"}
+
+
+def test_a_long_pipe_turns_to_simd():
+    command = [sys.executable, "-m", "sudokulab", "solve", "-", "--format", "json"]
+    done = subprocess.run(command, input=f"# many\n{EASY}\n" * 1100, capture_output=True, text=True)
+    assert ['"backend": "simd"' in line for line in done.stdout.splitlines()] == [False] * 999 + [
+        True
+    ] * 101
+
+
+def test_without_numba_auto_works_and_simd_says_why_not():
+    done = python(
+        "import sys; sys.modules['numba'] = None; import sudokulab as sl\n"
+        f"print(*{{it.status for it in sl.solve_many([sl.parse('{EASY}')] * 1000)}})\n"
+        f"print(sl.solve('{EASY}', 'simd').message)"
+    )
+    assert done.stdout == "unique\nsimd needs Numba, which cannot be imported here.\n"
+
+
+def test_the_conformance_suite_on_a_generic_processor(request, tmp_path):
+    environment = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    code = f"import sudokulab as sl; print(sl.solve('{EASY}', 'simd'), sl.backends.handwritten.simd.lanes.LANES)"
+    first, second = python(code, env=environment), python(code, env=environment)
+    assert (first.stdout, first.stderr.count("\n"), second.stderr) == ("unique 8\n", 1, "")
+    suite = [
+        sys.executable,
+        "-m",
+        "pytest",
+        request.path.with_name("test_conformance.py"),
+        "-k",
+        "simd",
+    ]
+    done = subprocess.run(
+        [*suite, "-p", "no:cacheprovider"], env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout
+
+
+def test_it_works_where_no_cache_can_be_written():
+    done = python(
+        "import numba.core.caching as caching, sudokulab as sl\n"
+        "def refuse(self): raise PermissionError\n"
+        "caching._CacheLocator.ensure_cache_path = refuse\n"
+        f"print(sl.solve('{EASY}', 'dlx'))"
+    )
+    assert (done.stdout, done.stderr.startswith("Compiling dlx")) == ("unique\n", True)

@@ -1,0 +1,280 @@
+import csv
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from filelock import FileLock
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sudokulab as sl
+from sudokulab.backends.handwritten.reference import Reference
+from sudokulab.comparison import statistics
+from sudokulab.comparison.study import expand, suite
+from sudokulab.core.shuffle import Shuffle
+
+from helpers import (
+    COMMAND,
+    EASY,
+    HARD,
+    SMALL,
+    TWO_SOLUTIONS,
+    TYPO,
+    is_gone,
+    pigeonhole,
+    puzzles_4x4,
+    solutions_4x4,
+    thinned,
+    wait_until,
+)
+
+TWO = ["-b", "reference", "-b", "backtracking"]
+
+
+def rows_in(folder):
+    return [json.loads(line) for line in (folder / "results.jsonl").read_text().splitlines()]
+
+
+def misbehaving(behave):
+    """The reference, except on a 4x4."""
+
+    class Planted(Reference):
+        name = "planted"
+
+        def solutions(self, puzzle, run):
+            if puzzle.board.side == 4:
+                yield from behave() or ()
+            else:
+                yield from super().solutions(puzzle, run)
+
+    return Planted()
+
+
+def test_alternatives_expand_to_their_product_and_start_fresh():
+    backends = list(expand("pysat:solver=cadical195/glucose4,scheme=extended/triad"))
+    assert [label for _, label in backends][1:3] == [
+        "pysat:solver=cadical195,scheme=triad",
+        "pysat:solver=glucose4,scheme=extended",
+    ]
+    assert [backend.settings["warm"] for backend, _ in backends] == [False] * 4
+    assert next(expand("pysat:warm=true"))[0].settings["warm"] is True
+
+
+@given(puzzles_4x4(), st.integers())
+def test_a_shuffle_keeps_the_solutions(puzzle, seed):
+    shuffle = Shuffle.drawn(puzzle.board, Random(seed))
+    assert set(map(shuffle.undo, solutions_4x4(shuffle.apply(puzzle)))) == solutions_4x4(puzzle)
+
+
+def test_a_shuffle_respects_boxes_that_are_not_square():
+    full = thinned(2, 3, 1)
+    shuffled = {Shuffle.drawn(full.board, Random(seed)).apply(full) for seed in range(20)}
+    assert len(shuffled) == 20
+    assert all(sl.check(sl.Puzzle(full.board), it.givens) is None for it in shuffled)
+
+
+def test_the_frame_and_the_folder(tmp_path):
+    frame = sl.compare([HARD, TYPO, TWO_SOLUTIONS], ["pysat", "reference"], seeds=3, out=tmp_path)
+    assert isinstance(frame, pd.DataFrame)
+    assert Counter(frame.status) == {"unique": 6, "unsolvable": 6, "multiple": 6}
+    assert (frame.disagreements, "cannot tell" in frame.verdict) == ([], True)
+    assert list(frame.ranking().solved) == [9, 9, 9]
+    hard = frame[(frame.puzzle == 0) & (frame.backend == "pysat")]
+    assert hard.conflicts.nunique() > 1  # Each seed is another formula,
+    assert (hard.load > 0).all()  # on a fresh solver.
+    assert (frame.memory > 5e6).all()
+    assert len({tuple(row["solutions"]) for row in rows_in(tmp_path) if row["puzzle"] == 0}) == 1
+    assert [row["backend"][0] for row in rows_in(tmp_path)[:4]] == list("prrp")
+    pd.testing.assert_frame_equal(sl.load_comparison(tmp_path), frame)
+
+
+def test_counters_do_not_depend_on_the_order():
+    first, second = (
+        sl.compare(it, "pysat").sort_values("id") for it in ([HARD, EASY], [EASY, HARD])
+    )
+    assert list(first.conflicts) == list(second.conflicts)
+
+
+def eat():
+    return [b"x" * 10**7 for _ in iter(lambda: time.sleep(0.005), 0)]
+
+
+@pytest.mark.parametrize(
+    ("behave", "status", "stop"),
+    [
+        (lambda: time.sleep(999), "timeout", "timeout"),
+        (os.abort, "error", "crash"),
+        (eat, "error", "memory"),
+    ],
+)
+def test_a_worker_that_is_lost_costs_one_row(behave, status, stop):
+    timeout = 0.5 if stop == "timeout" else 20
+    frame = sl.compare([EASY, SMALL, EASY], [misbehaving(behave)], timeout=timeout, memory="300M")
+    assert list(frame.status) == ["unique", status, "unique"]
+    assert (frame.stop[1], frame.finished[1]) == (stop, False)
+
+
+def test_an_answer_after_the_limit_is_a_timeout():
+    frame = sl.compare([SMALL], [misbehaving(lambda: time.sleep(0.15))], timeout=0.05)
+    assert list(frame.status) == ["timeout"]
+
+
+def test_kissat_keeps_the_time_limit():
+    frame = sl.compare([pigeonhole(), EASY], "pysat:solver=kissat404", timeout=1, jobs=2)
+    assert list(frame.status) == ["timeout", "unique"]
+
+
+def test_a_disagreement_heads_the_report(cli, tmp_path):
+    with pytest.warns(UserWarning, match="disagree"):
+        sl.compare([EASY, SMALL], [misbehaving(tuple), "reference"], out=tmp_path)
+    done = cli("report", tmp_path)
+    assert done.code == 3
+    assert done.lines[0].startswith("THE BACKENDS DISAGREE")
+    assert "item 2: planted (seed 0) says unsolvable" in done.lines[1]
+    page = (tmp_path / "report.html").read_text()
+    assert page.index("backends disagree") < page.index("<table")
+    assert "disagree" in (tmp_path / "summary.tex").read_text()
+
+
+@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
+def test_it_resumes_after_a_kill_and_repeats_nothing(cli, tmp_path, sent):
+    (tmp_path / "p").write_text(f"{HARD}\n" * 12)
+    out = tmp_path / "out"
+    arguments = ["compare", tmp_path / "p", *TWO, "--seeds", "2", "--out", out]
+    results = out / "results.jsonl"
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.DEVNULL) as process:
+        wait_until(lambda: results.exists() and results.read_text().count("\n") >= 4)
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(sent)
+    assert wait_until(lambda: all(map(is_gone, children)), 10)
+    before = results.read_text()
+    assert before.count("\n") < 48
+    results.write_text(before + '{"version": 1, "puzz')
+    assert "Incomplete" in cli("report", out).out
+    assert cli(*arguments).code == 0
+    assert results.read_text().startswith(before)
+    assert (
+        len({(it["puzzle"], it["backend"], it["seed"]) for it in rows_in(out)})
+        == len(rows_in(out))
+        == 48
+    )
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stored")
+    sl.compare([EASY], ["reference", "backtracking"], out=folder)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([EASY, *TWO, "--timeout", 3], "timeout was 10.0, now 3.0"),
+        ([EASY, *TWO, "--seeds", 2], "seeds was 1, now 2"),
+        ([EASY, "-b", "reference"], "backends was"),
+        ([HARD, *TWO], "the puzzles differ"),
+    ],
+)
+def test_other_settings_are_refused(cli, stored, arguments, message):
+    done = cli("compare", *arguments, "--out", stored)
+    assert (done.code, message in done.err, len(rows_in(stored))) == (2, True, 2)
+
+
+def test_a_second_writer_is_refused(stored):
+    with FileLock(stored / ".lock"):
+        done = subprocess.run(
+            [*COMMAND, "compare", EASY, *TWO, "--out", stored], capture_output=True
+        )
+    assert (done.returncode, b"Another comparison" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("results.jsonl", lambda text: "oops\n" + text, "results.jsonl:1: Damaged"),
+        ("results.jsonl", lambda text: text * 2, "results.jsonl:3: This run is here twice"),
+        ("results.jsonl", lambda text: text.replace('"seed": 0', '"seed": 7'), "no run of this"),
+        ("study.json", lambda text: text.replace('"version": 1', '"version": 2'), "later release"),
+        ("results.jsonl", lambda text: text.replace('"seed": 0', '"seed": 0.0'), "no run of this"),
+        ("study.json", lambda text: text[:50], "Damaged"),
+    ],
+)
+def test_a_damaged_folder_says_where(cli, stored, tmp_path, name, damage, message):
+    folder = shutil.copytree(stored, tmp_path / "copy")
+    (folder / name).write_text(damage((folder / name).read_text()))
+    done = cli("report", folder)
+    assert (done.code, message in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("ending", ["", "\r"])
+def test_a_whole_last_line_is_kept_however_it_ends(cli, stored, tmp_path, ending):
+    folder = shutil.copytree(stored, tmp_path / "copy")
+    first = rows_in(folder)[0]
+    (folder / "results.jsonl").write_bytes((json.dumps(first) + ending).encode())
+    assert cli("compare", EASY, *TWO, "--out", folder).code == 0
+    assert (rows_in(folder)[0], len(rows_in(folder))) == (first, 2)
+
+
+def test_version_1_of_the_folder_still_opens(request):
+    frame = sl.load_comparison(request.path.parents[1] / "stored" / "comparison-1")
+    assert list(frame.status) == ["unique"] * 4
+
+
+def test_names_stay_text(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name = r"=<script>$\input{x}_[bold]%.txt"
+    (tmp_path / name).write_text(f"{EASY}\n{EASY[1:]}\n")
+    monkeypatch.setitem(sl.backends.registry._registered, "_<b>$x^$", Reference)
+    done = cli("compare", name, HARD, "-b", "_<b>$x^$", "-b", "backtracking", "--out", "out")
+    assert (done.code, name in done.out) == (2, True)
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert ("&lt;script&gt;" in page, "<script" in page, "<b>" in page) == (True, False, False)
+    assert 'src="http' not in page
+    assert (
+        r"\$\textbackslash{}input\{x\}\_{[}bold{]}\%"
+        in (tmp_path / "out" / "summary.tex").read_text()
+    )
+    cells = {cell for row in csv.reader((tmp_path / "out" / "summary.csv").open()) for cell in row}
+    assert f"'{name}: 1 puzzle" in cells
+    assert {it.name for it in (tmp_path / "out").glob("*.pdf")} == {
+        "cactus.pdf",
+        "scatter.pdf",
+        "phases.pdf",
+    }
+
+
+def test_a_score_worked_out_by_hand():
+    """With a limit of 10, puzzles score (1 + 3)/2, (2 + 20)/2 and (4 + 6)/2."""
+    score = statistics.score(np.array([[1, 3], [2, np.inf], [4, 6]]), 10)
+    assert (score.solved, score.runs, score.par2, score.median, score.p95) == (5, 6, 6, 3.5, np.inf)
+    assert (score.low, score.high) == (2, 11)  # Each extreme is 1 resample in 27, above 2.5%.
+    assert statistics.score(np.arange(1.0, 101)[:, None], 1000).p95 == 95
+
+
+def test_the_interval_matches_the_binomial_distribution():
+    """The resampled mean of 50 ones and 50 zeros is Binomial(100, 1/2): 40 to 60 at 95%."""
+    assert statistics.interval(np.array([0.0, 1.0] * 50)) == pytest.approx((0.40, 0.60), abs=0.011)
+
+
+def test_a_win_needs_a_paired_difference_and_enough_puzzles():
+    base = np.geomspace(0.001, 5, 20)[:, None]
+    assert statistics.beats(base, base * 1.1, 10)  # Their own intervals overlap widely.
+    assert not statistics.beats(base * 1.1, base, 10)
+    assert not statistics.beats(base, base[::-1], 10)
+    assert not statistics.beats(np.ones((5, 30)), np.full((5, 30), 9), 10)
+
+
+def test_the_built_in_suite_is_proper():
+    puzzles = list(suite())
+    assert {puzzle.board.side for puzzle in puzzles} == {9, 16, 25}
+    assert {result.status for result in sl.solve_many(puzzles, "pysat")} == {"unique"}

@@ -1,0 +1,211 @@
+import base64
+import json
+import re
+import shutil
+import subprocess
+import xml.etree.ElementTree as ET
+from html.parser import HTMLParser
+from pathlib import Path
+
+import nbformat
+import pytest
+from IPython.core.formatters import DisplayFormatter
+from nbclient import NotebookClient
+
+import sudokulab as sl
+from sudokulab import rules
+from sudokulab.deduction.replay import replay
+from sudokulab.encodings import cnf
+
+from helpers import EASY, EASY_SOLUTION, HARD, SMALL, TWO_SOLUTIONS, TYPO, digits, thinned
+
+NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+SVG = "{http://www.w3.org/2000/svg}"
+NASTY = "</script><img src=x onerror=alert(1)>&$x$"
+
+
+def shown(thing):
+    """What Jupyter gets. It swallows a view's exception, so both views are also called directly."""
+    thing._repr_html_(), thing._repr_svg_()
+    return DisplayFormatter().format(thing)[0]
+
+
+def pictures(thing):
+    found = re.findall(r'src="data:image/svg\+xml;base64,([^"]*)"', shown(thing)["text/html"])
+    return [ET.fromstring(base64.b64decode(it)) for it in found]
+
+
+def cells(picture):
+    return [it for it in picture.iter(f"{SVG}g") if it.get("class") == "cell"]
+
+
+def having(shape, picture):
+    return [n for n, cell in enumerate(cells(picture)) if cell.find(SVG + shape) is not None]
+
+
+class Tags(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.attributes, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.attributes |= {name for name, _ in attributes}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_a_result_tells_givens_from_answers():
+    result = sl.solve(EASY)
+    (picture,) = pictures(result)
+    texts = [cell.find(f"{SVG}text") for cell in cells(picture)]
+    assert "".join(it.text for it in texts) == EASY_SOLUTION
+    assert [it.get("font-weight") == "bold" for it in texts] == [it != "." for it in EASY]
+    assert ET.tostring(ET.fromstring(shown(result)["image/svg+xml"])) == ET.tostring(picture)
+
+
+@pytest.mark.parametrize("side", [4, 25])
+def test_candidates_are_drawn_apart(side):
+    marks = [[2, side], *[range(1, side + 1)] * (side * side - 1)]
+    (picture,) = pictures(sl.Puzzle(sl.Board.classic(side), candidates=marks))
+    first, last = cells(picture)[0], cells(picture)[-1]
+    assert [it.text for it in first] == ["2", str(side)]
+    assert min(float(it.get("font-size")) for it in first) >= 8
+    assert len({(it.get("x"), it.get("y")) for it in last}) == side
+
+
+def test_conflicts_and_differences_are_marked():
+    assert having("rect", pictures(sl.parse("1.1.2" + "." * 11))[0]) == [0, 2]
+    caged = sl.parse("12" + "." * 14).with_rules(rules.Cage("r1c1 r1c2", 4))
+    assert having("rect", pictures(caged)[0]) == [0, 1]
+    explanation = sl.explain(TYPO)
+    assert having("rect", pictures(explanation)[0]) == sorted(explanation.conflict)
+    blanks = [cell for cell, digit in enumerate(digits(TWO_SOLUTIONS)) if not digit]
+    for thing, count in [(sl.solve(TWO_SOLUTIONS), 2), (sl.explain(TWO_SOLUTIONS), 1)]:
+        assert [having("circle", it) for it in pictures(thing)] == [blanks] * count
+
+
+def test_an_explanation_has_every_step():
+    explanation = sl.explain(HARD)
+    assert shown(explanation)["text/html"].count("<li>") == len(explanation.steps)
+    assert len(having("circle", pictures(explanation)[0])) == explanation.guesses
+
+
+def test_a_formula_is_a_summary():
+    html = shown(cnf.encode(sl.parse(EASY)))["text/html"]
+    assert len(html) < 2000
+    assert all(it in html for it in ["12,018 clauses", "11,664", "r1c1≠1 or r1c1≠2", "r1c1=5"])
+
+
+def test_what_has_no_grid_says_why():
+    (invalid,) = sl.solve_many(["123"])
+    assert invalid.message in Tags(shown(invalid)["text/html"]).text
+    giant = thinned(10, 10, 1)
+    assert all("too large" in shown(it)["text/html"] for it in (giant, sl.trace(giant)))
+
+
+def test_rules_that_no_picture_shows_are_named():
+    board = sl.Board.classic(6).with_rules(rules.AntiKnight()).without("row 1")
+    for thing in (board, sl.Puzzle(board), sl.solve(sl.Puzzle(board), limit=1)):
+        assert "Rules: AntiKnight, not row 1." in shown(thing)["text/html"]
+
+
+def test_a_cross_check_lists_each_answer():
+    text = Tags(
+        shown(sl.crosscheck(SMALL, ["pysat:solver=glucose4", "reference"]))["text/html"]
+    ).text
+    assert re.search(r"agree.*pysat:solver=glucose4unique.*referenceunique", text, re.DOTALL)
+
+
+def test_a_users_text_stays_text():
+    small = sl.parse(SMALL)
+    puzzle = sl.Puzzle(small.board, small.givens, source=NASTY, alphabet=(NASTY, "b", "c", "d"))
+    for thing in (puzzle, sl.solve(puzzle), sl.explain(puzzle), sl.trace(puzzle)):
+        html = shown(thing)["text/html"]
+        assert "onerror" not in Tags(html).attributes
+        assert html.count("</script>") == isinstance(thing, sl.Trace)
+        assert NASTY in "".join(pictures(thing)[0].itertext())
+
+
+@pytest.mark.parametrize(
+    "spec", ["backtracking:propagate=subsets", "backtracking:propagate=none", "dlx"]
+)
+def test_a_replay_reaches_each_solution(spec):
+    puzzle = sl.parse(EASY[:60] + "." * 21)
+    frames = list(replay(puzzle, sl.trace(puzzle, spec, limit=20)))
+    solved = [it for it in frames if isinstance(it.event, sl.events.Solved)]
+    assert len(solved) == 20
+    assert all(it.digits == it.event.grid for it in solved)
+
+
+def test_a_trace_is_refused_before_it_is_shown():
+    with pytest.raises(sl.RefusedError, match="Cage"):
+        sl.trace(sl.parse(SMALL).with_rules(rules.Cage("r1c1 r1c2", 3)), "dlx")
+
+
+def test_showing_a_trace_uses_none_of_it_up():
+    trace = sl.trace(HARD)
+    first = next(trace)
+    assert len(pictures(trace)) == 4
+    assert "The search goes on" in shown(sl.trace(HARD, "dlx"))["text/html"]
+    counters = sl.solve(HARD, "backtracking", limit=1).counters
+    figure = trace.plot_tree()
+    branches, dead_ends, solutions = figure.axes[0].collections
+    assert len(branches.get_segments()) == counters["guesses"]
+    assert (len(dead_ends.get_offsets()), len(solutions.get_offsets())) == (
+        counters["backtracks"],
+        1,
+    )
+    assert "image/png" in DisplayFormatter().format(figure)[0]
+    assert [first, *trace] == list(sl.trace(HARD))
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+def test_the_player_plays(tmp_path):
+    html = shown(sl.trace(EASY))["text/html"]
+    drive = """<script>
+    const slider = document.querySelectorAll("input")[1], seen = [];
+    const stage = slider.parentNode.parentNode;
+    const look = () => seen.push([...stage.querySelectorAll(".cell")].map(it => it.textContent));
+    slider.value = 1; slider.oninput(); look();
+    stage.querySelector("button").click();
+    setTimeout(() => { look(); document.body.textContent = JSON.stringify(seen) }, 60000);
+    </script>"""
+    (page := tmp_path / "page.html").write_text(f"<meta charset=utf-8>{html}{html}{drive}")
+    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]
+    flags += ["--virtual-time-budget=70000", f"--user-data-dir={tmp_path}"]
+    done = subprocess.run(["chromium", *flags, page.as_uri()], capture_output=True, timeout=120)
+    early, late = json.loads(Tags(done.stdout.decode()).text)
+    assert (early[0], early[2]) == ("5", "124")
+    assert "".join(late) == EASY_SOLUTION
+
+
+def executed(notebook, folder):
+    resources = {"metadata": {"path": folder}}
+    return NotebookClient(notebook, timeout=300, resources=resources, record_timing=False)
+
+
+def test_a_long_call_shows_progress_and_takes_it_away(tmp_path):
+    slow = "(time.sleep(0.1) or '1.3...2..1...4.3' for _ in range(20))"
+    code = (
+        f"import time, sudokulab as sl; results = list(sl.solve_many({slow}, 'reference', jobs=1))"
+    )
+    client = executed(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), tmp_path)
+    said, process = [], client.process_message
+    client.process_message = lambda it, *rest: said.append(str(it["content"])) or process(it, *rest)
+    (output,) = client.execute().cells[0].outputs
+    assert len({*re.findall(r"Solving: \d+, \d s", " ".join(said))}) > 1
+    assert output.data["text/html"] == ""
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda it: it.stem)
+def test_the_notebook_runs_from_top_to_bottom(path, tmp_path):
+    notebook = nbformat.read(path, 4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert all(cell.outputs for cell in code), "It is committed with its outputs."
+    assert not re.search(r"\._[a-z]|import _", "".join(cell.source for cell in code))
+    executed(notebook, tmp_path).execute()
+    noise = [it.text for cell in code for it in cell.outputs if it.get("name") == "stderr"]
+    assert all(text.startswith(("Compiling", "Matplotlib is building")) for text in noise)
