@@ -8,11 +8,11 @@ from ortools.sat.python import cp_model
 
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import InputError, unknown
+from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle, require_puzzle
 from sudokulab.encodings import cpsat_primitives
 from sudokulab.encodings.model import lower_rules, translating
 from sudokulab.encodings.reduction import open_digits
-from sudokulab.encodings.variables import digits_of
 
 __all__ = ["CpSatModel", "encode"]
 

@@ -10,9 +10,9 @@ from functools import lru_cache
 
 from sudokulab.core.board import Board, Cells, Grid
 from sudokulab.core.errors import RefusedError
+from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle, require_puzzle
 from sudokulab.encodings.reduction import open_digits
-from sudokulab.encodings.variables import digits_of
 from sudokulab.rules import AllDifferent
 
 __all__ = ["ExactCover", "encode"]

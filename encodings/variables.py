@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 
 from sudokulab.core.board import Board, Grid
 from sudokulab.core.errors import InputError
+from sudokulab.core.masks import digits_of
 
 # Literals whose value is known. They negate like any other, and never reach a clause.
 TRUE = 1 << 60
@@ -103,13 +104,3 @@ class CellVariables:
     def _meanings(self) -> dict[int, tuple[int, int]]:
         pairs = [(cell, digit) for cell, mask in enumerate(self._open) for digit in digits_of(mask)]
         return dict(enumerate(pairs, 1))
-
-
-@lru_cache(maxsize=1 << 16)
-def digits_of(mask: int) -> tuple[int, ...]:
-    """The digits of a bit mask, in ascending order."""
-    digits = []
-    while mask:
-        digits.append((mask & -mask).bit_length())
-        mask &= mask - 1
-    return tuple(digits)

@@ -1,3 +1,4 @@
+import inspect
 import shutil
 import tomllib
 from pathlib import Path
@@ -57,5 +58,17 @@ def test_links_checked_out_as_text_files(tmp_path):
     ]
 
 
-def test_every_lazy_name_is_public():
-    assert {name for names in sl._HOMES.values() for name in names} <= set(sl.__all__)
+def test_every_public_name_loads_and_none_is_shadowed_by_a_folder():
+    modules = {name for name in sl.__all__ if inspect.ismodule(getattr(sl, name))}
+    assert modules == {"backends", "events", "rules"}
+
+
+def test_no_file_hides_behind_an_underscore():
+    tops = ("sudokulab", "encodings", "backends")
+    files = (it for top in tops for it in (ROOT / top).rglob("_*.py"))
+    assert {it.stem for it in files} == {"__init__", "__main__"}
+
+
+def test_the_core_shows_itself_however_it_was_imported():
+    code = "from sudokulab.core.board import Board; print(Board.classic(4)._repr_svg_()[:4])"
+    assert python(code).stdout == "<svg\n"

@@ -10,8 +10,8 @@ from sudokulab.backends.handwritten.techniques import LEVELS, DeadEndError, Step
 from sudokulab.backends.interface import Backend, Run, Solutions
 from sudokulab.backends.spec import one_of
 from sudokulab.core.board import Board, require_units_only
+from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.encodings.variables import digits_of
 from sudokulab.events import Backtrack, Eliminate, Event, Guess, Place, Solved
 
 

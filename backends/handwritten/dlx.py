@@ -11,7 +11,7 @@ from sudokulab.encodings import exact_cover
 from sudokulab.events import Backtrack, Cover, Event, Guess, Place, Solved
 
 if TYPE_CHECKING:
-    from sudokulab.backends.dancing_links import _Search
+    from sudokulab.backends.handwritten.links import Search
 
 
 class Dlx(Backend):
@@ -20,9 +20,9 @@ class Dlx(Backend):
     name = "dlx"
 
     def prepare(self) -> None:
-        from sudokulab.backends.dancing_links import _prepare
+        from sudokulab.backends.handwritten.links import prepare
 
-        _prepare()
+        prepare()
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         from sudokulab.backends.handwritten.links import NODES, SOLVED
@@ -52,20 +52,20 @@ class Dlx(Backend):
                 yield from _tried(problem, search, depth)
 
 
-def _start(puzzle: Puzzle, run: Run) -> tuple[exact_cover.ExactCover, _Search]:
-    from sudokulab.backends.dancing_links import _Search
+def _start(puzzle: Puzzle, run: Run) -> tuple[exact_cover.ExactCover, Search]:
+    from sudokulab.backends.handwritten.links import Search
 
     run.begin("encode")
     problem = exact_cover.encode(puzzle)
     run.begin("load")
-    search = _Search(problem.rows, problem.primary, problem.secondary)
+    search = Search(problem.rows, problem.primary, problem.secondary)
     run.size = {"variables": len(problem.rows), "constraints": len(search.columns)}
     run.begin("solve")
     run.check_time()
     return problem, search
 
 
-def _tried(problem: exact_cover.ExactCover, search: _Search, depth: int) -> Iterator[Event]:
+def _tried(problem: exact_cover.ExactCover, search: Search, depth: int) -> Iterator[Event]:
     """The events of the latest row: its column if that was just chosen, itself, and the others."""
     from sudokulab.backends.handwritten.links import COLUMN, DOWN, RIGHT, ROW, SIZE
 

@@ -5,10 +5,16 @@ has a row of `links`. Primary columns form a ring with the root; a secondary one
 so it is never chosen, only covered.
 """
 
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
+from itertools import chain
+
 import numpy as np
 from numpy.typing import NDArray
 
-from sudokulab.backends.handwritten.jit import compiled, inner
+from sudokulab.backends.handwritten.jit import HAVE_NUMBA, announcing, compiled, inner
+
+_WORK = 5_000_000 if HAVE_NUMBA else 20_000  # for one slice of a search, in columns scanned
 
 Links = NDArray[np.int32]
 Numbers = NDArray[np.int64]
@@ -131,3 +137,45 @@ def advance(links: Links, path: Numbers, state: Numbers, steps: int) -> int:
         state[GUESSES] += links[links[row, COLUMN], SIZE] > 1
         state[RETREATING], outcome = 0, TRIED
     return outcome
+
+
+class Search:
+    """One problem in links, and how far its search has come."""
+
+    def __init__(
+        self,
+        rows: Sequence[Sequence[Hashable]],
+        primary: Sequence[Hashable],
+        secondary: Sequence[Hashable],
+    ) -> None:
+        prepare()
+        self.columns = [*primary, *secondary]
+        number = {column: index for index, column in enumerate(self.columns)}
+        entries = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int64)
+        lengths = np.fromiter(map(len, rows), np.int64)
+        self.links = link(entries, lengths, len(primary), len(self.columns))
+        self.path = np.zeros(len(primary) + 1, np.int64)
+        self.state = np.zeros(5, np.int64)
+
+    def outcomes(self, steps: int | None = None) -> Iterator[int]:
+        """How each slice ended. Between two, Python can look at the clock and at Ctrl-C."""
+        steps = steps or _WORK // (len(self.columns) + 100) + 1
+        while (outcome := advance(self.links, self.path, self.state, steps)) != EXHAUSTED:
+            yield outcome
+
+    def nodes(self) -> Numbers:
+        """A node of each row that is chosen now."""
+        return self.path[: self.state[LEVEL]]
+
+    def rows(self) -> list[int]:
+        """The rows that are chosen now."""
+        chosen: list[int] = self.links[self.nodes(), ROW].tolist()
+        return chosen
+
+
+@cache
+def prepare() -> None:
+    """Compile the kernel, or read it from disk."""
+    with announcing("dlx"):
+        one = np.ones(1, np.int64)
+        advance(link(one - 1, one, 1, 1), one, np.zeros(5, np.int64), 1)

@@ -1,5 +1,6 @@
 """Pencil marks: the digits placed so far and each cell's candidates, with undo."""
 
+from sudokulab.core.masks import mask_of
 from sudokulab.core.puzzle import Puzzle
 
 
@@ -13,7 +14,7 @@ class Marks:
         self.placed = [0] * len(board.units)  # the digits that each unit holds
         self._trail: list[tuple[int, int]] = []
         for cell, digits in enumerate(puzzle.candidates or ()):
-            self.candidates[cell] = sum(1 << digit - 1 for digit in digits)
+            self.candidates[cell] = mask_of(digits)
         for cell in puzzle.given_cells:
             self.place(cell, puzzle.givens[cell])
             self._trail.clear()

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sudokulab.backends.handwritten.marks import Marks
-from sudokulab.encodings.variables import digits_of
+from sudokulab.core.masks import digits_of
 
 
 class Step(NamedTuple):

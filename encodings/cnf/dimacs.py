@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Literal
 
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError
-from sudokulab.encodings.variables import CellVariables, digits_of
+from sudokulab.core.masks import digits_of
+from sudokulab.encodings.variables import CellVariables
 
 if TYPE_CHECKING:
     from sudokulab.encodings.cnf import Cnf

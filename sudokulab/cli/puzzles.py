@@ -3,7 +3,8 @@
 import csv
 import sys
 
-from sudokulab.display.picture import Picture, Sheet
+from sudokulab.core.picture import Picture
+from sudokulab.display.svg import Sheet
 from sudokulab.formats import write
 from sudokulab.generator.attempts import Made
 from sudokulab.generator.request import Request

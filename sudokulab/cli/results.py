@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from sudokulab.cli.terminal import in_colour, paint, printable
 from sudokulab.core.board import Grid
+from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
-from sudokulab.display.picture import Picture, Sheet
+from sudokulab.display.svg import Sheet
 from sudokulab.formats import write
 from sudokulab.formats.data.nested import JSON_VERSION
 

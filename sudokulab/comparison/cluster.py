@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from sudokulab.comparison.runs import Bench, Job, row_of
+from sudokulab.comparison.bench import Bench, Job, row_of
 from sudokulab.comparison.study import Row, versions
 from sudokulab.core.errors import SudokulabError, UsageError, describe
 from sudokulab.core.result import Result

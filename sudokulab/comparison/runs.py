@@ -1,100 +1,17 @@
-"""Make the runs of a plan, each in a supervised worker, and turn each result into a row."""
+"""Make every run of a plan that is missing, here or on a cluster, and store each row."""
 
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, nullcontext
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from random import Random
 
-from sudokulab.backends import Backend
 from sudokulab.comparison import store
-from sudokulab.comparison.study import FORMAT_VERSION, Key, Plan, Row, Study, digest, machine
-from sudokulab.core.puzzle import Puzzle
-from sudokulab.core.result import Result
-from sudokulab.core.shuffle import Shuffle
+from sudokulab.comparison.bench import Bench, Job
+from sudokulab.comparison.study import Plan, Row, Study
 from sudokulab.core.wording import plural
-from sudokulab.solving.checked_search import Limits, require_positive
-from sudokulab.solving.supervisor import Runner
-
-
-@dataclass(frozen=True)
-class Job:
-    """One run, with all that another machine needs to make it."""
-
-    key: Key
-    identity: str
-    puzzle: Puzzle
-    backend: Backend
-    limits: Limits
-    jobs: int
-
-
-class Bench:
-    """Idle runners for each backend. A process serves one backend, and one job at a time."""
-
-    def __init__(self) -> None:
-        self._idle: dict[str, SimpleQueue[Runner]] = {}
-        self._all: list[Runner] = []
-        self._closed = False
-
-    def run(self, job: Job) -> Row:
-        """Seed 0 is the puzzle as given, and any other a shuffle of it."""
-        _, spec, seed = job.key
-        idle = self._idle.setdefault(spec, SimpleQueue())
-        try:
-            runner = idle.get_nowait()
-        except Empty:
-            self._all.append(runner := Runner(job.backend, job.limits, isolate=True))
-            if self._closed:
-                runner.close()
-        shuffle = (
-            Shuffle.drawn(job.puzzle.board, Random(f"{job.identity} {seed}")) if seed else None
-        )
-        result = runner(shuffle.apply(job.puzzle) if shuffle else job.puzzle)
-        idle.put(runner)
-        grids = map(shuffle.undo, result.solutions) if shuffle else result.solutions
-        return row_of(job, result, [digest(grid) for grid in grids])
-
-    def close(self) -> None:
-        """End every worker, busy or not."""
-        self._closed = True
-        for runner in self._all:
-            runner.close()
-
-
-def row_of(job: Job, result: Result, solutions: list[str]) -> Row:
-    """The stored form of a result. What a killed worker never reported is null, not 0."""
-    times = result.times
-
-    def measured(seconds: float) -> float | None:
-        return round(seconds, 7) if times.cpu or result.finished else None
-
-    return Row(
-        version=FORMAT_VERSION,
-        puzzle=job.key[0],
-        id=job.identity,
-        backend=job.key[1],
-        seed=job.key[2],
-        status=result.status,
-        stop=result.stop,
-        count=result.count,
-        solutions=solutions,
-        wall=round(times.wall, 7),
-        cpu=measured(times.cpu),
-        encode=measured(times.encode),
-        load=measured(times.load),
-        solve=measured(times.solve),
-        memory=result.memory,
-        size=dict(result.size),
-        counters=dict(result.counters),
-        message=result.message,
-        host=machine()["host"],
-        jobs=job.jobs,
-    )
+from sudokulab.solving.checked_search import require_positive
 
 
 def carry_out(

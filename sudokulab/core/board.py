@@ -18,8 +18,8 @@ from math import isqrt
 from typing import Any, Literal
 
 from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
+from sudokulab.core.rule import AllDifferent, Position, Rule
 from sudokulab.core.shown import Pictured
-from sudokulab.rules import AllDifferent, Position, Rule
 
 MAX_SIDE = 400
 

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from sudokulab.core.board import Board, Cells
 from sudokulab.core.puzzle import Puzzle, require_puzzle
-from sudokulab.rules import AllDifferent, Rule
+from sudokulab.core.rule import AllDifferent, Rule
 
 _Reader = Callable[[Sequence[int]], Sequence[int]]
 

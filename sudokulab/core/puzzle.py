@@ -9,8 +9,8 @@ from typing import Any
 
 from sudokulab.core.board import Board, Grid, a_board
 from sudokulab.core.errors import InputError, UsageError
+from sudokulab.core.rule import Rule
 from sudokulab.core.shown import Pictured
-from sudokulab.rules import Rule
 
 Candidates = tuple[frozenset[int], ...]
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.backends.handwritten.techniques import SUBSETS, WITH_RULES, Step, deduce
 from sudokulab.core.board import Cells, Grid
+from sudokulab.core.masks import digits_of
 from sudokulab.core.progress import progress
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.core.shown import Pictured
 from sudokulab.deduction import diagnosis, words
 from sudokulab.deduction.diagnosis import Oracle, UndecidedError
-from sudokulab.encodings.variables import digits_of
 from sudokulab.formats.read import PuzzleLike, parse
 from sudokulab.rules import Rule
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sudokulab import backends
 from sudokulab.backends import Backend, Run
+from sudokulab.core import shown
 from sudokulab.core.checker import check, find_clash
 from sudokulab.core.errors import WrongAnswerError
 from sudokulab.core.progress import progress
@@ -41,10 +42,9 @@ class Trace(Shown, Iterator[Event]):
 
     def plot_tree(self, axes: Axes | None = None) -> Figure:
         """The tree of guesses, with its dead ends and solutions: on `axes`, or in a new figure."""
-        from sudokulab.display.search_tree import plot_tree
-
         with progress("Searching"):
-            return plot_tree(self._afresh(), self._backend.spec, axes)
+            figure: Figure = shown.display.plot_tree(self._afresh(), self._backend.spec, axes)
+        return figure
 
     def __repr__(self) -> str:
         return f"<Trace of {self._backend.spec} on {self.puzzle!r}>"

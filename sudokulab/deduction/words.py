@@ -7,10 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sudokulab.backends.handwritten.techniques import Step
+from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.deduction.diagnosis import MOST_REPAIRS
-from sudokulab.display.digits import Mark
-from sudokulab.display.picture import Picture
 from sudokulab.formats.write import draw
 
 if TYPE_CHECKING:

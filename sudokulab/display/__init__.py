@@ -1,1 +1,12 @@
-"""Pictures, charts and notebook views."""
+"""Pictures, charts and notebook views.
+
+The folders below this one reach it through `core.shown.display`. Each function is imported on its
+first use, so nothing here is loaded until something is shown.
+"""
+
+import lazy_loader
+
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={"notebook": ["as_html", "as_svg"], "svg": ["draw"], "search_tree": ["plot_tree"]},
+)

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from html import escape
 from math import isqrt
-from typing import Literal
 
+from sudokulab.core.picture import Mark
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.display.board import CELL
-
-Mark = Literal["conflict", "open"]  # a cell that is to blame, and one that is guessed or can differ
 
 _STYLES = {
     "given": 'font-weight="bold"',

@@ -4,7 +4,8 @@ from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from sudokulab.display.picture import Picture
+from sudokulab.core.picture import Picture
+from sudokulab.display.svg import draw
 
 _LARGEST_DRAWN = 64
 
@@ -40,7 +41,7 @@ def numbered(items: Sequence[str], shown: int = 6) -> str:
 
 def image(picture: Picture, width: int | None = None) -> str:
     """At its own size unless told."""
-    data = b64encode(str(picture).encode()).decode()
+    data = b64encode(draw(picture).encode()).decode()
     size = f' width="{width}"' if width else ""
     words = escape(picture.caption or repr(picture.puzzle).strip("<>"))
     return f'<img alt="{words}"{size} src="data:image/svg+xml;base64,{data}">'

@@ -4,8 +4,9 @@ A picture goes into HTML as an image, and no view depends on a style sheet or a 
 what survives on GitHub, and in a notebook that JupyterLab does not trust yet.
 """
 
+from sudokulab.core.picture import Picture
 from sudokulab.display.markup import drawn, image
-from sudokulab.display.picture import Picture
+from sudokulab.display.svg import draw
 from sudokulab.display.views import View, view
 
 
@@ -17,7 +18,7 @@ def as_html(thing: object) -> str:
 
 def as_svg(thing: object) -> str | None:
     """The first picture of the view, if it has one."""
-    return next((str(it) for it in _parts(thing) if isinstance(it, Picture)), None)
+    return next((draw(it) for it in _parts(thing) if isinstance(it, Picture)), None)
 
 
 def _parts(thing: object) -> View:

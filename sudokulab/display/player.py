@@ -6,14 +6,14 @@ from importlib.resources import files
 from itertools import islice
 from typing import Any
 
+from sudokulab.core.masks import digits_of
+from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.wording import plural
 from sudokulab.deduction.replay import Frame, replay
 from sudokulab.deduction.trace import Trace
-from sudokulab.display.digits import Mark, Pen
+from sudokulab.display.digits import Pen
 from sudokulab.display.markup import drawn, image, paragraph
-from sudokulab.display.picture import Picture
-from sudokulab.encodings.variables import digits_of
 from sudokulab.events import Backtrack, Cover, Eliminate, Guess, Place, Solved
 
 _MOST_STEPS = 2000

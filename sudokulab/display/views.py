@@ -6,15 +6,14 @@ from functools import singledispatch
 
 from sudokulab.backends.registry import shortened
 from sudokulab.core.board import Board
+from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.core.wording import duration, plural
 from sudokulab.deduction import words
 from sudokulab.deduction.explain import Explanation
 from sudokulab.deduction.trace import Trace
-from sudokulab.display.digits import Mark
 from sudokulab.display.markup import numbered, paragraph, table
-from sudokulab.display.picture import Picture
 from sudokulab.display.player import player
 from sudokulab.encodings.cnf import Cnf
 from sudokulab.solving.crosscheck import CrossCheck

@@ -20,8 +20,13 @@ COMMON_SIDES = (4, 6, 8, 9, 12, 16, 25, 36)
 
 @dataclass
 class Reading:
-    """One input: its name, the user's choices, and where to say which convention was applied."""
+    """One input: its name, the user's choices, and where to say which convention was applied.
 
+    Text may hold data, and data text. The text reader gets at the data reader through
+    `read_literal`, which takes a line, its number, what was said above it, and this reading.
+    """
+
+    read_literal: Callable[[str, int, Statements, "Reading"], Iterator[Entry]]
     name: str = ""
     box: Box | None = None
     alphabet: Alphabet | None = None

@@ -16,7 +16,7 @@ from sudokulab.core.errors import InputError, UsageError
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.formats import source
 from sudokulab.formats.alphabets import parse_alphabet
-from sudokulab.formats.data.literals import is_literal, read_literals
+from sudokulab.formats.data.literals import is_literal, read_line, read_literals
 from sudokulab.formats.data.nested import puzzles_in
 from sudokulab.formats.draft import Block, Entry, Reading, singly
 from sudokulab.formats.statements import Statements
@@ -75,7 +75,8 @@ def start_reading(
     on_notice: Callable[[str], None] = warnings.warn,
 ) -> Reading:
     """A Reading with the user's choices checked."""
-    return Reading(name, parse_box(box), parse_alphabet(alphabet) if alphabet else None, on_notice)
+    symbols = parse_alphabet(alphabet) if alphabet else None
+    return Reading(read_line, name, parse_box(box), symbols, on_notice)
 
 
 def parse_box(box: Box | str | None) -> Box | None:

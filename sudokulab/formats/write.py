@@ -4,16 +4,17 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from sudokulab.core import shown
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import unknown
+from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.display.picture import Picture
 from sudokulab.formats import alphabets
 from sudokulab.formats.alphabets import Alphabet
 from sudokulab.formats.data.nested import JSON_VERSION
-from sudokulab.formats.draft import Reading, singly
+from sudokulab.formats.draft import singly
 from sudokulab.formats.fpuzzles.writer import as_fpuzzles
-from sudokulab.formats.read import PuzzleLike, parse, read_chunks
+from sudokulab.formats.read import PuzzleLike, parse, read_chunks, start_reading
 
 _LARGEST_IN_CHARACTERS = 25
 _NINE = bytes.maketrans(bytes(range(10)), b".123456789")
@@ -34,11 +35,12 @@ def write(puzzle: PuzzleLike, format: str = "grid") -> str:
         return text
     hint = f"# box {puzzle.board.box[0]}x{puzzle.board.box[1]}"
     both = f"{hint} alphabet {alphabets.name_of(_alphabet(puzzle, format))}"
+    quietly = start_reading("", on_notice=lambda _: None)
     for comment in ("", hint, both):
         commented = (
             f"{text} {comment}".strip() if format == "line" else f"{comment}\n{text}".lstrip("\n")
         )
-        if list(singly(read_chunks([commented], Reading()))) == [puzzle]:
+        if list(singly(read_chunks([commented], quietly))) == [puzzle]:
             return commented
     return as_json(puzzle)
 
@@ -130,5 +132,5 @@ _WRITERS: dict[str, Callable[[Puzzle], str]] = {
     "csv": _as_csv,
     "json": as_json,
     "fpuzzles": as_fpuzzles,
-    "svg": lambda puzzle: str(Picture(puzzle)),
+    "svg": lambda puzzle: shown.display.draw(Picture(puzzle)),
 }

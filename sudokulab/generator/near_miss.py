@@ -9,9 +9,9 @@ from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.backends.handwritten.techniques import other_rules
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import find_clash
+from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.reduction import open_digits
-from sudokulab.encodings.variables import digits_of
 from sudokulab.generator.chance import Chance
 from sudokulab.generator.request import Request
 from sudokulab.generator.work import PER_CELL, Work

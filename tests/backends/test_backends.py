@@ -189,7 +189,8 @@ def test_a_large_empty_board_starts_from_a_pattern():
 
 def test_a_plug_in_is_found_by_its_entry_point(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(
-        "from sudokulab.backends.handwritten.reference import Reference\nclass Mine(Reference): name = 'mine'"
+        "from sudokulab.backends.handwritten.reference import Reference\n"
+        "class Mine(Reference): name = 'mine'"
     )
     info = tmp_path / "mine-1.dist-info"
     info.mkdir()

@@ -147,7 +147,8 @@ def test_without_numba_auto_works_and_simd_says_why_not():
 
 def test_the_conformance_suite_on_a_generic_processor(request, tmp_path):
     environment = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    code = f"import sudokulab as sl; print(sl.solve('{EASY}', 'simd'), sl.backends.handwritten.simd.lanes.LANES)"
+    code = f"import sudokulab as sl; "
+        f"print(sl.solve('{EASY}', 'simd'), sl.backends.handwritten.simd.lanes.LANES)"
     first, second = python(code, env=environment), python(code, env=environment)
     assert (first.stdout, first.stderr.count("\n"), second.stderr) == ("unique 8\n", 1, "")
     suite = [

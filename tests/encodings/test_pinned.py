@@ -1,7 +1,7 @@
 """Formulas and generated puzzles are published, so they stay the same from byte to byte.
 
-The hashes are in pinned.txt. `python tests/encodings/test_pinned.py` adds those of new schemes, encodings
-and rules. To change one on purpose, delete its line first.
+The hashes are in pinned.txt. To add those of new schemes, encodings and rules, run this file with
+PYTHONPATH=tests. To change one on purpose, delete its line first.
 """
 
 import hashlib

@@ -15,6 +15,7 @@ from sudokulab.formats.fpuzzles.reader import is_fpuzzles, read_fpuzzles
 from sudokulab.formats.source import MAX_DEPTH, TOO_DEEP
 from sudokulab.formats.statements import RULE_WORDS, Statements
 from sudokulab.formats.text.lines import LONGEST_ROW, cells_of_record, classify
+from sudokulab.formats.text.reader import TextReader
 from sudokulab.formats.variants import is_rule_list, with_stored_rules
 
 JSON_VERSION = 1
@@ -84,8 +85,6 @@ def puzzles_in(
 
 
 def _in_text(text: str, line: int, said: Statements, reading: Reading) -> Iterator[Entry]:
-    from sudokulab.formats.text.reader import TextReader  # Text may hold data, and data text.
-
     if re.search(r"[\[{]", text):
         raise InputError("Expected a puzzle, but found brackets inside a string.")
     reader = TextReader(replace(reading, name=reading.place(line)))

@@ -7,7 +7,6 @@ from dataclasses import replace
 from sudokulab.core.board import MAX_SIDE
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.formats.data import literals
 from sudokulab.formats.draft import Block, Draft, Entry, Reading
 from sudokulab.formats.fpuzzles.links import LINK, unpack
 from sudokulab.formats.source import MAX_TEXT, TOO_LONG, whole_lines
@@ -80,7 +79,7 @@ class TextReader:
                 yield from self._linked(link[1])
             elif _LITERAL.match(text):
                 yield from self._end_grid()
-                yield from literals.read_line(text, self.number, self.said, self.reading)
+                yield from self._literal(text, self.number, self.said)
             elif len(text) > _LONGEST_LINE:
                 yield from self._end_grid()
                 yield self.reading.invalid(
@@ -122,10 +121,13 @@ class TextReader:
             yield from self._end_grid()
             self._hear(said)
 
+    def _literal(self, text: str, number: int, said: Statements) -> Iterator[Entry]:
+        return self.reading.read_literal(text, number, said, self.reading)
+
     def _linked(self, path: str) -> Iterator[Entry]:
         try:
             unpacked = unpack(path).replace("\n", " ")
-            found = list(literals.read_line(unpacked, self.number, self.said, self.reading))
+            found = list(self._literal(unpacked, self.number, self.said))
         except InputError as error:
             found = [self.reading.invalid(self.number, str(error))]
         yield from found or [self.reading.invalid(self.number, "The link holds no puzzle.")]
@@ -134,7 +136,7 @@ class TextReader:
         yield from self._end_grid()
         said = self.said.after_remark(line.remark)
         if line.text.startswith(("{", "[")):
-            yield from literals.read_line(line.text, line.number, said, self.reading)
+            yield from self._literal(line.text, line.number, said)
             return
         yield from self._pass(
             [Draft(cells_of_record(line.text), [line.number], said).finish(self.reading)]

@@ -27,7 +27,12 @@ from sudokulab.core.errors import SudokulabError, describe, describe_exit
 _POLL = 0.02  # seconds between two looks at a busy worker
 _START_UP = 300.0  # seconds for imports and compilation
 
-_CHILD = "import sys; sys.path[:] = sys.argv[1:]; from sudokulab.solving.workers.child import main; main()"
+_CHILD = """
+import sys
+sys.path[:] = sys.argv[1:]
+from sudokulab.solving.workers.child import main
+main()
+"""
 
 # The guardian waits on a pipe from the parent. If that closes, the parent has died, however it
 # died, and the worker goes too, with whatever it started, even from deep inside a solver.

@@ -1,32 +1,23 @@
 """Draw puzzles and their solutions as SVG."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from html import escape
 
-from sudokulab.core.board import Grid
 from sudokulab.core.checker import clashing_cells
+from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.display.board import CELL, INK, board_shapes, has_outside_clues
-from sudokulab.display.digits import Mark, Pen, in_cell
+from sudokulab.display.digits import Pen, in_cell
 
 _MARGIN, _CAPTION = 8, 24
 
 
-@dataclass(frozen=True)
-class Picture:
-    """A puzzle, perhaps with answers and marked cells. Givens that clash are always marked."""
-
-    puzzle: Puzzle | None
-    answers: Grid | None = None
-    caption: str = ""
-    marks: Mapping[int, Mark] = field(default_factory=dict)
-
-    def __str__(self) -> str:
-        sheet = Sheet()
-        sheet.add(self)
-        return str(sheet)
+def draw(picture: Picture) -> str:
+    """One picture, as a whole document."""
+    sheet = Sheet()
+    sheet.add(picture)
+    return str(sheet)
 
 
 class Sheet:

@@ -1,0 +1,20 @@
+"""What a picture shows. `display` draws it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sudokulab.core.board import Grid
+from sudokulab.core.puzzle import Puzzle
+
+Mark = Literal["conflict", "open"]  # a cell that is to blame, and one that is guessed or can differ
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A puzzle, perhaps with answers and marked cells. Givens that clash are always marked."""
+
+    puzzle: Puzzle | None
+    answers: Grid | None = None
+    caption: str = ""
+    marks: Mapping[int, Mark] = field(default_factory=dict)
