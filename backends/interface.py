@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping
+from dataclasses import dataclass, field
 from inspect import signature
 from pathlib import Path
 from time import perf_counter
@@ -15,6 +16,7 @@ from sudokulab.core.puzzle import Puzzle
 from sudokulab.events import Event
 
 Solutions = Generator[Grid, None, None]
+BatchSolutions = Iterator[tuple[Any, Any]]  # arrays: the indices of puzzles, and a grid for each
 
 
 class Run:
@@ -46,6 +48,19 @@ class Run:
             raise OutOfTimeError
 
 
+@dataclass
+class BatchRun:
+    """The limits of each puzzle of a batch, and what the backend reports about each.
+
+    `timed_out` and the values of `counters` are NumPy arrays, with an item for each puzzle.
+    """
+
+    limit: int
+    timeout: float | None
+    timed_out: Any
+    counters: Mapping[str, Any] = field(default_factory=dict)
+
+
 class Backend(ABC):
     """A way to solve puzzles. A subclass has a `name`, a docstring and `solutions`."""
 
@@ -54,6 +69,7 @@ class Backend(ABC):
     when_compared: ClassVar[Mapping[str, Any]] = {}  # other defaults, for a fair comparison
 
     _made_with: dict[str, Any]
+    _policy = ""  # the name of the policy that it was created for, such as "auto"
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         """Keep the arguments, since a subclass may take some that are not among its `options`."""
@@ -81,6 +97,16 @@ class Backend(ABC):
         The caller checks each grid, and closes the generator when it has enough. Call
         `run.check_time()` often, and raise RefusedError for a rule that you cannot express.
         """
+
+    def batch_solutions(self, masks: Any, run: BatchRun) -> BatchSolutions:
+        """Optional: solve many classic 9x9 puzzles at once. `solve` then uses it for those.
+
+        `masks` is a NumPy array with 81 candidate masks for each puzzle, digit d being bit d - 1.
+        Yield often, each time the indices of some puzzles and a solution of each. Give every
+        solution up to `run.limit`, or else set the puzzle's `run.timed_out`. With several jobs
+        this runs in several threads at once.
+        """
+        raise RefusedError(f"{self.name} takes no batches.")
 
     def events(self, puzzle: Puzzle, run: Run) -> Iterator[Event]:
         """The same search as `solutions`, step by step."""

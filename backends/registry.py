@@ -8,7 +8,6 @@ from sudokulab.backends.spec import format_spec, parse_spec
 from sudokulab.core.errors import UsageError, describe, unknown
 
 _BUILT_IN = {
-    "auto": "sudokulab.backends.adapters.pysat:Auto",
     "pysat": "sudokulab.backends.adapters.pysat:PySat",
     "cpsat": "sudokulab.backends.adapters.cpsat:CpSat",
     "backtracking": "sudokulab.backends.handwritten.backtracking:Backtracking",
@@ -17,6 +16,14 @@ _BUILT_IN = {
     "external": "sudokulab.backends.adapters.external:External",
     "reference": "sudokulab.backends.handwritten.reference:Reference",
 }
+# A policy chooses among backends. Only `solve` sees the whole input and applies it. Anywhere else
+# its name stands for its general backend, whose options it takes.
+POLICIES = {
+    "auto": (
+        "pysat",
+        "The quickest for the input: backtracking for one 9x9, simd for many, else pysat.",
+    )
+}
 _registered: dict[str, type[Backend]] = {}
 
 B = TypeVar("B", bound=type[Backend])
@@ -24,7 +31,7 @@ B = TypeVar("B", bound=type[Backend])
 
 def register(kind: B) -> B:
     """Make a Backend subclass known by its `name`. Also works as a decorator."""
-    if kind.name in _BUILT_IN:
+    if kind.name.lower() in {**POLICIES, **_BUILT_IN}:
         raise UsageError(f"The backend {kind.name!r} is built in. Choose another name.")
     _registered[kind.name.lower()] = kind
     return kind
@@ -32,21 +39,26 @@ def register(kind: B) -> B:
 
 def names() -> list[str]:
     """The built-in backends, those registered, and those that other packages offer."""
-    return list({**_BUILT_IN, **_registered, **_plug_ins()})
+    return list({**POLICIES, **_BUILT_IN, **_registered, **_plug_ins()})
 
 
 def create(spec: str | Backend, /, **settings: Any) -> Backend:
     """The backend of a SPEC. Keywords add settings, which may be Python objects."""
     if isinstance(spec, Backend):
-        return spec._rebuilt(**settings)
-    if not isinstance(spec, str):
+        backend, policy = spec._rebuilt(**settings), spec._policy
+    elif isinstance(spec, str):
+        name, listed = parse_spec(spec)
+        backend = lookup(name)(**{key: values[0] for key, values in listed.items()} | settings)
+        policy = name if name in POLICIES else ""
+    else:
         raise UsageError(f'A backend is a SPEC such as "pysat", or a Backend, not {spec!r}.')
-    name, listed = parse_spec(spec)
-    return lookup(name)(**{key: values[0] for key, values in listed.items()} | settings)
+    backend._policy = policy
+    return backend
 
 
 def lookup(name: str) -> type[Backend]:
     """The class that goes by this name."""
+    name = POLICIES[name][0] if name in POLICIES else name
     if name in _registered:
         return _registered[name]
     path = _BUILT_IN.get(name) or _plug_ins().get(name)

@@ -15,6 +15,7 @@ import numpy as np
 
 import sudokulab as sl
 from sudokulab.backends.handwritten.simd import lanes
+from sudokulab.core.mask_arrays import masks_of_givens
 
 import timing
 
@@ -44,7 +45,7 @@ def compare(name, lines, arguments, folder):
         with (folder / file).open("w") as opened:
             opened.writelines(islice(cycle(lines), size))
     givens = np.array([sl.parse(line).givens for line in lines], np.uint8)
-    masks, one = lanes.masks_of_givens(givens), sl.parse(lines[0])
+    masks, one = masks_of_givens(givens), sl.parse(lines[0])
     contenders = {
         "peer": lambda: process(shlex.split(arguments.peer), folder / "peer", folder) / peer_count,
         "kernel": lambda: clocked(lambda: list(lanes.Search(masks, 1).slices())) / len(masks),

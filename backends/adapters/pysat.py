@@ -148,13 +148,6 @@ class PySat(Backend):
         return solver
 
 
-class Auto(PySat):
-    """The quickest for the input: backtracking for one 9x9, simd for many, else pysat.
-
-    Only `solve` sees the whole input and chooses. Anywhere else this is pysat.
-    """
-
-
 class _LoadedBoard:
     """An empty board in a solver. Each puzzle leaves it with the solutions that it had."""
 

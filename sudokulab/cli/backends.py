@@ -39,9 +39,12 @@ def _counters(kept: tuple[str, ...]) -> str:
 
 
 def _backends() -> Iterator[list[str]]:
-    from sudokulab.backends.registry import lookup, names
+    from sudokulab.backends.registry import POLICIES, lookup, names
 
     for name in names():
+        if name in POLICIES:
+            yield [name, "", POLICIES[name][1]]
+            continue
         try:
             kind = lookup(name)
         except UsageError as error:

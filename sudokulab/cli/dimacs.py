@@ -67,9 +67,10 @@ def decode(
     """
     from sudokulab.cli.results import Printer
     from sudokulab.research.decode import decode as decode_files
+    from sudokulab.solving.results import Single
 
     with closing(Printer(options.chosen("format", form, FORMATS))) as show:
-        show(result := decode_files(cnf_file, solver_output))
+        show(Single(result := decode_files(cnf_file, solver_output)))
     if result.message:
         say(result.message, result.source)
     leave(exit_code(result))

@@ -56,6 +56,7 @@ def prove(
 
 def _report(proof: Proof) -> tuple[str, Exit]:
     from sudokulab.cli.results import Printer
+    from sudokulab.solving.results import Single
 
     result = proof.result
     if proof:
@@ -63,7 +64,7 @@ def _report(proof: Proof) -> tuple[str, Exit]:
         print(printable(f"{result.source}: {result.status}, {how}"))
         return f"verified {result.status}", exit_code(result)
     if result.status == "multiple":
-        Printer("grid")(result)
+        Printer("grid")(Single(result))
         return "multiple", Exit.UNSOLVED
     say(proof.message, result.source)
     return "not proved", Exit.WRONG if proof.checker or result.stop == "rejected" else Exit.UNSOLVED

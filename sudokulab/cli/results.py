@@ -3,8 +3,7 @@
 import csv
 import json
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sudokulab.cli.terminal import in_colour, paint, printable
 from sudokulab.core.board import Grid
@@ -14,9 +13,7 @@ from sudokulab.core.result import Result
 from sudokulab.display.svg import Sheet
 from sudokulab.formats import write
 from sudokulab.formats.data.nested import JSON_VERSION
-
-if TYPE_CHECKING:
-    from sudokulab.solving.batch import Chunk
+from sudokulab.solving.results import Results
 
 _GRIDS_SHOWN = 2
 
@@ -25,26 +22,22 @@ class Printer:
     """Prints results to standard output in one format."""
 
     def __init__(self, form: str) -> None:
-        self._print: Callable[[Result], None] = getattr(self, f"_{form}")
+        self._form = form
         self._started = False
         self._sheet = Sheet()
 
-    def __call__(self, result: Result) -> None:
-        """Print one result."""
-        self._print(result)
-        self._started = True
-
-    def chunk(self, chunk: "Chunk") -> None:
-        """Print many results: as lines, without an object for each."""
-        if self._print == self._line and chunk.is_plain:
-            sys.stdout.write(chunk.lines())
+    def __call__(self, results: Results) -> None:
+        """Print some results."""
+        if self._form == "line":
+            sys.stdout.write(results.lines())
             return
-        for result in chunk:
-            self(result)
+        for result in results:
+            getattr(self, f"_{self._form}")(result)
+            self._started = True
 
     def close(self) -> None:
         """End the output. A picture is written only now, since its size comes first."""
-        if self._started and self._print == self._svg:
+        if self._started and self._form == "svg":
             print(self._sheet)
 
     def _grid(self, result: Result) -> None:
@@ -56,10 +49,6 @@ class Printer:
                 print(_drawn(puzzle, grid))
         if result.count > _GRIDS_SHOWN:
             print(f"# and {result.count - _GRIDS_SHOWN:,} more, which --format json lists")
-
-    def _line(self, result: Result) -> None:
-        puzzle, grid = result.puzzle, result.solution
-        print(write.as_line(puzzle, grid) if puzzle and grid else result.status)
 
     def _json(self, result: Result) -> None:
         print(json.dumps(as_record(result)))

@@ -45,26 +45,21 @@ def solve(
     """
     from sudokulab.backends import create
     from sudokulab.cli.results import Printer
-    from sudokulab.core.result import Result
-    from sudokulab.solving.auto import route
-    from sudokulab.solving.checked_search import Limits
+    from sudokulab.solving.limits import Limits
+    from sudokulab.solving.solve import solve_stream
 
     show = Printer(options.chosen("format", form, FORMATS))
     items = options.read_blocks(inputs, box, alphabet)
     # Whoever writes to a pipe may be waiting for the answers so far.
     read_ahead = "-" not in inputs or jobs > 1 or not sys.stdin or sys.stdin.seekable()
-    outcomes = route(items, create(backend), Limits(limit, timeout), jobs, read_ahead)
+    stream = solve_stream(items, create(backend), Limits(limit, timeout), jobs, read_ahead)
     statuses: Counter[str] = Counter()
     code = Exit.OK
-    with progress("Solving") as meter, closing(outcomes), closing(show):
-        for outcome in outcomes:
-            if isinstance(outcome, Result):
-                show(outcome)
-                statuses[outcome.status] += 1
-            else:
-                show.chunk(outcome)
-                statuses += outcome.tally()
-            for result in [outcome] if isinstance(outcome, Result) else outcome.remarkable():
+    with progress("Solving") as meter, closing(stream), closing(show):
+        for results in stream:
+            show(results)
+            statuses.update(results.tally())
+            for result in results.remarkable():
                 if result.message:
                     say(result.message, result.source)
                 code = max(code, exit_code(result))

@@ -11,7 +11,7 @@ import numpy as np
 from sudokulab.comparison import statistics
 from sudokulab.comparison.statistics import Floats, Score
 from sudokulab.comparison.study import Row, Study
-from sudokulab.core.result import Result
+from sudokulab.core.result import FINISHED, Result
 from sudokulab.core.wording import duration, plural
 from sudokulab.solving.crosscheck import judge
 
@@ -164,7 +164,7 @@ class Analysis:
 
 def is_finished(row: Row) -> bool:
     """Whether the run answered the whole question within the limits."""
-    return row["stop"] in ("exhausted", "limit")
+    return row["stop"] in FINISHED
 
 
 def _interval(low: float, high: float) -> str:

@@ -9,8 +9,8 @@ from sudokulab.comparison.study import FORMAT_VERSION, Key, Row, digest, machine
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.core.shuffle import Shuffle
-from sudokulab.solving.checked_search import Limits
-from sudokulab.solving.supervisor import Runner
+from sudokulab.solving.limits import Limits
+from sudokulab.solving.supervisor import Supervisor
 
 
 @dataclass(frozen=True)
@@ -26,36 +26,36 @@ class Job:
 
 
 class Bench:
-    """Idle runners for each backend. A process serves one backend, and one job at a time."""
+    """Idle supervisors for each backend. A process serves one backend, and one job at a time."""
 
     def __init__(self) -> None:
-        self._idle: dict[str, SimpleQueue[Runner]] = {}
-        self._all: list[Runner] = []
-        self._closed = False
+        self._idle: dict[str, SimpleQueue[Supervisor]] = {}
+        self._all: list[Supervisor] = []
+        self.is_closed = False
 
     def run(self, job: Job) -> Row:
         """Seed 0 is the puzzle as given, and any other a shuffle of it."""
         _, spec, seed = job.key
         idle = self._idle.setdefault(spec, SimpleQueue())
         try:
-            runner = idle.get_nowait()
+            supervisor = idle.get_nowait()
         except Empty:
-            self._all.append(runner := Runner(job.backend, job.limits, isolate=True))
-            if self._closed:
-                runner.close()
+            self._all.append(supervisor := Supervisor(job.backend, job.limits, isolate=True))
+            if self.is_closed:
+                supervisor.close()
         shuffle = (
             Shuffle.drawn(job.puzzle.board, Random(f"{job.identity} {seed}")) if seed else None
         )
-        result = runner(shuffle.apply(job.puzzle) if shuffle else job.puzzle)
-        idle.put(runner)
+        result = supervisor(shuffle.apply(job.puzzle) if shuffle else job.puzzle)
+        idle.put(supervisor)
         grids = map(shuffle.undo, result.solutions) if shuffle else result.solutions
         return row_of(job, result, [digest(grid) for grid in grids])
 
     def close(self) -> None:
         """End every worker, busy or not."""
-        self._closed = True
-        for runner in self._all:
-            runner.close()
+        self.is_closed = True
+        for supervisor in self._all:
+            supervisor.close()
 
 
 def row_of(job: Job, result: Result, solutions: list[str]) -> Row:

@@ -1,17 +1,20 @@
 """Make every run of a plan that is missing, here or on a cluster, and store each row."""
 
 import warnings
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import closing, nullcontext
-from itertools import islice
 from pathlib import Path
+from threading import Lock
 
 from sudokulab.comparison import store
 from sudokulab.comparison.bench import Bench, Job
 from sudokulab.comparison.study import Plan, Row, Study
+from sudokulab.core.errors import require_positive
 from sudokulab.core.wording import plural
-from sudokulab.solving.checked_search import require_positive
+from sudokulab.solving.scheduler import in_order
+
+_AHEAD = 10_000  # runs for each job, so that one that times out does not keep the other jobs idle
 
 
 def carry_out(
@@ -40,28 +43,33 @@ def carry_out(
             )
             for key in study.pending()
         )
-        if scheduler:
-            from sudokulab.comparison.cluster import on_cluster
+        lock = Lock()
 
-            rows = on_cluster(waiting, scheduler, study.versions)
-        else:
-            rows = _here(waiting, jobs)
-        with closing(rows):
-            for row in rows:
+        def keep(row: Row) -> None:
+            with lock:
                 if append:
                     append(row)
                 study.rows.append(row)
                 on_progress(len(study.rows), study.planned)
+
+        if scheduler:
+            from sudokulab.comparison.cluster import on_cluster
+
+            with closing(on_cluster(waiting, scheduler, study.versions)) as rows:
+                for row in rows:
+                    keep(row)
+        else:
+            _run_here(waiting, jobs, keep)
     return study
 
 
-def _here(waiting: Iterator[Job], jobs: int) -> Generator[Row, None, None]:
-    with ThreadPoolExecutor(jobs) as threads, closing(Bench()) as bench:
-        if jobs == 1:
-            yield from map(bench.run, waiting)
-        running: set[Future[Row]] = set()
-        while running := running | {
-            threads.submit(bench.run, job) for job in islice(waiting, jobs - len(running))
-        }:
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (future.result() for future in done)
+def _run_here(waiting: Iterator[Job], jobs: int, keep: Callable[[Row], None]) -> None:
+    """A row is kept as soon as its run ends, whether or not earlier runs have."""
+    bench = Bench()
+
+    def run(job: Job) -> None:
+        row = bench.run(job)
+        if not bench.is_closed:  # Else Ctrl-C killed the worker, and the row says nothing.
+            keep(row)
+
+    deque(in_order(run, waiting, jobs, bench.close, _AHEAD), maxlen=0)

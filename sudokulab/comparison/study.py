@@ -20,11 +20,11 @@ from sudokulab.backends import Backend
 from sudokulab.backends.registry import lookup, shortened
 from sudokulab.backends.spec import format_spec, parse_spec
 from sudokulab.comparison.fingerprint import digest_of_file, fingerprint, is_ours
-from sudokulab.core.errors import InputError, UsageError
+from sudokulab.core.errors import InputError, UsageError, require_positive
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Stop
 from sudokulab.formats.read import read
-from sudokulab.solving.checked_search import Limits, require_positive
+from sudokulab.solving.limits import Limits
 
 FORMAT_VERSION = 1
 FAMILIES = ("pysat", "cpsat", "backtracking", "dlx")

@@ -180,6 +180,10 @@ class Board(Pictured):
     def _has_usual_boxes(self) -> bool:
         return self.regions == _classic(self.side, self.box).regions
 
+    @cached_property
+    def _is_classic_9x9(self) -> bool:
+        return self.box == (3, 3) and self.is_classic
+
     @property
     def _has_only_units(self) -> bool:
         return len(self.units) == len(self.scopes)

@@ -36,6 +36,12 @@ def unknown(kind: str, name: object, known: Iterable[str], advice: str = "") -> 
     return UsageError(" ".join(parts))
 
 
+def require_positive(name: str, value: object) -> None:
+    """Raise UsageError unless `value` is a whole number from 1 up."""
+    if not hasattr(value, "__index__") or value.__index__() < 1:
+        raise UsageError(f"{name} must be a whole number of at least 1, not {value!r}.")
+
+
 def describe(error: BaseException) -> str:
     """Our own errors speak for themselves; anyone else's need their type."""
     if isinstance(error, SudokulabError):

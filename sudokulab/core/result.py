@@ -21,6 +21,20 @@ Stop = Literal[
     "rejected",  # the backend gave a wrong answer
     "invalid",  # there was no puzzle to solve
 ]
+FINISHED = ("exhausted", "limit")
+
+
+def status_of(stop: Stop, count: int) -> Status:
+    """The one place where a status is derived. Only an exhausted search is unique or unsolvable."""
+    if stop == "invalid":
+        return "invalid"
+    if stop not in (*FINISHED, "timeout"):
+        return "error"
+    if count > 1:
+        return "multiple"
+    if stop == "exhausted":
+        return "unique" if count else "unsolvable"
+    return "solved" if count else "timeout"
 
 
 class Times(NamedTuple):
@@ -55,16 +69,8 @@ class Result(Pictured):
 
     @property
     def status(self) -> Status:
-        """Follows from `stop` and `count`: only an exhausted search is unique or unsolvable."""
-        if self.stop == "invalid":
-            return "invalid"
-        if self.stop not in ("exhausted", "limit", "timeout"):
-            return "error"
-        if self.count > 1:
-            return "multiple"
-        if self.exhausted:
-            return "unique" if self.solutions else "unsolvable"
-        return "solved" if self.solutions else "timeout"
+        """What `stop` and `count` amount to."""
+        return status_of(self.stop, self.count)
 
     @property
     def exhausted(self) -> bool:
@@ -74,7 +80,7 @@ class Result(Pictured):
     @property
     def finished(self) -> bool:
         """Whether the backend did all that was asked: it reached the limit or ran out of grids."""
-        return self.stop in ("exhausted", "limit")
+        return self.stop in FINISHED
 
     @property
     def count(self) -> int:

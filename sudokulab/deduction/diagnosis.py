@@ -10,8 +10,8 @@ from sudokulab.core.board import Cells, Grid
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.rules import Rule
-from sudokulab.solving.checked_search import Limits
-from sudokulab.solving.supervisor import Runner
+from sudokulab.solving.limits import Limits
+from sudokulab.solving.supervisor import Supervisor
 
 MOST_REPAIRS = 50
 
@@ -26,13 +26,13 @@ class Oracle:
     """Answers any number of questions with checked solutions, within one time limit."""
 
     def __init__(self, timeout: float | None) -> None:
-        self._runner = Runner(backends.create("pysat"), Limits(seconds=timeout))
+        self._supervisor = Supervisor(backends.create("pysat"), Limits(seconds=timeout))
         self._clock, self._timeout = Run(timeout=timeout), timeout
 
     def ask(self, puzzle: Puzzle, limit: int) -> Result:
         """The result, which may be a timeout."""
         seconds = self._timeout and round(self._clock.seconds_left, 2) + 1e-9
-        return self._runner(puzzle, Limits(limit, seconds))
+        return self._supervisor(puzzle, Limits(limit, seconds))
 
     def solutions(self, puzzle: Puzzle, limit: int = 1) -> tuple[Grid, ...]:
         """Up to `limit` solutions, and fewer only if there are no more."""
@@ -51,7 +51,7 @@ class Oracle:
 
     def close(self) -> None:
         """Release the solver."""
-        self._runner.close()
+        self._supervisor.close()
 
     def _out_of_time(self) -> UndecidedError:
         return UndecidedError(f"The rest was not worked out in {self._timeout:g} s.")

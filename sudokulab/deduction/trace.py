@@ -10,13 +10,13 @@ from sudokulab import backends
 from sudokulab.backends import Backend, Run
 from sudokulab.core import shown
 from sudokulab.core.checker import check, find_clash
-from sudokulab.core.errors import WrongAnswerError
+from sudokulab.core.errors import WrongAnswerError, require_positive
 from sudokulab.core.progress import progress
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.shown import Shown
 from sudokulab.events import Backtrack, Event, Solved
 from sudokulab.formats.read import PuzzleLike, parse
-from sudokulab.solving.checked_search import rejection_message, require_positive
+from sudokulab.solving.checked_search import rejection_message
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

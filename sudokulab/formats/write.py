@@ -82,8 +82,7 @@ def draw(puzzle: Puzzle, grid: Grid | None = None, paint: Paint = lambda _, text
 
 
 def _is_plain(puzzle: Puzzle) -> bool:
-    board = puzzle.board
-    return board.box == (3, 3) and board.is_classic and not (puzzle.candidates or puzzle.alphabet)
+    return puzzle.board._is_classic_9x9 and not (puzzle.candidates or puzzle.alphabet)
 
 
 def _alphabet(puzzle: Puzzle, form: str) -> Alphabet:

@@ -22,7 +22,8 @@ from sudokulab.generator.prover import Prover
 from sudokulab.generator.request import Request
 from sudokulab.generator.thinning import Thinned, thin, thin_in_lanes, without
 from sudokulab.generator.work import PER_CELL, OutOfBudgetError, Work
-from sudokulab.solving.checked_search import Limits, Search
+from sudokulab.solving.checked_search import Search
+from sudokulab.solving.limits import Limits
 
 
 class Made(NamedTuple):

@@ -6,10 +6,9 @@ from functools import cached_property
 from numbers import Real
 
 from sudokulab.core.board import Board, Box, Cells, a_board
-from sudokulab.core.errors import UsageError, unknown
+from sudokulab.core.errors import UsageError, require_positive, unknown
 from sudokulab.formats.read import parse_box
 from sudokulab.generator.work import MILLION
-from sudokulab.solving.checked_search import require_positive
 
 SYMMETRIES = ("rotational", "mirror")
 LEVELS = ("singles", "subsets", "search")

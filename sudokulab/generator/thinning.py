@@ -9,6 +9,7 @@ import numpy as np
 from sudokulab.core.array_checker import are_solutions
 from sudokulab.core.board import Board, Cells, Grid
 from sudokulab.core.errors import WrongAnswerError
+from sudokulab.core.mask_arrays import masks_of_givens
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.generator.chance import Numbers
 from sudokulab.generator.prover import Prover
@@ -96,7 +97,7 @@ def _are_unique(givens: np.ndarray, full: np.ndarray) -> np.ndarray:
     from sudokulab.backends.handwritten.simd import lanes
 
     lanes.prepare()
-    slices = lanes.Search(lanes.masks_of_givens(givens), 2).slices()
+    slices = lanes.Search(masks_of_givens(givens), 2).slices()
     owners, found = map(np.concatenate, zip(*slices, strict=True))
     differs = found.view("V81").ravel() != full.view("V81").ravel()[owners]
     _check(givens[owners[differs]], found[differs])

@@ -1,13 +1,17 @@
 """Solve an array of puzzles."""
 
+from contextlib import closing
 from dataclasses import dataclass
+from threading import Event
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sudokulab.backends import create
-from sudokulab.core.errors import InputError, WrongAnswerError
-from sudokulab.solving.checked_search import Limits, require_positive
+from sudokulab.core.errors import InputError, SudokulabError, WrongAnswerError, require_positive
+from sudokulab.solving.batch import Batch, spans
+from sudokulab.solving.limits import Limits
+from sudokulab.solving.scheduler import in_order
 
 
 @dataclass(frozen=True)
@@ -33,24 +37,23 @@ def solve_array(
         raise InputError(
             f"Expected numbers of shape (N, 81) or (N, 9, 9), not {array.dtype} {array.shape}."
         )
-    create("simd").prepare()
-    from sudokulab.solving.batch import STATUSES, Chunk, solved, spans
-
+    (backend := create("simd")).prepare()
     flat = array.reshape(-1, 81)
     valid = _valid_rows(flat)
     digits = flat.astype(np.uint8, copy=False) if valid.all() else flat[valid].astype(np.uint8)
     solutions, counts = np.zeros(flat.shape, np.uint8), np.zeros(len(flat), np.int64)
     statuses = np.full(len(flat), "invalid", object)
     rows, parts = np.flatnonzero(valid), list(spans(len(digits), limits, jobs))
-    for part, chunk in zip(
-        parts, solved((Chunk(digits[it], limits) for it in parts), jobs), strict=True
-    ):
-        if chunk.rejected.any():
-            raise WrongAnswerError(
-                f"The answer for row {rows[part][chunk.rejected][0]} failed the checker."
-            )
-        solutions[rows[part]], counts[rows[part]] = chunk.first_solutions(), chunk.counts
-        statuses[rows[part]] = np.array(STATUSES, object)[chunk.codes]
+    cancelled, batches = Event(), (Batch(digits[part], backend, limits) for part in parts)
+    with closing(in_order(lambda it: it.solve(cancelled), batches, jobs, cancelled.set)) as solved:
+        for part, batch in zip(parts, solved, strict=True):
+            if batch.failure:
+                raise SudokulabError(batch.failure)
+            if "error" in batch.tally():
+                row = rows[part][batch.statuses == "error"][0]
+                raise WrongAnswerError(f"The answer for row {row} failed the checker.")
+            solutions[rows[part]], counts[rows[part]] = batch.first_solutions(), batch.counts
+            statuses[rows[part]] = batch.statuses
     return ArrayResult(solutions.reshape(array.shape), counts, statuses)
 
 

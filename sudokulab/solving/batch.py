@@ -1,190 +1,189 @@
-"""Solve and check one chunk of puzzles, and several chunks on several threads."""
+"""Solve and check a batch of classic 9x9 puzzles as arrays, with no Python object for each."""
 
-import threading
-from collections import Counter, deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Event
 from time import perf_counter, thread_time
-from typing import TypeVar
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sudokulab.backends.handwritten.simd import lanes
-from sudokulab.backends.handwritten.simd.vector import LANES
+from sudokulab.backends import Backend, BatchRun
 from sudokulab.core.array_checker import are_repeats, are_solutions
 from sudokulab.core.checker import check
+from sudokulab.core.mask_arrays import Grids, masks_of, masks_of_givens
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.core.result import Result, Stop, Times
+from sudokulab.core.result import Result, Stop, Times, status_of
 from sudokulab.formats.draft import Block
 from sudokulab.solving.checked_search import (
-    Limits,
     clash_message,
     rejection_message,
+    stop_for,
     timeout_message,
 )
+from sudokulab.solving.limits import Limits
+from sudokulab.solving.results import Results
 
-STATUSES = ("unsolvable", "unique", "multiple", "timeout", "solved", "multiple", "error")
+_STOPS: tuple[Stop, ...] = get_args(Stop)
+_STATUSES = np.array([status_of(stop, count) for stop in _STOPS for count in range(3)], object)
 
-_LARGEST = 4096  # puzzles in a chunk, which then fits the processor's second cache
-_MOST_SOLUTIONS = 400_000  # that a chunk may have to keep
-
-T = TypeVar("T")
+_SMALLEST = 32  # puzzles in a batch: as many as the widest vector has lanes
+_LARGEST = 4096  # puzzles in a batch, which then fits the processor's L2 cache
+_MOST_SOLUTIONS = 400_000  # that a batch may have to keep
 
 
 @dataclass
-class Chunk:
-    """Some classic 9x9 puzzles and, after `solve`, what became of them.
+class Batch(Results):
+    """Some puzzles and, after `solve`, what became of them.
 
-    `grids` holds every solution found, ordered by the puzzles that own them.
+    `grids` holds every solution found, ordered by puzzle. `stops` indexes the values of `Stop`.
     """
 
-    givens: lanes.Grids
+    givens: Grids
+    backend: Backend
     limits: Limits
     puzzles: Block | Sequence[Puzzle] = ()
+    failure: str = ""
 
-    def solve(self, cancelled: threading.Event) -> "Chunk":
+    def solve(self, cancelled: Event) -> "Batch":
         """Search, and check every solution."""
-        wall, cpu = perf_counter(), thread_time()
-        listed = () if isinstance(self.puzzles, Block) else self.puzzles
-        masks = lanes.masks_of(listed) if listed else lanes.masks_of_givens(self.givens)
-        self.search = lanes.Search(masks, self.limits.solutions, self.limits.seconds)
-        slices = []
-        for found in self.search.slices():
-            slices.append(found)
-            if cancelled.is_set():
-                return self
+        wall, cpu, size = perf_counter(), thread_time(), len(self.givens)
+        self.run = BatchRun(self.limits.solutions, self.limits.seconds, np.zeros(size, np.bool_))
+        self.stops = np.full(size, _STOPS.index("exhausted"))
+        try:
+            owners = self._keep(self._search(cancelled))
+        except Exception as error:
+            owners, (stop, self.failure) = self._keep([]), stop_for(error)
+            self.stops[:] = _STOPS.index(stop)
         solving = perf_counter() - wall
-        owners = np.concatenate([owners for owners, _ in slices])
-        order = np.argsort(owners, kind="stable")
-        owners, self.grids = owners[order], np.concatenate([grids for _, grids in slices])[order]
-        self.counts = np.bincount(owners, minlength=len(masks))
-        self.starts = np.cumsum(self.counts) - self.counts
-        self.rejected = np.zeros(len(masks), np.bool_)
-        self.rejected[owners[~are_solutions(self.givens[owners], self.grids)]] = True
-        self.rejected[owners[are_repeats(owners, self.grids)]] = True
-        for index, puzzle in enumerate(listed):
-            if puzzle.candidates:
-                self.rejected[index] |= any(check(puzzle, it) for it in self._solutions(index))
+        if not self.failure:
+            self.stops[self.run.timed_out] = _STOPS.index("timeout")
+            self.stops[self.counts >= min(self.limits.solutions, 1 << 62)] = _STOPS.index("limit")
+            self.stops[self._wrongly_answered(owners)] = _STOPS.index("rejected")
         spent = solving, perf_counter() - wall, thread_time() - cpu
-        self.times = Times(0, 0, *(seconds / len(masks) for seconds in spent))
+        self.times = Times(0, 0, *(seconds / size for seconds in spent))
         return self
 
-    def __len__(self) -> int:
-        return len(self.givens)
-
     @cached_property
-    def codes(self) -> NDArray[np.int64]:
-        """Each puzzle's status, as an index into STATUSES."""
-        cut_short = (self.counts >= min(self.limits.solutions, 1 << 62)) | self.search.timed_out
-        return np.where(self.rejected, 6, np.minimum(self.counts, 2) + 3 * cut_short)
+    def statuses(self) -> NDArray[np.object_]:
+        """Each puzzle's status."""
+        return _STATUSES[self._codes]
 
-    @cached_property
-    def answered(self) -> NDArray[np.bool_]:
-        """Which puzzles have a solution to show."""
-        answered: NDArray[np.bool_] = (self.counts > 0) & ~self.rejected
-        return answered
-
-    def first_solutions(self) -> lanes.Grids:
+    def first_solutions(self) -> Grids:
         """For each puzzle, its first solution or zeros."""
-        if len(self.grids) == len(self) and self.answered.all():
+        answered = self._answered
+        if len(self.grids) == len(answered) and answered.all():
             return self.grids
         first = np.zeros_like(self.givens)
-        first[self.answered] = self.grids[self.starts[self.answered]]
+        first[answered] = self.grids[self.starts[answered]]
         return first
 
+    def __iter__(self) -> Iterator[Result]:
+        return map(self._result, range(len(self.givens)))
+
     def tally(self) -> Counter[str]:
-        """How many puzzles have each status."""
         tally: Counter[str] = Counter()
-        for status, count in zip(STATUSES, np.bincount(self.codes).tolist(), strict=False):
+        for status, count in zip(_STATUSES, np.bincount(self._codes).tolist(), strict=False):
             tally[status] += count
-        return tally
+        return +tally
 
     def remarkable(self) -> Iterator[Result]:
-        """The results that have more to say than a solution."""
-        return map(self.result, np.flatnonzero(~self.answered | self.search.timed_out).tolist())
+        return map(self._result, np.flatnonzero(~self._answered | self.run.timed_out).tolist())
 
     def lines(self) -> str:
-        """For each puzzle a line with its first solution, or else its status."""
-        characters = np.full((len(self), 82), ord("\n"), np.uint8)
+        if any(puzzle.alphabet for puzzle in self._objects):
+            return super().lines()
+        characters = np.full((len(self.givens), 82), ord("\n"), np.uint8)
         np.add(self.first_solutions(), ord("0"), out=characters[:, :81])
         text = characters.tobytes().decode()
-        if self.answered.all():
+        if self._answered.all():
             return text
-        rows = zip(text.splitlines(), self.answered.tolist(), self.codes.tolist(), strict=True)
-        return "".join(f"{line if answered else STATUSES[code]}\n" for line, answered, code in rows)
+        rows = zip(text.splitlines(), self._answered.tolist(), self.statuses.tolist(), strict=True)
+        return "".join(f"{line if answered else status}\n" for line, answered, status in rows)
 
     @property
-    def is_plain(self) -> bool:
-        """Whether every puzzle writes its digits as 1 to 9."""
-        return isinstance(self.puzzles, Block) or not any(it.alphabet for it in self.puzzles)
+    def _objects(self) -> Sequence[Puzzle]:
+        """The puzzles, unless they came as bare givens."""
+        return () if isinstance(self.puzzles, Block) else self.puzzles
 
-    def result(self, index: int) -> Result:
-        """One puzzle's result, as any other backend would give it. Times are the chunk's mean."""
-        puzzle, solutions = self.puzzles[index], self._solutions(index)
-        stop: Stop = "limit" if len(solutions) >= self.limits.solutions else "exhausted"
-        message = ""
-        if self.rejected[index]:
-            faults = filter(None, (check(puzzle, it) for it in solutions))
-            message = rejection_message(next(faults, "it was given before"))
-            stop, solutions = "rejected", ()
-        elif not solutions and (clash := clash_message(puzzle)):
-            message = clash
-        elif self.search.timed_out[index]:
-            stop, message = "timeout", timeout_message(len(solutions), self.limits.seconds)
-        counters = self.search.counters(index)
-        return Result(puzzle, "simd", stop, solutions, message, puzzle.source, self.times, counters)
+    @cached_property
+    def _codes(self) -> NDArray[np.int64]:
+        return np.asarray(3 * self.stops + np.minimum(self.counts, 2))
 
-    def __iter__(self) -> Iterator[Result]:
-        return map(self.result, range(len(self)))
+    @cached_property
+    def _answered(self) -> NDArray[np.bool_]:
+        return np.asarray((self.counts > 0) & (self.stops != _STOPS.index("rejected")))
+
+    def _search(self, cancelled: Event) -> list[tuple[NDArray[np.int64], Grids]]:
+        masks = masks_of(self._objects) if self._objects else masks_of_givens(self.givens)
+        found = []
+        for owners, grids in self.backend.batch_solutions(masks, self.run):
+            found.append((np.asarray(owners, np.int64), np.asarray(grids, np.uint8)))
+            if cancelled.is_set():
+                raise InterruptedError
+        return found
+
+    def _keep(self, found: list[tuple[NDArray[np.int64], Grids]]) -> NDArray[np.int64]:
+        """Order the solutions by puzzle, and return the puzzle of each."""
+        owners = np.concatenate([np.zeros(0, np.int64), *(owners for owners, _ in found)])
+        grids = np.concatenate([self.givens[:0], *(grids.reshape(-1, 81) for _, grids in found)])
+        self.counts = np.bincount(owners, minlength=len(self.givens))
+        if len(owners) != len(grids) or len(self.counts) > len(self.givens):
+            raise ValueError("each grid needs the index of a puzzle of the batch")
+        order = np.argsort(owners, kind="stable")
+        self.grids, self.starts = grids[order], np.cumsum(self.counts) - self.counts
+        return owners[order]
+
+    def _wrongly_answered(self, owners: NDArray[np.int64]) -> list[int]:
+        wrong = ~are_solutions(self.givens[owners], self.grids) | are_repeats(owners, self.grids)
+        marked = ((index, it) for index, it in enumerate(self._objects) if it.candidates)
+        return [*owners[wrong], *(index for index, it in marked if self._fault(it, index))]
 
     def _solutions(self, index: int) -> tuple[tuple[int, ...], ...]:
         start = self.starts[index]
         return tuple(map(tuple, self.grids[start : start + self.counts[index]].tolist()))
 
+    def _fault(self, puzzle: Puzzle, index: int) -> str | None:
+        return next(filter(None, (check(puzzle, it) for it in self._solutions(index))), None)
+
+    def _result(self, index: int) -> Result:
+        """As a search of this puzzle alone would give it, but with the batch's mean times."""
+        puzzle, stop = self.puzzles[index], _STOPS[self.stops[index]]
+        solutions, message = self._solutions(index), self.failure
+        if stop == "rejected" and not message:
+            fault = self._fault(puzzle, index) or "it was given before"
+            solutions, message = (), rejection_message(fault)
+        elif stop == "timeout":
+            message = timeout_message(len(solutions), self.limits.seconds)
+        elif stop == "exhausted" and not solutions:
+            message = clash_message(puzzle)
+        counters = {name: int(counts[index]) for name, counts in self.run.counters.items()}
+        facts = puzzle.source, self.times, counters
+        return Result(puzzle, self._spec, stop, solutions, message, *facts)
+
+    @cached_property
+    def _spec(self) -> str:
+        return self.backend.spec
+
 
 def spans(count: int, limits: Limits, jobs: int) -> Iterator[slice]:
-    """How to cut this many puzzles into chunks of about one size."""
-    largest = max(min(_LARGEST, _MOST_SOLUTIONS // limits.solutions), LANES)
-    pieces = max(-(-count // largest), min(jobs, count // LANES), 1)
+    """How to cut this many puzzles into batches of about one size."""
+    largest = max(min(_LARGEST, _MOST_SOLUTIONS // limits.solutions), _SMALLEST)
+    pieces = max(-(-count // largest), min(jobs, count // _SMALLEST), 1)
     size = max(-(-count // pieces), 1)
     return (slice(start, start + size) for start in range(0, count, size))
 
 
-def chunks_of(puzzles: Block | list[Puzzle], limits: Limits, jobs: int) -> Iterator[Chunk]:
-    """The puzzles as chunks, not yet solved."""
+def batches_of(
+    puzzles: Block | list[Puzzle], backend: Backend, limits: Limits, jobs: int
+) -> Iterator[Batch]:
+    """The puzzles as batches, not yet solved."""
     for span in spans(len(puzzles), limits, jobs):
         part = puzzles.part(span) if isinstance(puzzles, Block) else puzzles[span]
         digits = (
             part.digits if isinstance(part, Block) else b"".join(bytes(it.givens) for it in part)
         )
-        yield Chunk(np.frombuffer(digits, np.uint8).reshape(-1, 81), limits, part)
-
-
-def solved(items: Iterable[Chunk | T], jobs: int) -> Generator[Chunk | T, None, None]:
-    """The same items in the same order, with each chunk solved."""
-    lanes.prepare()
-    cancelled = threading.Event()
-    if jobs == 1:
-        yield from (it.solve(cancelled) if isinstance(it, Chunk) else it for it in items)
-        return
-    pending: deque[Future[Chunk] | Chunk | T] = deque()
-
-    def oldest() -> Chunk | T:
-        item = pending.popleft()
-        return item.result() if isinstance(item, Future) else item
-
-    with ThreadPoolExecutor(jobs) as threads:
-        try:
-            for item in items:
-                pending.append(
-                    threads.submit(item.solve, cancelled) if isinstance(item, Chunk) else item
-                )
-                if len(pending) > 3 * jobs:
-                    yield oldest()
-            while pending:
-                yield oldest()
-        finally:
-            cancelled.set()
+        yield Batch(np.frombuffer(digits, np.uint8).reshape(-1, 81), backend, limits, part)

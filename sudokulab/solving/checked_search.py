@@ -10,37 +10,18 @@ from sudokulab.backends import Backend, OutOfTimeError, Run
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import check, find_clash
 from sudokulab.core.clock import deadline
-from sudokulab.core.errors import InputError, RefusedError, UsageError, WrongAnswerError, describe
+from sudokulab.core.errors import InputError, RefusedError, WrongAnswerError, describe
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result, Stop, Times
+from sudokulab.solving.limits import Limits
 from sudokulab.solving.workers import usage
 
 _SLACK = 0.05  # seconds by which a solver may stop early and still mean our limit
 
 
-@dataclass(frozen=True)
-class Limits:
-    """How many solutions to look for, and the seconds and bytes that one puzzle may take."""
-
-    solutions: int = 2
-    seconds: float | None = None
-    memory: int | None = None
-
-    def __post_init__(self) -> None:
-        require_positive("limit", self.solutions)
-        if self.seconds is not None and not self.seconds > 0:
-            raise UsageError(f"timeout must be a positive number of seconds, not {self.seconds}.")
-
-
-def require_positive(name: str, value: object) -> None:
-    """Raise UsageError unless `value` is a whole number from 1 up."""
-    if not hasattr(value, "__index__") or value.__index__() < 1:
-        raise UsageError(f"{name} must be a whole number of at least 1, not {value!r}.")
-
-
 @dataclass
 class Search:
-    """The search itself, here or as the service of a worker."""
+    """Runs a backend in this process. It is also what a worker process runs."""
 
     backend: Backend
     spec: str
@@ -52,9 +33,9 @@ class Search:
         self.prepared = True
 
     def serve(self, request: tuple[Puzzle, Limits], report: Callable[[Grid], None]) -> Result:
-        """In a worker. The parent has the puzzle and the grids already, so they are left out."""
+        """Run in a worker. The result omits the puzzle and the solutions, which the parent has."""
         puzzle, limits = request
-        # These two fill the caches of the board, so that no timed run pays for them.
+        # Fill the board's caches first, so that the timed run does not pay for them.
         find_clash(puzzle)
         _ = puzzle.board.units_of
         usage.reset_peak_memory()
@@ -79,7 +60,7 @@ class Search:
                 timeout_message(len(found), None if run.seconds_left > _SLACK else limits.seconds),
             )
         except Exception as error:
-            stop, message = _failure(error)
+            stop, message = stop_for(error)
             found.clear()
             self.backend.close()  # What it keeps between puzzles may be broken.
         run.begin("other")
@@ -113,8 +94,9 @@ class Search:
         return "exhausted"
 
 
-def _failure(error: Exception) -> tuple[Stop, str]:
-    if isinstance(error, WrongAnswerError | InputError):  # The latter: a model that is no grid.
+def stop_for(error: Exception) -> tuple[Stop, str]:
+    """The stop and the message for what a backend raised."""
+    if isinstance(error, WrongAnswerError | InputError):  # InputError: `decode` found no grid.
         return "rejected", rejection_message(str(error))
     if isinstance(error, MemoryError):
         return "memory", "The backend ran out of memory."

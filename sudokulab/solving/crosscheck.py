@@ -16,8 +16,9 @@ from sudokulab.core.result import Result, Status
 from sudokulab.core.shown import Shown
 from sudokulab.formats.read import PuzzleLike, entries, parse
 from sudokulab.formats.write import write
-from sudokulab.solving.checked_search import Limits
-from sudokulab.solving.supervisor import Runner, apply
+from sudokulab.solving.limits import Limits
+from sudokulab.solving.stream import apply
+from sudokulab.solving.supervisor import Supervisor
 
 DEFAULT_BACKENDS = ("pysat", "cpsat", "reference")
 DEFAULT_TIMEOUT = 10.0
@@ -74,8 +75,10 @@ def crosscheck_many(
     jobs: int = 1,
 ) -> Generator[CrossCheck, None, None]:
     """A cross-check for each puzzle, lazily and in order."""
-    runners = [Runner(catalogue.create(it), Limits(limit, timeout)) for it in panel_of(backends)]
-    return counted("Cross-checking", apply(_Panel(runners), entries(puzzles), jobs), puzzles)
+    supervisors = [
+        Supervisor(catalogue.create(it), Limits(limit, timeout)) for it in panel_of(backends)
+    ]
+    return counted("Cross-checking", apply(_Panel(supervisors), entries(puzzles), jobs), puzzles)
 
 
 def panel_of(backends: Specs) -> list[str | Backend]:
@@ -114,11 +117,11 @@ def judge(results: Sequence[Result]) -> tuple[Verdict, str]:
 class _Panel:
     """The backends of a cross-check."""
 
-    runners: list[Runner]
+    supervisors: list[Supervisor]
     shrink_seconds_left: float = 3 * _SHRINK_SECONDS  # One fault can spoil a million puzzles.
 
     def __call__(self, puzzle: Puzzle | Invalid) -> CrossCheck:
-        results = tuple(run(puzzle) for run in self.runners)
+        results = tuple(run(puzzle) for run in self.supervisors)
         checked = CrossCheck(results, *judge(results))
         if checked.verdict != "disagree" or isinstance(puzzle, Invalid):
             return checked
@@ -128,12 +131,12 @@ class _Panel:
         return replace(checked, shrunk=shrunk, command=self._command(shrunk))
 
     def failure(self, puzzle: Puzzle | Invalid, error: Exception) -> CrossCheck:
-        results = tuple(runner.failure(puzzle, error) for runner in self.runners)
+        results = tuple(supervisor.failure(puzzle, error) for supervisor in self.supervisors)
         return CrossCheck(results, *judge(results))
 
     def close(self) -> None:
-        for runner in self.runners:
-            runner.close()
+        for supervisor in self.supervisors:
+            supervisor.close()
 
     def _shrink(self, puzzle: Puzzle, deadline: float) -> Puzzle:
         """Drop givens and candidates, one at a time, for as long as the disagreement stays."""
@@ -154,14 +157,14 @@ class _Panel:
 
     def _disagree_afresh(self, puzzle: Puzzle) -> bool:
         """With new solvers, as the printed command will have."""
-        fresh = [Runner(catalogue.create(it.backend), it.limits) for it in self.runners]
+        fresh = [Supervisor(catalogue.create(it.backend), it.limits) for it in self.supervisors]
         with closing(_Panel(fresh)):
             return judge([run(puzzle) for run in fresh])[0] == "disagree"
 
     def _command(self, puzzle: Puzzle) -> str:
-        limits = self.runners[0].limits
+        limits = self.supervisors[0].limits
         words = ["sudokulab", "crosscheck", write(puzzle, "line")]
-        for runner in self.runners:
-            words += ["-b", runner.spec]
+        for supervisor in self.supervisors:
+            words += ["-b", supervisor.spec]
         words += ["--limit", str(limits.solutions), "--timeout", f"{limits.seconds or 'inf'}"]
         return shlex.join(words)

@@ -2,14 +2,19 @@
 
 from collections.abc import Generator, Iterable
 from contextlib import closing
+from itertools import chain
 
 from sudokulab import backends
 from sudokulab.backends import Backend
+from sudokulab.core.errors import require_positive
 from sudokulab.core.progress import counted
 from sudokulab.core.result import Result
 from sudokulab.formats.read import PuzzleLike, entries, parse
-from sudokulab.solving.auto import route
-from sudokulab.solving.checked_search import Limits
+from sudokulab.solving.auto import auto
+from sudokulab.solving.limits import Limits
+from sudokulab.solving.stream import Items, Stream, as_asked
+
+_POLICIES = {"": as_asked, "auto": auto}
 
 
 def solve(
@@ -39,13 +44,18 @@ def solve_many(
 
     It is lazy, but `auto`, `simd` and `jobs` read up to a few thousand puzzles ahead.
     """
-    outcomes = route(entries(puzzles), backends.create(backend), Limits(limit, timeout), jobs)
-    return counted("Solving", _one_by_one(outcomes), puzzles)
+    stream = solve_stream(entries(puzzles), backends.create(backend), Limits(limit, timeout), jobs)
+    return counted("Solving", _flattened(stream), puzzles)
 
 
-def _one_by_one(
-    outcomes: Generator[Result | Iterable[Result], None, None],
-) -> Generator[Result, None, None]:
-    with closing(outcomes):
-        for outcome in outcomes:
-            yield from [outcome] if isinstance(outcome, Result) else outcome
+def solve_stream(
+    items: Items, backend: Backend, limits: Limits, jobs: int, read_ahead: bool = True
+) -> Stream:
+    """The results in order. Without `read_ahead`, no answer waits for later input."""
+    require_positive("jobs", jobs)
+    return _POLICIES[backend._policy](items, backend, limits, jobs, read_ahead)
+
+
+def _flattened(stream: Stream) -> Generator[Result, None, None]:
+    with closing(stream):
+        yield from chain.from_iterable(stream)

@@ -1,25 +1,22 @@
-"""Run one backend on puzzle after puzzle, within limits, and check all that it says."""
+"""Run one backend on one puzzle at a time, and hold it to the limits.
+
+A backend that watches the clock runs in this process. Any other runs in a worker process, which
+is killed at the limit. A comparison always uses workers, to measure and limit memory too.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
-from contextlib import closing
 from dataclasses import replace
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from sudokulab.backends import Backend
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import describe
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Result, Times
-from sudokulab.solving.checked_search import (
-    Limits,
-    Search,
-    clash_message,
-    require_positive,
-    timeout_message,
-)
+from sudokulab.solving.checked_search import Search, clash_message, timeout_message
+from sudokulab.solving.limits import Limits
 
 if TYPE_CHECKING:
     from sudokulab.solving.workers.worker import Worker
@@ -27,11 +24,9 @@ if TYPE_CHECKING:
 _BLOAT = 100 << 20  # bytes that a long-lived worker may grow by
 _GRACE = 0.3  # seconds that a worker gets to stop by itself, and so report its counters
 
-Answer = TypeVar("Answer", covariant=True)
 
-
-class Runner:
-    """A backend with its limits. It uses a worker process when it must, or if `isolate`d."""
+class Supervisor:
+    """A backend with its limits. With `isolate`, every puzzle goes to the worker."""
 
     def __init__(self, backend: Backend, limits: Limits, isolate: bool = False) -> None:
         self.backend, self.limits, self.isolate = backend, limits, isolate
@@ -79,7 +74,7 @@ class Runner:
         from sudokulab.solving.workers import worker as workers
 
         worker = self._worker = self._worker or workers.Worker(self._search)
-        if self._closed:  # By another thread, on Ctrl-C.
+        if self._closed:  # Another thread closed it, on Ctrl-C.
             worker.close()
         started = perf_counter()
         found: list[Grid] = []
@@ -102,7 +97,7 @@ class Runner:
         return replace(result, times=Times(wall=perf_counter() - started))
 
     def _held_to(self, limits: Limits, result: Result, worker: Worker) -> Result:
-        """A run that passed a limit between two looks of the supervisor has still passed it."""
+        """Limits are polled, so a run can pass one unnoticed. Judge it by its own measurements."""
         used = result.memory or 0
         self._least_memory = min(self._least_memory or used, used)
         too_large = bool(limits.memory and used > limits.memory)
@@ -124,35 +119,4 @@ class Runner:
         return result
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Runner, (self.backend, self.limits, self.isolate)
-
-
-class Task(Protocol[Answer]):
-    """Work to be done on each entry of a batch."""
-
-    def __call__(self, puzzle: Puzzle | Invalid) -> Answer:
-        """The answer for one entry."""
-
-    def failure(self, puzzle: Puzzle | Invalid, error: Exception) -> Answer:
-        """The answer for an entry that was lost with its process."""
-
-    def close(self) -> None:
-        """Release solvers and workers."""
-
-
-def apply(
-    task: Task[Answer], puzzles: Iterable[Puzzle | Invalid], jobs: int
-) -> Generator[Answer, None, None]:
-    """The task's answers in order, from this process or from `jobs` workers."""
-    require_positive("jobs", jobs)
-
-    def answers() -> Generator[Answer, None, None]:
-        with closing(task):
-            if jobs == 1:
-                yield from map(task, puzzles)
-            else:
-                from sudokulab.solving.workers.pool import map_in_workers
-
-                yield from map_in_workers(task, puzzles, jobs, task.failure)
-
-    return answers()
+        return Supervisor, (self.backend, self.limits, self.isolate)

@@ -1,4 +1,4 @@
-"""SPECs, the runner's defences, and the traps of particular solvers."""
+"""SPECs, the supervisor's defences, and the traps of particular solvers."""
 
 import os
 import signal

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import sudokulab as sl
+from sudokulab.backends.handwritten.reference import Reference
 from sudokulab.backends.handwritten.simd import lanes
 from sudokulab.core.array_checker import are_repeats, are_solutions
 
@@ -125,6 +126,7 @@ def test_auto_chooses_by_the_size_of_the_batch():
 
     assert chosen([TWO_SOLUTIONS]) == {"backtracking"}
     assert chosen([EASY] * 20) == chosen([SMALL]) == chosen(["." * 81], limit=2000) == {"pysat"}
+    assert chosen([EASY], backend=sl.backends.create("auto")) == {"backtracking"}
     assert chosen(iter([sl.parse(EASY)] * 1000)) == {"simd"}
 
 
@@ -147,8 +149,10 @@ def test_without_numba_auto_works_and_simd_says_why_not():
 
 def test_the_conformance_suite_on_a_generic_processor(request, tmp_path):
     environment = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    code = f"import sudokulab as sl; "
-        f"print(sl.solve('{EASY}', 'simd'), sl.backends.handwritten.simd.lanes.LANES)"
+    code = (
+        "import sudokulab as sl; from sudokulab.backends.handwritten.simd.vector import LANES\n"
+        f"print(sl.solve('{EASY}', 'simd'), LANES)"
+    )
     first, second = python(code, env=environment), python(code, env=environment)
     assert (first.stdout, first.stderr.count("\n"), second.stderr) == ("unique 8\n", 1, "")
     suite = [
@@ -173,3 +177,40 @@ def test_it_works_where_no_cache_can_be_written():
         f"print(sl.solve('{EASY}', 'dlx'))"
     )
     assert (done.stdout, done.stderr.startswith("Compiling dlx")) == ("unique\n", True)
+
+
+class Batching(Reference):
+    """It notes the size of each batch, and solves it as `solve_array` would."""
+
+    name = "batching"
+
+    def batch_solutions(self, masks, run):
+        givens = np.where(masks == 0b111111111, 0, np.log2(masks) + 1)
+        answers = sl.solve_array(givens, limit=1)
+        run.counters = {"size": np.full(len(masks), len(masks))}
+        yield np.flatnonzero(answers.counts), answers.solutions[answers.counts > 0]
+
+
+def test_any_backend_may_offer_a_batch_method():
+    results = list(sl.solve_many([EASY, TYPO, HARD, SMALL, EASY], Batching(), limit=1))
+    assert [(it.backend, it.status, it.counters.get("size")) for it in results] == [
+        ("batching", "solved", 3),
+        ("batching", "unsolvable", 3),
+        ("batching", "solved", 3),
+        ("batching", "solved", None),
+        ("batching", "solved", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answer", "stop"),
+    [
+        (lambda: 1 / 0, "crash"),
+        (lambda: ([5], [digits(EASY_SOLUTION)]), "crash"),
+        (lambda: ([0, 0], [digits(EASY_SOLUTION)]), "crash"),
+        (lambda: ([0], [digits(EASY_SOLUTION)[::-1]]), "rejected"),
+    ],
+)
+def test_a_batch_method_that_goes_wrong_costs_its_batch_alone(answer, stop):
+    kind = type("Wrong", (Reference,), {"batch_solutions": lambda *_: iter([answer()])})
+    assert [it.stop for it in sl.solve_many([EASY, SMALL], kind())] == [stop, "exhausted"]

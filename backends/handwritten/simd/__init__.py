@@ -1,9 +1,16 @@
 """Many classic 9x9 puzzles at once, one in each lane of a vector. docs/simd.md explains it."""
 
-from sudokulab.backends.interface import Backend, Run, Solutions
-from sudokulab.core.board import Board, require_units_only
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sudokulab.backends.interface import Backend, BatchRun, BatchSolutions, Run, Solutions
+from sudokulab.core.board import require_units_only
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from sudokulab.core.mask_arrays import Masks
 
 
 class Simd(Backend):
@@ -12,7 +19,9 @@ class Simd(Backend):
     name = "simd"
 
     def prepare(self) -> None:
-        if not is_available():
+        from sudokulab.backends.handwritten.jit import HAVE_NUMBA
+
+        if not HAVE_NUMBA:
             raise RefusedError("simd needs Numba, which cannot be imported here.")
         from sudokulab.backends.handwritten.simd import lanes
 
@@ -20,26 +29,22 @@ class Simd(Backend):
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         from sudokulab.backends.handwritten.simd import lanes
+        from sudokulab.core.mask_arrays import masks_of
 
-        if not takes(puzzle.board):
+        if not puzzle.board._is_classic_9x9:
             require_units_only(puzzle.board, self.name)
             raise RefusedError(f"simd takes only the classic 9x9 board, not this {puzzle.board}.")
-        search = lanes.Search(lanes.masks_of([puzzle]), run.limit)
+        search = lanes.Search(masks_of([puzzle]), run.limit)
         try:
             for _, grids in search.slices():
                 yield from map(tuple, grids.tolist())
                 run.check_time()
         finally:
-            run.counters = search.counters(0)
+            run.counters = {name: int(count) for name, (count,) in search.counters().items()}
 
+    def batch_solutions(self, masks: Masks, run: BatchRun) -> BatchSolutions:
+        from sudokulab.backends.handwritten.simd import lanes
 
-def takes(board: Board) -> bool:
-    """Whether the kernel can solve puzzles on this board."""
-    return board.box == (3, 3) and board.is_classic
-
-
-def is_available() -> bool:
-    """Whether Numba is installed and can be imported."""
-    from sudokulab.backends.handwritten.jit import HAVE_NUMBA
-
-    return HAVE_NUMBA
+        search = lanes.Search(masks, run.limit, run.timeout)
+        yield from search.slices()
+        run.timed_out, run.counters = search.timed_out, search.counters()

@@ -1,7 +1,7 @@
 """The Python side of the kernel: its arrays, and slices of search with Python in between."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from time import perf_counter
@@ -11,12 +11,10 @@ from numpy.typing import NDArray
 
 from sudokulab.backends.handwritten.jit import announcing, compiled
 from sudokulab.backends.handwritten.simd import search
-from sudokulab.backends.handwritten.simd.propagation import ALL_DIGITS, SCRATCH_ROWS
+from sudokulab.backends.handwritten.simd.propagation import SCRATCH_ROWS
 from sudokulab.backends.handwritten.simd.vector import LANES
-from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.mask_arrays import Grids, Masks
 
-Masks = NDArray[np.uint16]
-Grids = NDArray[np.uint8]
 Indices = NDArray[np.int64]
 
 _SWEEPS = 4000  # in a slice: a few milliseconds
@@ -61,9 +59,9 @@ class Search:
             if self._timeout:
                 since = self._expire(since, self._timeout)
 
-    def counters(self, puzzle: int) -> dict[str, int]:
-        """The counters of one puzzle."""
-        _, guesses, backtracks = self.tally[puzzle].tolist()
+    def counters(self) -> dict[str, Indices]:
+        """Each counter, for every puzzle."""
+        _, guesses, backtracks = self.tally.T
         return {"nodes": guesses + 1, "guesses": guesses, "backtracks": backtracks}
 
     def _expire(self, since: dict[int, float], timeout: float) -> dict[int, float]:
@@ -76,24 +74,6 @@ class Search:
                     self.timed_out[owner] = True
                     self._state[search.ACTIVE] ^= 1 << lane
         return running
-
-
-def masks_of(puzzles: Sequence[Puzzle]) -> Masks:
-    """The candidates of these puzzles."""
-    givens = b"".join(bytes(puzzle.givens) for puzzle in puzzles)
-    masks = masks_of_givens(np.frombuffer(givens, np.uint8).reshape(-1, 81))
-    for row, puzzle in zip(masks, puzzles, strict=True):
-        if puzzle.candidates:
-            row &= np.array([sum(1 << d - 1 for d in it) for it in puzzle.candidates], np.uint16)
-    return masks
-
-
-def masks_of_givens(givens: Grids) -> Masks:
-    """One bit for a given, and all nine for a blank."""
-    masks: Masks = np.left_shift(1, givens, dtype=np.uint16, order="C")
-    masks >>= 1
-    masks |= (givens == 0) * np.uint16(ALL_DIGITS)
-    return masks
 
 
 @cache

@@ -1,14 +1,17 @@
-"""Spread a stream of items over several workers, and keep its order."""
+"""Spread a stream of items over several workers, and keep its order.
 
-from collections import deque
+Quick items travel in growing chunks, since a round trip to a worker costs more than an easy puzzle.
+"""
+
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from queue import SimpleQueue
 from time import perf_counter
 from typing import Any, Generic, TypeVar
 
+from sudokulab.solving.scheduler import in_order
 from sudokulab.solving.workers.worker import Worker, WorkerError
 
 Item = TypeVar("Item")
@@ -52,19 +55,14 @@ def map_in_workers(
             size = min(len(chunk) * 2, _LARGEST_CHUNK) if quick else max(len(chunk) // 2, 1)
             idle.put(worker)
 
-    threads, stream = ThreadPoolExecutor(jobs), iter(items)
-    pending: deque[Future[list[Answer]]] = deque()
-    try:
-        while chunk := list(islice(stream, size)):
-            pending.append(threads.submit(work, chunk))
-            while len(pending) > 4 * jobs or (pending and pending[0].done()):
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    finally:
+    def close_workers() -> None:
         for worker in workers:
             worker.close()
-        threads.shutdown(cancel_futures=True)
+
+    stream = iter(items)
+    chunks = iter(lambda: list(islice(stream, size)), [])
+    with closing(in_order(work, chunks, jobs, close_workers)) as answered:
+        yield from chain.from_iterable(answered)
 
 
 def _answers(

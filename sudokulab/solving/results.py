@@ -1,0 +1,44 @@
+"""The results of some consecutive puzzles.
+
+A batch of 4,096 is solved in less time than it takes to make an object for each, so whoever prints
+results asks for the whole group at once.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+
+from sudokulab.core.result import Result
+from sudokulab.formats.write import as_line
+
+
+class Results(ABC):
+    """A subclass may override any of these with something quicker."""
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Result]: ...
+
+    def tally(self) -> Counter[str]:
+        """How many puzzles have each status."""
+        return Counter(result.status for result in self)
+
+    def remarkable(self) -> Iterator[Result]:
+        """At least every result that has a message or lacks a solution."""
+        return iter(self)
+
+    def lines(self) -> str:
+        """For each puzzle a line with its first solution, or else its status."""
+        return "".join(
+            f"{as_line(it.puzzle, it.solution) if it.puzzle and it.solution else it.status}\n"
+            for it in self
+        )
+
+
+class Single(Results):
+    """The result of a puzzle that was solved on its own."""
+
+    def __init__(self, result: Result) -> None:
+        self._result = result
+
+    def __iter__(self) -> Iterator[Result]:
+        yield self._result
