@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from inspect import signature
 from pathlib import Path
 from time import perf_counter
-from typing import Any, ClassVar, Self
+from types import FunctionType, NoneType
+from typing import Any, ClassVar, NamedTuple, Self
 
 from sudokulab.backends.spec import Option, format_spec
 from sudokulab.core.board import Grid
@@ -17,6 +19,16 @@ from sudokulab.events import Event
 
 Solutions = Generator[Grid, None, None]
 BatchSolutions = Iterator[tuple[Any, Any]]  # arrays: the indices of puzzles, and a grid for each
+
+_CARRIED = (
+    NoneType,
+    bool,
+    int,
+    float,
+    str,
+    FunctionType,
+    partial,
+)  # Others may be a solver's state.
 
 
 class Run:
@@ -61,6 +73,21 @@ class BatchRun:
     counters: Mapping[str, Any] = field(default_factory=dict)
 
 
+class Recipe(NamedTuple):
+    """A backend's class, its arguments, and the plain attributes that were set on it afterwards."""
+
+    kind: "type[Backend]"
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    attributes: dict[str, Any]
+
+    def build(self) -> "Backend":
+        """A backend that has solved nothing yet."""
+        backend = self.kind(*self.args, **self.kwargs)
+        vars(backend).update(self.attributes)
+        return backend
+
+
 class Backend(ABC):
     """A way to solve puzzles. A subclass has a `name`, a docstring and `solutions`."""
 
@@ -68,14 +95,13 @@ class Backend(ABC):
     options: ClassVar[Mapping[str, Option]] = {}
     when_compared: ClassVar[Mapping[str, Any]] = {}  # other defaults, for a fair comparison
 
-    _made_with: dict[str, Any]
+    _made_with: tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
     _policy = ""  # the name of the policy that it was created for, such as "auto"
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         """Keep the arguments, since a subclass may take some that are not among its `options`."""
         backend = super().__new__(cls)
-        names = list(signature(cls.__init__).parameters)[1:] if args else []
-        backend._made_with = dict(zip(names, args, strict=False)) | kwargs
+        backend._made_with = args, kwargs
         return backend
 
     def __init__(self, **settings: Any) -> None:
@@ -141,9 +167,19 @@ class Backend(ABC):
         """The files outside Python that its answers depend on."""
         return []
 
-    def _rebuilt(self, **settings: Any) -> Self:
-        """A backend like this one, with these settings changed, that has solved nothing yet."""
-        return type(self)(**self._made_with | self.settings | settings)
+    def _recipe(self, **settings: Any) -> Recipe:
+        """All that makes this backend, with these settings changed. Its SPEC may say less."""
+        kind, (args, kwargs) = type(self), self._made_with
+        positional = list(signature(kind.__init__).parameters)[1 : len(args) + 1] if args else []
+        kwargs = {key: it for key, it in (kwargs | self.settings).items() if key not in positional}
+        assigned = {
+            key: value
+            for key, value in vars(self).items()
+            if not key.startswith("_") and isinstance(value, _CARRIED)
+        }
+        initial = vars(kind(*args, **kwargs)) if assigned else {}
+        changed = {key: it for key, it in assigned.items() if initial.get(key, self) != it}
+        return Recipe(kind, args, kwargs | settings, changed)
 
     @property
     def spec(self) -> str:
@@ -158,9 +194,5 @@ class Backend(ABC):
         return f"<Backend {self.spec}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A backend travels to a worker as its settings. No solver pickles."""
-        return _rebuild, (type(self), self._made_with | self.settings)
-
-
-def _rebuild(kind: type[Backend], settings: dict[str, Any]) -> Backend:
-    return kind(**settings)
+        """A backend travels to a worker as its recipe, since no solver pickles."""
+        return Recipe.build, (self._recipe(),)

@@ -45,7 +45,7 @@ def names() -> list[str]:
 def create(spec: str | Backend, /, **settings: Any) -> Backend:
     """The backend of a SPEC. Keywords add settings, which may be Python objects."""
     if isinstance(spec, Backend):
-        backend, policy = spec._rebuilt(**settings), spec._policy
+        backend, policy = spec._recipe(**settings).build(), spec._policy
     elif isinstance(spec, str):
         name, listed = parse_spec(spec)
         backend = lookup(name)(**{key: values[0] for key, values in listed.items()} | settings)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from sudokulab.core.clock import check_time
+from sudokulab.core.clock import in_time
 from sudokulab.encodings.amo import Encoding, Fresh, _at_most
 from sudokulab.encodings.variables import FALSE, TRUE
 
@@ -44,7 +44,7 @@ class AtMostOne(Constraint):
         if self._true:
             return [[]] if self._true > 1 else [[-literal] for literal in self._literals]
         if len(self._literals) > _LONG:
-            return _in_time(amo(self._literals, fresh))
+            return in_time(amo(self._literals, fresh))
         return amo(self._literals, fresh) if len(self._literals) > 1 else ()
 
 
@@ -75,9 +75,3 @@ class Exactly(Constraint):
                 yield from _at_most(bound, "seqcounter", literals, fresh)
             else:
                 yield from [[]] if bound < 0 else ([-literal] for literal in literals)
-
-
-def _in_time(clauses: Clauses) -> Clauses:
-    for clause in clauses:
-        check_time()
-        yield clause

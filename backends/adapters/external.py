@@ -65,8 +65,8 @@ class External(Backend):
 
     def _outside_files(self) -> list[Path]:
         """The program, and any script or other file that the command names."""
-        program, *arguments = split_command(self.settings["command"])
-        return [Path(it) for it in [shutil.which(program) or "", *arguments] if os.path.isfile(it)]
+        named = (shutil.which(word) or word for word in split_command(self.settings["command"]))
+        return [Path(it) for it in named if os.path.isfile(it)]
 
     def prepare(self) -> None:
         import pysat.card  # noqa: F401

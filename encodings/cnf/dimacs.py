@@ -55,6 +55,20 @@ def body(formula: Cnf) -> Iterator[str]:
     yield from (" ".join([*map(str, clause), "0\n"]) for clause in formula.clauses)
 
 
+def normalised(text: str) -> str:
+    """The clauses of any DIMACS text, under a true header and with no comment.
+
+    Proof checkers misread odd comments, headers and literals, each in its own way.
+    """
+    body = re.sub(r"(?m)^[ \t]*(?:c|p cnf ).*", "", re.split(r"(?m)^%", text)[0])
+    if not re.fullmatch(r"\s*+(?:(?:-?[1-9][0-9]{0,8}\s++)*+0(?:\s++|\Z))*+", body, re.ASCII):
+        raise InputError("It is not a list of clauses, each ending in 0.")
+    literals = body.split()
+    variables = max(map(abs, map(int, set(literals))), default=0)
+    clauses = "".join(f"{it} " if it != "0" else "0\n" for it in literals)
+    return f"p cnf {variables} {literals.count('0')}\n{clauses}"
+
+
 def read_description(text: Iterable[str], name: str) -> tuple[str, list[str]]:
     """The puzzle's JSON, and what is said of each cell."""
     said: dict[str, list[str]] = {"sudokulab": [], "puzzle": [], "cell": []}

@@ -41,7 +41,11 @@ Alphabet = Annotated[
 
 
 class Command(TyperCommand):
-    """A command that refuses two values for an option that takes one. Click would keep the last."""
+    """A command that does not drop the first of two values in silence, as Click would.
+
+    Two names read as a request for both, so they are refused. A later number overrides an earlier
+    one, as scripts and aliases expect, with a notice.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         single = [it for it in self.params if isinstance(it, TyperOption) and not it.multiple]
@@ -50,9 +54,12 @@ class Command(TyperCommand):
         given = lenient.make_parser(ctx).parse_args(list(args))[0]
         for option in single:
             if len(values := list(dict.fromkeys(given.get(str(option.name)) or ()))) > 1:
-                raise UsageError(
+                both = (
                     f"{option.opts[0]} takes one value, but was given {values[0]} and {values[1]}."
                 )
+                if option.type.name not in ("int", "integer", "float"):
+                    raise UsageError(both)
+                say(f"{both} The last counts.")
         return super().parse_args(ctx, args)
 
 

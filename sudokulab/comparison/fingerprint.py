@@ -10,7 +10,6 @@ import hashlib
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
@@ -32,8 +31,11 @@ def fingerprint(*values: object) -> str:
 
 def is_ours(value: object) -> bool:
     """Whether this is a plain value, or a function or class of sudokulab's."""
-    is_named = isinstance(value, FunctionType | type)
-    return type(value) in _PLAIN or (is_named and _package(value.__module__) == "sudokulab")
+    if isinstance(value, FunctionType):  # `functools.wraps` copies `__module__`.
+        return _package(value.__globals__.get("__name__")) == "sudokulab"
+    return type(value) in _PLAIN or (
+        isinstance(value, type) and _package(value.__module__) == "sudokulab"
+    )
 
 
 class _Walk:
@@ -87,11 +89,13 @@ def _definition(value: Any) -> list[Any]:
 
 def _used(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
     """The global values and the modules that some code names."""
-    for step in dis.get_instructions(code):
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for place, step in enumerate(steps):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in scope:
             yield scope[step.argval]
         elif step.opname == "IMPORT_NAME":
-            yield import_module(step.argval)
+            level, names = (it.argval for it in steps[place - 2 : place])
+            yield __import__(step.argval, scope, None, names, level)
         elif isinstance(step.argval, CodeType):
             yield from _used(step.argval, scope)
 

@@ -30,7 +30,11 @@ def carry_out(
     with store.opened(out, study) if out else nullcontext() as append:
         if study.rows:
             reused = f"{len(study.rows):,} of {plural(study.planned, 'run')}"
-            warnings.warn(f"{out}: Reusing stored rows for {reused}.", stacklevel=3)
+            caveat = (
+                " Your code is unchanged. Files and the environment that it reads are not checked."
+            )
+            own = caveat if study.settings["custom code"] else ""
+            warnings.warn(f"{out}: Reusing stored rows for {reused}.{own}", stacklevel=3)
         on_progress(len(study.rows), study.planned)
         waiting = (
             Job(

@@ -156,24 +156,24 @@ def make_plan(
 def _entrants(specs: Sequence[str | Backend], limit: int) -> dict[str, tuple[Backend, str]]:
     """Each backend and its label, under the SPEC that really runs. Only true repeats merge."""
     entrants: dict[str, tuple[Backend, str]] = {}
-    asked: list[tuple[type, dict[str, Any]]] = []
+    asked: list[list[Any]] = []
     for backend, label in (it for spec in specs for it in expand(spec)):
-        if (recipe := _recipe(backend)) in asked:
+        if (recipe := [it if is_ours(it) else id(it) for it in _ingredients(backend)]) in asked:
             continue
         asked.append(recipe)
         forced = backend._forced_settings(limit)
-        told = {key: backend.settings[key] for key in forced if key in backend._made_with}
+        told = {key: backend.settings[key] for key in forced if key in backend._made_with[1]}
         if ignored := [key for key, value in told.items() if value != forced[key]]:
             label += f" (ran as {','.join(f'{key}={str(forced[key]).lower()}' for key in ignored)})"
-        running = backend._rebuilt(**forced) if forced else backend
+        running = backend._recipe(**forced).build()
         entrants[_numbered(running.spec, entrants)] = running, label
     return entrants
 
 
-def _recipe(backend: Backend) -> tuple[type, dict[str, Any]]:
-    """What makes a backend. Its SPEC may not, since two functions or classes can share a name."""
-    made_of = backend._made_with | backend.settings
-    return type(backend), {key: it if is_ours(it) else id(it) for key, it in made_of.items()}
+def _ingredients(backend: Backend) -> list[Any]:
+    """Its recipe as one flat list. A SPEC says less, since two functions can share a name."""
+    kind, args, kwargs, attributes = backend._recipe()
+    return [kind, *args, *chain(*sorted(kwargs.items()), *sorted(attributes.items()))]
 
 
 def _numbered(name: str, taken: Container[str]) -> str:
@@ -255,10 +255,9 @@ def _custom_code(backends: dict[str, Backend], puzzles: list[Puzzle]) -> dict[st
     """A fingerprint of all that the user brought, which may change and keep its name."""
     found = {}
     for spec, backend in backends.items():
-        made_of = backend._made_with | backend.settings
         files = [digest_of_file(path) for path in backend._outside_files()]
-        if files or not all(map(is_ours, [type(backend), *made_of.values()])):
-            found[spec] = fingerprint(type(backend), sorted(made_of.items()), files)
+        if files or not all(map(is_ours, _ingredients(backend))):
+            found[spec] = fingerprint(_ingredients(backend), files)
     if rules := [rule for it in puzzles for rule in it.board.rules if not rule._is_built_in]:
         found["the puzzles' rules"] = fingerprint(rules)
     return found

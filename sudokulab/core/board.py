@@ -17,6 +17,7 @@ from functools import cached_property, lru_cache
 from math import isqrt
 from typing import Any, Literal
 
+from sudokulab.core.clock import in_time
 from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
 from sudokulab.core.rule import AllDifferent, Position, Rule
 from sudokulab.core.shown import Pictured
@@ -67,7 +68,7 @@ class Board(Pictured):
     @cached_property
     def scopes(self) -> tuple[tuple[Rule, Cells], ...]:
         """Each rule with the cells that it reads. One such as anti-knight is here in its parts."""
-        parts = (part for rule in self.rules for part in rule._parts(self))
+        parts = in_time(part for rule in self.rules for part in rule._parts(self))
         return tuple((rule, tuple(self.cell(*at) for at in rule.cells)) for rule in parts)
 
     @cached_property
@@ -166,12 +167,16 @@ class Board(Pictured):
         """Each rule with its part in the layout. Rows and columns are lines, and boxes regions."""
         classic = _classic(self.side, self.box).rules
         unmatched = {rule: place for place, rule in enumerate(classic)}
+        jigsaw = (rule for rule in self.rules if type(rule) is AllDifferent and rule._is_region)
+        in_jigsaw = {cell for region in jigsaw for cell in region.cells}
 
         def role(rule: Rule) -> Literal["line", "region", "extra"]:
             if type(rule) is not AllDifferent:
                 return "extra"
             if rule in unmatched:
-                return "line" if unmatched.pop(rule) < 2 * self.side else "region"
+                if unmatched.pop(rule) < 2 * self.side:
+                    return "line"
+                return "region" if in_jigsaw.isdisjoint(rule.cells) else "extra"
             return "region" if rule._is_region else "extra"
 
         return tuple((rule, role(rule)) for rule in self.rules)

@@ -1,10 +1,11 @@
 """The checker. It knows only the rules, and every answer passes through it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
 from sudokulab.core.board import Board, Cells
+from sudokulab.core.clock import in_time
 from sudokulab.core.puzzle import Puzzle, require_puzzle
 from sudokulab.core.rule import AllDifferent, Rule
 
@@ -28,7 +29,7 @@ def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
         if grid[cell] not in candidates:
             held = symbol(grid[cell])
             return f"{board.position(cell)} holds {held}, which is not a candidate there"
-    for rule, read in _readers(board):
+    for rule, read in _rules_in_time(board):
         if not rule.holds(read(grid)):
             return _breach(puzzle, rule, read(grid))
     return None
@@ -36,7 +37,7 @@ def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
 
 def find_clash(puzzle: Puzzle) -> str | None:
     """What plainly rules out a solution before any search, or None."""
-    for rule, read in _readers(puzzle.board):
+    for rule, read in _rules_in_time(puzzle.board):
         if not rule.allows(read(puzzle.givens)):
             return _breach(puzzle, rule, read(puzzle.givens))
     for cell, candidates in enumerate(puzzle.candidates or ()):
@@ -65,6 +66,11 @@ def _breach(puzzle: Puzzle, rule: Rule, values: Sequence[int]) -> str:
                 cells = f"{rule.cells[first]} and {rule.cells[index]}"
                 return f"{cells} both hold {puzzle._symbol(digit)} in {rule}"
     return f"the digits break {rule}"
+
+
+def _rules_in_time(board: Board) -> Iterable[tuple[Rule, _Reader]]:
+    """A user's rules may be slow. The grace lets a solution from the last moment be checked."""
+    return _readers(board) if board.is_classic else in_time(_readers(board), grace=0.3)
 
 
 @lru_cache(maxsize=32)

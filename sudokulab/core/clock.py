@@ -1,16 +1,38 @@
 """The deadline of the current run, for code that is not handed the run, such as an encoder."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from time import perf_counter
+from typing import TypeVar
 
-deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
+T = TypeVar("T")
+
+_deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
 
 
 class OutOfTimeError(Exception):
     """Raised by a backend that stops before its search is exhausted."""
 
 
-def check_time() -> None:
-    """Raise OutOfTimeError once the current run's time is up. Outside a run it never is."""
-    if perf_counter() > deadline.get():
+def check_time(grace: float = 0.0) -> None:
+    """Raise OutOfTimeError `grace` seconds after the deadline. Outside a run there is none."""
+    if perf_counter() - grace > _deadline.get():
         raise OutOfTimeError
+
+
+def in_time(items: Iterable[T], grace: float = 0.0) -> Iterator[T]:
+    """The same items, with a look at the clock before each."""
+    for item in items:
+        check_time(grace)
+        yield item
+
+
+@contextmanager
+def deadline(moment: float) -> Iterator[None]:
+    """Set the deadline, as a value of `perf_counter`."""
+    token = _deadline.set(moment)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)

@@ -31,6 +31,8 @@ class Position(NamedTuple):
 def at(cells: str | Iterable[str | tuple[int, int]]) -> tuple[Position, ...]:
     """Positions from text such as "r1c1 r1c2", or from rows and columns."""
     listed = cells.replace(",", " ").split() if isinstance(cells, str) else cells
+    if not isinstance(listed, Iterable):
+        raise InputError(f"Expected cells, as in 'r1c1 r1c2', but found {listed!r}.")
     return tuple(cell if type(cell) is Position else _position(cell) for cell in listed)
 
 
@@ -39,6 +41,12 @@ def _position(cell: object) -> Position:
     if isinstance(text, str) and (it := re.fullmatch(r"[rR]([0-9]{1,4})[cC]([0-9]{1,4})", text)):
         return Position(int(it[1]), int(it[2]))
     raise InputError(f"{str(cell)[:40]!r} is no cell. Write one as r1c1.")
+
+
+def _overrules(kind: type[Rule], parent: type) -> bool:
+    """Whether the parent has a definition, and this kind has another."""
+    holds = getattr(parent, "holds", kind.holds)
+    return holds is not kind.holds and not getattr(holds, "__isabstractmethod__", False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +62,8 @@ class Rule(ABC):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", at(self.cells))
+        if not self.cells and 0 not in self._sizes:
+            raise InputError(f"{self} needs cells, whose digits its `holds` is given.")
         if len(self.cells) not in self._sizes:
             raise InputError(f"{self} cannot have {len(self.cells)} cells.")
         self._refuse_nonsense()
@@ -65,15 +75,9 @@ class Rule(ABC):
             ("sudokulab.rules.", __name__)
         ) and not cls.__name__.startswith("_"):
             BUILT_IN[cls.__name__] = cls
-        overruled = [
-            parent
-            for parent in cls.__mro__[1:]
-            if issubclass(parent, Rule)
-            and parent.holds is not cls.holds
-            and not getattr(parent.holds, "__isabstractmethod__", False)
-        ]
+        overruled = [parent for parent in cls.__mro__[1:] if _overrules(cls, parent)]
         for name in {"allows", "_parts", "_sizes", "_refuse_nonsense"} - set(vars(cls)):
-            if any(getattr(parent, name) is getattr(cls, name) for parent in overruled):
+            if any(getattr(parent, name, None) is getattr(cls, name) for parent in overruled):
                 setattr(cls, name, getattr(Rule, name))
 
     @abstractmethod
@@ -107,9 +111,9 @@ class Rule(ABC):
         object.__setattr__(self, name, numbers)
 
     def _whole_number(self, name: str, value: Any, least: int, most: int | None = None) -> int:
-        if isinstance(value, Real) and value % 1 == 0:
+        if isinstance(value, Real) and value % 1 == 0 and not value < least and value < 10**15:
             number = int(float(value))
-            if number >= least and (most is None or number <= most):
+            if most is None or number <= most:
                 return number
         bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
         raise InputError(f"In {self}, {name} must be a whole number {bounds}, not {value!r}.")

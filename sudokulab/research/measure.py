@@ -16,7 +16,7 @@ from sudokulab.encodings.schemes import Scheme, registry
 from sudokulab.formats.read import PuzzleLike, entries, parse
 from sudokulab.research.propagation import Propagator
 
-_BOARDS_LOADED = 3  # at a time. In a file of killers each puzzle has a board of its own.
+_BOARDS_LOADED = 16  # at a time. In a file of killers each puzzle has a board of its own.
 
 
 @dataclass

@@ -8,11 +8,12 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from sudokulab.backends import Run
 from sudokulab.backends.adapters.sat_solvers import Solver
-from sudokulab.core.errors import WrongAnswerError
+from sudokulab.core.errors import InputError, WrongAnswerError
 from sudokulab.core.progress import progress
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
@@ -54,31 +55,36 @@ def prove(
 
 def verify_proof(cnf_file: StrPath, drat_file: StrPath) -> bool:
     """Whether the proof refutes the formula, by drat-trim if it is on PATH, and else by dratify."""
-    if _checker() == "drat-trim":  # It exits with 0 on a formula that it cannot parse.
-        paths = [os.path.abspath(cnf_file), os.path.abspath(drat_file)]
-        done = subprocess.run(
-            ["drat-trim", *paths], capture_output=True, text=True, errors="replace", check=False
-        )
-        return bool(re.search(r"^s VERIFIED\s*$", done.stdout, re.MULTILINE))
+    try:
+        formula = dimacs.normalised(Path(cnf_file).read_bytes().decode("utf-8-sig", "replace"))
+    except InputError:
+        return False
+    return (_by_drat_trim if _checker() == "drat-trim" else _by_dratify)(formula, Path(drat_file))
+
+
+def _by_drat_trim(formula: str, proof: Path) -> bool:
+    with TemporaryDirectory() as folder:
+        (copy := Path(folder) / "formula.cnf").write_text(formula)
+        command = ["drat-trim", str(copy), str(proof.absolute())]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    return bool(re.search(r"(?m)^s VERIFIED\s*$", done.stdout))  # It also exits with 0 on errors.
+
+
+def _by_dratify(formula: str, proof: Path) -> bool:
+    """dratify keeps the units that a deleted clause implied, and passes RAT steps against them.
+
+    So RAT steps are checked only with deletions ignored. RUP steps are sound either way.
+    """
     import dratify
 
     try:
-        formula = dratify.parse_dimacs(_without_comments(cnf_file))
-        steps = _without_comments(drat_file)
-        # dratify keeps the units that a deleted clause implied, and then passes RAT steps that
-        # contradict them. RUP steps are sound with deletions, and RAT steps without.
+        clauses, steps = dratify.parse_dimacs(formula), proof.read_text(encoding="utf-8-sig")
         return any(
-            dratify.check_proof(formula, steps, check_rat=rat, apply_deletions=not rat).ok
+            dratify.check_proof(clauses, steps, check_rat=rat, apply_deletions=not rat).ok
             for rat in (False, True)
         )
     except ValueError:
         return False
-
-
-def _without_comments(file: StrPath) -> str:
-    """dratify would end a comment at a form feed, and read the rest as a clause."""
-    text = Path(file).read_text(encoding="utf-8-sig", errors="replace")
-    return re.sub(r"(?m)^[ \t]*c.*", "", text)
 
 
 class Prover:

@@ -112,6 +112,11 @@ class RegionSum(_Composite):
     _sizes: ClassVar = range(1, 10**6)
 
     def _parts(self, board: Board) -> Iterator[Rule]:
+        namesakes = (
+            it for it in board.rules if type(it) is AllDifferent and it._has_a_regions_name
+        )
+        if not board.regions and any(namesakes):
+            raise InputError(f"{self} needs a jigsaw from `with_regions`. A name makes no region.")
         region_of = {cell: index for index, cells in enumerate(board.regions) for cell in cells}
         is_loop = len(self.cells) > 1 and self.cells[0] == self.cells[-1]
         cells = [cell for cell in self.cells[is_loop:] if cell in region_of]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from contextvars import copy_context
 from dataclasses import dataclass, replace
 from time import perf_counter
 
@@ -51,9 +50,10 @@ class Search:
         try:
             if not self.prepared:
                 self.prepare()
-            run = Run(limits.solutions, limits.seconds)
+            run = Run(limits.solutions, limits.left)
             wall, cpu = perf_counter(), usage.cpu_seconds()
-            stop, message = copy_context().run(self._collect, puzzle, run, found, report), ""
+            with deadline(run._deadline):
+                stop, message = self._collect(puzzle, run, found, report), ""
         except OutOfTimeError:
             stop, message = (
                 "timeout",
@@ -77,7 +77,6 @@ class Search:
         found: dict[Grid, None],
         report: Callable[[Grid], None] | None,
     ) -> Stop:
-        deadline.set(run._deadline)
         run.begin("solve")
         with closing(self.backend.solutions(puzzle, run)) as solutions:
             for answer in solutions:

@@ -7,11 +7,13 @@ is killed at the limit. A comparison always uses workers, to measure and limit m
 from __future__ import annotations
 
 from dataclasses import replace
+from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from sudokulab.backends import Backend
 from sudokulab.core.board import Grid
+from sudokulab.core.clock import OutOfTimeError, deadline
 from sudokulab.core.errors import describe
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Result, Times
@@ -31,7 +33,7 @@ class Supervisor:
     def __init__(self, backend: Backend, limits: Limits, isolate: bool = False) -> None:
         self.backend, self.limits, self.isolate = backend, limits, isolate
         forced = backend._forced_settings(limits.solutions)
-        self.spec = (backend._rebuilt(**forced) if forced else backend).spec
+        self.spec = (backend._recipe(**forced).build() if forced else backend).spec
         self._search = Search(backend, self.spec)
         self._worker: Worker | None = None
         self._least_memory = 0
@@ -48,8 +50,20 @@ class Supervisor:
     def _result(self, puzzle: Puzzle | Invalid, limits: Limits) -> Result:
         if isinstance(puzzle, Invalid):
             return Result(None, self.spec, "invalid", message=puzzle.message, source=puzzle.source)
-        if message := clash_message(puzzle):
-            return Result(puzzle, self.spec, "exhausted", message=message, source=puzzle.source)
+        started = perf_counter()
+        try:
+            with deadline(started + (limits.seconds or inf) + _GRACE):
+                clash = clash_message(puzzle)
+        except OutOfTimeError:
+            message, times = (
+                timeout_message(0, limits.seconds),
+                Times(wall=perf_counter() - started),
+            )
+            return Result(puzzle, self.spec, "timeout", (), message, puzzle.source, times)
+        if clash:
+            return Result(puzzle, self.spec, "exhausted", message=clash, source=puzzle.source)
+        if limits.seconds and not self.isolate:  # A comparison times the backend alone.
+            limits = replace(limits, spent=perf_counter() - started)
         is_large = puzzle.board.side > (
             self.backend._largest_in_process if puzzle.board.is_classic else 9
         )
@@ -81,7 +95,7 @@ class Supervisor:
         try:
             worker.start()
             started = perf_counter()
-            timeout = limits.seconds and limits.seconds + _GRACE
+            timeout = limits.left and limits.left + _GRACE
             result: Result = worker.call((puzzle, limits), found.append, timeout, limits.memory)
         except workers.WorkerTimeoutError:
             message = timeout_message(len(found), limits.seconds)

@@ -174,7 +174,6 @@ def test_long_work_shows_a_bar_on_a_terminal():
     "arguments",
     [
         ["solve", SMALL, "-b", "pysat", "--backend", "reference"],
-        ["solve", SMALL, "--limit=1", "--limit", "2"],
         ["encode", SMALL, "--amo", "product", "--amo", "ladder"],
         ["generate", "--minimal", "--no-minimal"],
     ],
@@ -184,8 +183,10 @@ def test_two_values_for_one_option_are_refused(cli, arguments):
     assert (done.code, done.out, "takes one value, but was given" in done.err) == (2, "", True)
 
 
-def test_the_same_value_twice_loses_nothing(cli):
-    assert cli("solve", SMALL, "--limit", 1, "--limit", 1).lines[0].endswith("solved")
+def test_a_later_number_overrides_with_a_notice(cli):
+    done = cli("solve", SMALL, "--limit=2", "--limit", 1, "-f", "grid", "-f", "grid")
+    assert done.lines[0].endswith("solved")
+    assert done.err == "--limit takes one value, but was given 2 and 1. The last counts.\n"
 
 
 @pytest.mark.parametrize(

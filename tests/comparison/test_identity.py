@@ -3,7 +3,7 @@
 import shutil
 import sys
 import threading
-from functools import partial
+from functools import partial, wraps
 from itertools import combinations
 
 import pytest
@@ -12,6 +12,7 @@ import sudokulab as sl
 from sudokulab.backends import create
 from sudokulab.backends.handwritten.reference import Reference
 from sudokulab.comparison.fingerprint import fingerprint
+from sudokulab.encodings import amo
 
 from helpers import SMALL, python
 
@@ -34,6 +35,17 @@ class Stubborn(Reference):
         yield from () if self.gives_up else super().solutions(puzzle, run)
 
 
+class AnyArguments(Stubborn):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+
+
+def assigned(gives_up):
+    backend = Stubborn()
+    backend.gives_up = gives_up
+    return backend
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -41,8 +53,10 @@ class Stubborn(Reference):
         lambda wrong: create("pysat", amo=partial(encoding, wrong)),
         Stubborn,
         lambda wrong: Stubborn(True) if wrong else Reference(),
+        assigned,
+        AnyArguments,
     ],
-    ids=["closures", "partials", "arguments", "classes"],
+    ids=["closures", "partials", "arguments", "classes", "attributes", "*args"],
 )
 def test_backends_that_share_a_name_stay_apart(make):
     with pytest.warns(UserWarning, match="disagree"):
@@ -122,13 +136,15 @@ def test_a_fingerprint_is_the_same_in_another_process_and_on_other_lines():
     assert printed == {f"{fingerprint_of(PROGRAM)}\n"}
 
 
-def test_a_helper_in_another_module_counts(tmp_path, monkeypatch):
+@pytest.mark.parametrize("statement", ["import mine.helpers", "from mine import helpers"])
+def test_a_helper_that_is_imported_late_counts(tmp_path, monkeypatch, statement):
     monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "mine").mkdir()
     found = set()
     for body in ("return 1", "return 22"):
-        (tmp_path / "my_helpers.py").write_text(f"def helper(): {body}")
-        monkeypatch.delitem(sys.modules, "my_helpers", raising=False)
-        found.add(fingerprint_of("def thing():\n  import my_helpers\n  return my_helpers.helper()"))
+        (tmp_path / "mine" / "helpers.py").write_text(f"def helper(): {body}")
+        found.add(fingerprint_of(f"def thing(): {statement}"))
+        del sys.modules["mine"], sys.modules["mine.helpers"]
     assert len(found - {"unknown"}) == 2
 
 
@@ -147,10 +163,11 @@ def test_a_folder_resumes_only_with_the_same_rule_and_says_so(tmp_path):
         compare(False)
 
 
-def test_a_folder_resumes_only_with_the_same_encoding(tmp_path):
-    sl.compare([SMALL], [create("pysat", amo=closure(False))], out=tmp_path)
+@pytest.mark.parametrize("disguise", [lambda it: it, wraps(amo.pairwise)])
+def test_a_folder_resumes_only_with_the_same_encoding(tmp_path, disguise):
+    sl.compare([SMALL], [create("pysat", amo=disguise(closure(False)))], out=tmp_path)
     with pytest.raises(sl.UsageError, match=r"the code of pysat:.* has changed"):
-        sl.compare([SMALL], [create("pysat", amo=closure(True))], out=tmp_path)
+        sl.compare([SMALL], [create("pysat", amo=disguise(closure(True)))], out=tmp_path)
 
 
 @pytest.mark.skipif(not shutil.which("cadical"), reason="cadical is not installed")

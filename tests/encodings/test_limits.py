@@ -47,13 +47,14 @@ def long_sums(side, count, length):
         (EMPTY.with_rules(SlowToPrune([(1, n) for n in range(1, 10)] * 9)), "reference"),
         (EMPTY, sl.backends.create("pysat", amo=slow_amo)),
         (long_sums(9, 200, 30), "pysat"),
+        (EMPTY.with_rules(*[SlowToPrune("r1c1 r1c2")] * 600), "pysat"),
     ],
-    ids=["a rule in CNF", "a rule in CP-SAT", "pruning", "an encoding", "many rules"],
+    ids=["a rule in CNF", "a rule in CP-SAT", "pruning", "an encoding", "many rules", "a clash"],
 )
 def test_the_time_limit_covers_encoding(puzzle, spec):
     """Left alone, each of these takes more than ten seconds before its search starts."""
     result = sl.solve(puzzle, spec, timeout=0.2)
-    assert (result.status, result.times.wall < 5) == ("timeout", True)
+    assert (result.status, result.times.wall < 3) == ("timeout", True)
 
 
 def test_a_timeout_leaves_no_deadline_behind():
@@ -70,12 +71,12 @@ def test_the_clause_limit_counts_the_rules(encoding):
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda it: str(it.rules[0]))
 def test_the_estimate_is_near_the_true_size(example, monkeypatch):
     puzzle = EMPTY.with_rules(*example.rules)
-    size = len(cnf.encode(puzzle).clauses)
-    monkeypatch.setattr(size, "MAX_CLAUSES", size - 1)
+    count = len(cnf.encode(puzzle).clauses)
+    monkeypatch.setattr(size, "MAX_CLAUSES", count - 1)
     with pytest.raises(sl.RefusedError, match="would pass the limit"):
         cnf.encode(puzzle)
-    monkeypatch.setattr(size, "MAX_CLAUSES", int(size * 1.2))
-    assert len(cnf.encode(puzzle).clauses) == size
+    monkeypatch.setattr(size, "MAX_CLAUSES", int(count * 1.2))
+    assert len(cnf.encode(puzzle).clauses) == count
 
 
 def test_measure_keeps_few_solvers_however_many_boards_it_sees(monkeypatch):
@@ -94,5 +95,5 @@ def test_measure_keeps_few_solvers_however_many_boards_it_sees(monkeypatch):
     monkeypatch.setattr(propagation, "Solver", Counted)
     puzzles = [sl.parse(SMALL).with_rules(rules.Sum("r1c2 r1c4", n)) for n in range(1, 21)]
     measured = sl.measure(puzzles * 2, "extended")
-    assert (max(counts), alive) == (3, set())
+    assert (max(counts), alive) == (16, set())
     assert [(it.puzzles, it.solved) for it in measured] == [(2, 0)] * 5 + [(2, 2)] + [(2, 0)] * 14

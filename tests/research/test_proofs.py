@@ -1,5 +1,7 @@
 """A proof that is accepted is a proof."""
 
+import shutil
+from itertools import product
 from random import Random
 
 import pytest
@@ -15,10 +17,15 @@ def as_text(clauses):
     return "".join(" ".join([*map(str, clause), "0\n"]) for clause in clauses)
 
 
-@pytest.fixture
-def verify(tmp_path):
+@pytest.fixture(params=["dratify", "drat-trim"])
+def verify(request, tmp_path, monkeypatch):
+    if request.param == "dratify":
+        monkeypatch.setenv("PATH", "")
+    elif not shutil.which("drat-trim"):
+        pytest.skip("drat-trim is not installed")
+
     def verdict(formula, proof):
-        (tmp_path / "f.cnf").write_text(formula)
+        (tmp_path / "f.cnf").write_bytes(formula.encode())
         (tmp_path / "f.drat").write_text(proof)
         return sl.verify_proof(tmp_path / "f.cnf", tmp_path / "f.drat")
 
@@ -83,6 +90,11 @@ def test_several_solutions_are_shown_not_proved(cli, tmp_path):
         ("p cnf 1 1\n1 0\n", "d 1 0\n-1 0\n0\n"),
         ("p cnf 2 1\n1 2 0\n", "3 0\n-3 0\n0\n"),
         ("p cnf 1 1\nc a page ends\f0\n1 0\n", "0\n"),
+        ("p cnf 1 1\nc a line returns\r0\n1 0\n", "0\n"),
+        ("c was: p cnf 1 2 1 0 -1 0\np cnf 1 1\n1 0\n", "0\n"),
+        ("p cnf 4294967297 2\n1 0\n-4294967297 0\n", "0\n"),
+        ("p cnf 2 2\n1 0\n-1", "0\n"),
+        ("", "0\n"),
     ],
 )
 def test_a_forgery_for_a_satisfiable_formula_fails(verify, formula, proof):
@@ -97,8 +109,8 @@ def test_a_forgery_for_a_solvable_sudoku_fails(verify):
 
 
 def test_a_step_that_defines_a_variable_is_accepted(verify):
-    formula = "p cnf 2 4\n1 2 0\n1 -2 0\n-1 2 0\n-1 -2 0\n"
-    assert verify(formula, "3 -1 0\n-3 1 0\n3 0\n0\n")
+    every_clause = as_text(product([1, -1], [2, -2], [3, -3]))
+    assert verify(f"p cnf 3 8\r\n{every_clause}", "4 -1 0\n1 2 0\n1 0\n2 0\n0\n")
 
 
 def test_no_corruption_of_a_real_proof_refutes_a_satisfiable_formula(verify):

@@ -78,6 +78,8 @@ def test_every_rule_has_examples_that_hold_and_that_fail(name):
         (lambda: rules.Sum("r1c1", "3"), "not '3'"),
         (lambda: rules.Sum("r1c1", 2.5), "not 2.5"),
         (lambda: rules.Sum("r1c1", float("inf")), "not inf"),
+        (lambda: rules.Sum("r1c1", 10**400), "whole number"),
+        (lambda: rules.Cage(5, "r1c1"), "Expected cells"),
         (lambda: rules.Sum("r1c1", None), "not None"),
         (lambda: rules.Ratio("r1c1 r1c2", 0), "at least 1"),
         (lambda: rules.Difference("r1c1 r1c2", -1), "at least 0"),
@@ -172,6 +174,18 @@ def test_pruning_is_inherited_where_it_was_written_for_the_definition():
     assert verdicts == [False, False, True]
 
 
+def test_pruning_is_not_inherited_from_a_mixin_with_another_definition():
+    class Mixin(AtMostFive):
+        def allows(self, partial):
+            return sum(partial) <= 5
+
+    class Any(Mixin, rules.Rule):
+        def holds(self, values):
+            return True
+
+    assert sl.solve(EMPTY.with_rules(Any("r1c1 r1c2 r1c3")), limit=300).count == 288
+
+
 class NotItsRow(rules.Rule):
     def holds(self, values):
         return all(digit != cell.row for digit, cell in zip(values, self.cells, strict=True))
@@ -197,6 +211,20 @@ def test_a_name_does_not_make_a_rule_part_of_the_layout(name, layout):
             assert (it.extra_rules, it.regions) == ((mine,), jigsaw.regions)
             assert mine in it.with_regions("aabb aabb ccdd ccdd").rules
         assert "extraregion" in sl.write(sl.Puzzle(board), "fpuzzles")
+
+
+def test_a_usual_box_beside_a_jigsaw_is_an_extra_rule():
+    box = rules.AllDifferent("r1c1 r1c2 r2c1 r2c2", "box 1")
+    board = EMPTY.board.with_regions(LAYOUT).with_rules(box)
+    assert (len(board.regions), board.extra_rules) == (4, (box,))
+    assert sl.solve(sl.Puzzle(board.with_regions([None] * 16)), limit=999).count == 288
+    assert sl.parse(sl.write(sl.Puzzle(board), "json")).board == board
+
+
+def test_a_region_sum_does_not_pass_over_regions_that_are_only_named():
+    latin = sl.Puzzle(EMPTY.board.with_regions([None] * 16))
+    with pytest.raises(sl.InputError, match="A name makes no region"):
+        latin.with_rules(rules.AllDifferent(DIAGONAL, "region 1"), rules.RegionSum("r1c1 r1c2"))
 
 
 def test_without_takes_the_unit_and_leaves_its_namesake():
