@@ -1,18 +1,31 @@
-"""A puzzle as a model for OR-Tools' CP-SAT solver."""
+"""The model in the terms of OR-Tools' CP-SAT solver.
+
+A cell is an integer and a unit an AllDifferent, or else a cell is a Boolean for each digit. The
+domains are always reduced by the givens.
+"""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from ortools.sat.python import cp_model
 
 from sudokulab.core.board import Grid
+from sudokulab.core.clock import check_time, in_time
 from sudokulab.core.errors import InputError, unknown
-from sudokulab.core.masks import digits_of
-from sudokulab.core.puzzle import Puzzle, require_puzzle
-from sudokulab.encodings import cpsat_primitives
-from sudokulab.encodings.model import lower_rules, translating
-from sudokulab.encodings.reduction import open_digits
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.model import Model, lower
+from sudokulab.encodings.primitives import (
+    Automaton,
+    Distinct,
+    Edge,
+    Linear,
+    OneOfSets,
+    Primitive,
+    Table,
+)
 
 __all__ = ["CpSatModel", "encode"]
 
@@ -53,68 +66,130 @@ class CpSatModel:
 
 def encode(puzzle: Puzzle, model: str = "alldifferent") -> CpSatModel:
     """The `alldifferent` model or the `boolean` one."""
-    require_puzzle(puzzle)
     if model not in _MODELS:
         raise unknown("model", model, _MODELS)
-    built, board = cp_model.CpModel(), puzzle.board
-    cells, x = _MODELS[model](built, puzzle)
-    if not board._has_only_units:
-        integers = [_integer(built, cell, board.side) for cell in cells]
-        for rule, primitive in lower_rules(board):
-            with translating(rule):
-                cpsat_primitives.add(primitive, built, integers, board.side)
+    lowered, built = lower(puzzle, reduce=True), cp_model.CpModel()
+    names = [str(puzzle.board.position(cell)) for cell in puzzle.board.cells]
+    cells, x = _MODELS[model](built, lowered, names)
+    if lowered.beyond_units:
+        integers = [_integer(built, cell, lowered.side) for cell in cells]
+        for primitive in in_time(lowered.beyond_units):
+            _add(primitive, built, [integers[cell] for cell in primitive.cells], lowered)
     return CpSatModel(puzzle, built, cells, x)
 
 
-def _integer(model: cp_model.CpModel, digit: cp_model.LinearExpr, side: int) -> cp_model.IntVar:
-    if isinstance(digit, cp_model.IntVar):
-        return digit
-    model.add((variable := model.new_int_var(1, side, "")) == digit)
-    return variable
-
-
-def _alldifferent(model: cp_model.CpModel, puzzle: Puzzle) -> _Variables:
+def _alldifferent(built: cp_model.CpModel, model: Model, names: list[str]) -> _Variables:
     """An integer for each cell, and one AllDifferent for each unit."""
-    board = puzzle.board
     cells = []
-    for cell, digits in enumerate(_domains(puzzle)):
+    for digits, name in zip(model.domains, names, strict=True):
         if not digits:  # CP-SAT calls an empty domain invalid, where we mean unsolvable.
-            model.add_bool_or([])
-        domain = cp_model.Domain.from_values(digits or [1])
-        cells.append(model.new_int_var_from_domain(domain, str(board.position(cell))))
-    for unit in board.units:
-        model.add_all_different([cells[cell] for cell in unit])
+            built.add_bool_or([])
+        cells.append(
+            built.new_int_var_from_domain(cp_model.Domain.from_values(digits or [1]), name)
+        )
+    for unit in model.units:
+        built.add_all_different([cells[cell] for cell in unit])
     return cells, {}
 
 
-def _boolean(model: cp_model.CpModel, puzzle: Puzzle) -> _Variables:
+def _boolean(built: cp_model.CpModel, model: Model, names: list[str]) -> _Variables:
     """A Boolean for each cell and digit: one digit in each cell, one place in each unit."""
-    board = puzzle.board
     x: _Booleans = {}
     cells = []
-    places: list[list[list[cp_model.IntVar]]] = [[[] for _ in board.digits] for _ in board.units]
-    for cell, digits in enumerate(_domains(puzzle)):
-        for digit in digits:
-            x[cell, digit] = model.new_bool_var(f"{board.position(cell)}={digit}")
-            for unit in board.units_of[cell]:
-                places[unit][digit - 1].append(x[cell, digit])
-        options = [x[cell, digit] for digit in digits]
-        model.add_exactly_one(options)
+    for cell, digits in enumerate(model.domains):
+        options = [built.new_bool_var(f"{names[cell]}={digit}") for digit in digits]
+        x.update(((cell, digit), option) for digit, option in zip(digits, options, strict=True))
+        built.add_exactly_one(options)
         cells.append(cp_model.LinearExpr.weighted_sum(options, digits))
-    for by_digit in places:
-        for options in by_digit:
-            model.add_exactly_one(options)
+    for unit in model.units:
+        places: list[list[cp_model.IntVar]] = [[] for _ in range(model.side)]
+        for cell in sorted(unit):
+            for digit in model.domains[cell]:
+                places[digit - 1].append(x[cell, digit])
+        for options in places:
+            built.add_exactly_one(options)
     return cells, x
 
 
-def _domains(puzzle: Puzzle) -> list[Sequence[int]]:
-    return [
-        list(puzzle.allowed(cell)) if puzzle.givens[cell] else digits_of(mask)
-        for cell, mask in enumerate(open_digits(puzzle))
-    ]
+_MODELS = {"alldifferent": _alldifferent, "boolean": _boolean}
 
 
-_MODELS: dict[str, Callable[[cp_model.CpModel, Puzzle], _Variables]] = {
-    "alldifferent": _alldifferent,
-    "boolean": _boolean,
-}
+def _integer(built: cp_model.CpModel, digit: cp_model.LinearExpr, side: int) -> cp_model.IntVar:
+    if isinstance(digit, cp_model.IntVar):
+        return digit
+    built.add((variable := built.new_int_var(1, side, "")) == digit)
+    return variable
+
+
+def _add(
+    primitive: Primitive, built: cp_model.CpModel, variables: list[cp_model.IntVar], model: Model
+) -> None:
+    """Add a primitive, given an integer for each of its cells."""
+    match primitive:
+        case Distinct():
+            built.add_all_different(variables)
+        case Linear(_, weights, total):
+            built.add(cp_model.LinearExpr.weighted_sum(variables, weights) == total)
+        case Table(_, fits):
+            pairs = product(range(1, model.side + 1), repeat=2)
+            built.add_allowed_assignments(variables, [pair for pair in pairs if fits(*pair)])
+        case OneOfSets():
+            _add_sets(primitive, built, variables)
+        case Automaton(cells):
+            _add_path(primitive.unrolled([model.domains[cell] for cell in cells]), built, variables)
+
+
+def _add_path(
+    layers: list[list[Edge]], built: cp_model.CpModel, variables: list[cp_model.IntVar]
+) -> None:
+    """A Boolean for each state, which the digits determine.
+
+    CP-SAT's own automaton has free variables, so an enumeration repeats one grid without end.
+    """
+    here = {0: built.new_constant(1)}
+    for variable, edges in zip(variables, layers, strict=True):
+        there = {to: built.new_bool_var("") for to in dict.fromkeys(to for _, _, to in edges)}
+        built.add_exactly_one(there.values())
+        allowed: dict[tuple[int | None, int | None], set[int]] = defaultdict(set)
+        for state, digit, to in edges:
+            for key in [(state, to), (state, None), (None, to)]:
+                allowed[key].add(digit)
+        onward, back = defaultdict(list), defaultdict(list)
+        for (start, end), digits in allowed.items():
+            when = [it[key] for it, key in [(here, start), (there, end)] if key is not None]
+            _restrict(built, variable, digits, when)
+            if start is not None and end is not None:
+                onward[start].append(there[end])
+                back[end].append(here[start])
+        for states, neighbours in [(here, onward), (there, back)]:
+            for state, literal in states.items():
+                built.add_bool_or([~literal, *sorted(neighbours[state], key=_index)])
+        here = there
+
+
+def _index(variable: cp_model.IntVar) -> int:
+    return variable.index
+
+
+def _restrict(
+    built: cp_model.CpModel,
+    variable: cp_model.IntVar,
+    digits: Iterable[int],
+    when: list[cp_model.IntVar],
+) -> None:
+    check_time()
+    domain = cp_model.Domain.from_values(sorted(digits))
+    built.add_linear_expression_in_domain(variable, domain).only_enforce_if(when)
+
+
+def _add_sets(
+    primitive: OneOfSets, built: cp_model.CpModel, variables: list[cp_model.IntVar]
+) -> None:
+    built.add_all_different(variables)
+    if len(totals := set(map(sum, primitive.sets))) == 1:
+        built.add(sum(variables) == totals.pop())
+    chosen = [built.new_bool_var("") for _ in primitive.sets]
+    built.add_exactly_one(chosen)
+    for literal, digits in zip(chosen, primitive.sets, strict=True):
+        for variable in variables:
+            _restrict(built, variable, digits, [literal])

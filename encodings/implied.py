@@ -15,7 +15,9 @@ from sudokulab.rules import Cage
 def implied_sums(board: Board) -> Primitives:
     """Each sum of different digits that follows from the units and the cages."""
     cages = [
-        (frozenset(cells), it.value) for it, cells in board.scopes if type(it) is Cage and it.value
+        (frozenset(cells), rule.value)
+        for rule, cells in board.scopes
+        if isinstance(rule, Cage) and rule._means(Cage) and rule.value
     ]
     if not cages:
         return

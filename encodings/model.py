@@ -1,34 +1,141 @@
-"""The rules of a board that are not units, as primitives, for either kind of model."""
+"""A puzzle as a model: all that a solver must be told, in no solver's terms.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+A model is a domain for each cell and a list of primitive constraints. It knows how many digits and
+cells there are, but no rows or columns. Units, givens, reduction and implied sums are worked out
+here once, and each encoding only translates the result.
+"""
 
-from sudokulab.core.board import Board
-from sudokulab.core.clock import check_time
-from sudokulab.core.errors import RefusedError
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from sudokulab.core.board import Cells, Grid
+from sudokulab.core.clock import in_time
+from sudokulab.core.errors import UsageError
+from sudokulab.core.masks import digits_of
+from sudokulab.core.puzzle import Puzzle, require_puzzle
+from sudokulab.core.rule import LOWERINGS, Rule, is_ours
+from sudokulab.encodings import lowering
 from sudokulab.encodings.implied import implied_sums
-from sudokulab.encodings.lowering import lower
-from sudokulab.encodings.primitives import Primitive
-from sudokulab.rules import Rule
+from sudokulab.encodings.listing import listed
+from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
+from sudokulab.encodings.reduction import narrowed
 
-Lowered = list[tuple[Rule | None, Primitive]]
+__all__ = [
+    "Automaton",
+    "Distinct",
+    "Linear",
+    "Model",
+    "OneOfSets",
+    "Primitive",
+    "Table",
+    "lower",
+    "register",
+]
+
+F = TypeVar("F", bound=Callable[[Any, Cells, int], Iterable[Primitive]])
 
 
-def lower_rules(board: Board) -> Lowered:
-    """Each primitive with its rule, or with None if it is only implied."""
-    lowered: Lowered = []
-    for rule, cells in board.scopes:
-        check_time()
-        if not board._is_unit(rule):
-            lowered += ((rule, primitive) for primitive in lower(rule, cells, board.side))
-    return lowered + [(None, primitive) for primitive in implied_sums(board)]
+@dataclass(frozen=True, repr=False)
+class Model:
+    """Its solutions are the ways to pick a digit from each domain that keep all the constraints.
+
+    side          the digits are 1 to `side`
+    fixed         each cell's digit if a given or the reduction has settled it, and else 0
+    units         the groups of cells that hold every digit once
+    beyond_units  the primitives of the other rules, and then those that are only implied
+    """
+
+    side: int
+    fixed: Grid
+    units: tuple[Cells, ...]
+    beyond_units: tuple[Primitive, ...]
+    _open: list[int]  # a mask for each cell that is not fixed, and else 0
+
+    @cached_property
+    def domains(self) -> list[tuple[int, ...]]:
+        """For each cell, the digits that it may hold, in ascending order. There may be none."""
+        cells = zip(self.fixed, self._open, strict=True)
+        return [(digit,) if digit else digits_of(mask) for digit, mask in cells]
+
+    @cached_property
+    def constraints(self) -> list[Primitive]:
+        """A Distinct for each unit, and then the primitives beyond the units."""
+        return [*map(Distinct, self.units), *self.beyond_units]
+
+    def __repr__(self) -> str:
+        size = f"{len(self.fixed):,} cells, {self.side} digits"
+        return f"<Model: {size}, {len(self.constraints):,} constraints>"
 
 
-@contextmanager
-def translating(rule: Rule | None) -> Iterator[None]:
-    """A rule that is too large to translate is refused by name."""
-    check_time()
-    try:
-        yield
-    except RefusedError as error:
-        raise RefusedError(f"The rule {rule} cannot be encoded: {error}.") from None
+def lower(puzzle: Puzzle, reduce: bool | str = False) -> Model:
+    """The model of a puzzle. Its domains are the givens and the pencil marks.
+
+    With `reduce`, a given also leaves the domains of its units. With `reduce="singles"`, naked
+    and hidden singles are then fixed too.
+    """
+    require_puzzle(puzzle)
+    board, (masks, fixed) = puzzle.board, narrowed(puzzle, reduce)
+    beyond_units = [
+        primitive
+        for rule, cells in in_time(board.scopes)
+        if not board._is_unit(rule)
+        for primitive in _primitives(rule._unmoved, cells, board.side)
+    ]
+    return Model(board.side, fixed, board.units, (*beyond_units, *implied_sums(board)), masks)
+
+
+def register(kind: type[Rule]) -> Callable[[F], F]:
+    """A decorator that gives your own class of rules a lowering.
+
+    The function takes the rule, the numbers of its cells and the number of digits. It yields
+    primitives on those cells that together say just what `holds` says. Subclasses inherit it,
+    unless they redefine `holds`.
+    """
+    if not (isinstance(kind, type) and issubclass(kind, Rule)):
+        raise UsageError(f"register takes a class of rules, as in @register(MyRule), not {kind!r}.")
+    if is_ours(kind):
+        raise UsageError(f"The rule {kind.__name__} is built in. Register a subclass of it.")
+    return lowering.register(kind)
+
+
+def _primitives(rule: Rule, cells: Cells, side: int) -> Iterator[Primitive]:
+    kind = rule._lowered_as()
+    made = LOWERINGS[kind](rule, cells, side) if kind else [listed(rule, cells)]
+    if kind and not is_ours(kind):
+        try:
+            made = [_checked(it, cells) for it in (made if isinstance(made, Iterable) else [made])]
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"The lowering of {rule} is at fault: {error}.") from error
+    return (replace(primitive, rule=rule) for primitive in made)
+
+
+def _checked(primitive: object, own: Cells) -> Primitive:
+    """A user's primitive with plain values in it, if the encodings would all read it alike."""
+    if not isinstance(primitive, Distinct | OneOfSets | Linear | Table | Automaton):
+        raise TypeError(f"it gave {primitive!r}, which is no primitive")
+    name, cells = type(primitive).__name__, tuple(primitive.cells)
+    if not cells or not set(own).issuperset(cells):
+        raise ValueError(f"its {name} must be on some of the numbers in `cells`, not on {cells}")
+    if isinstance(primitive, Distinct | OneOfSets) and len(set(cells)) < len(cells):
+        raise ValueError(f"its {name} has a cell twice")
+    primitive = replace(primitive, cells=_plain(cells))
+    match primitive:
+        case Table() if len(cells) != 2:
+            raise ValueError(f"a Table is on two cells, not {len(cells)}; an Automaton takes more")
+        case Linear(_, weights, total):
+            if len(weights := _plain(weights)) != len(cells):
+                raise ValueError(f"its Linear has {len(weights)} weights for {len(cells)} cells")
+            return Linear(primitive.cells, weights, operator.index(total))
+        case OneOfSets(_, sets):
+            sets = list(dict.fromkeys(frozenset(_plain(digits)) for digits in sets))
+            if any(len(digits) != len(cells) for digits in sets):
+                raise ValueError(f"each set of its OneOfSets needs {len(cells)} different digits")
+            return OneOfSets(primitive.cells, sets)
+    return primitive
+
+
+def _plain(numbers: Iterable[int]) -> tuple[int, ...]:
+    return tuple(map(operator.index, numbers))

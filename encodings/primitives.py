@@ -1,6 +1,7 @@
-"""The few things that every rule is lowered to, and that each kind of model can say.
+"""The five primitive constraints. Every rule is lowered to these, and every encoding takes them.
 
-Cells are cell numbers. A cell may occur more than once in any of these but Distinct and OneOfSets.
+So a new rule needs no change to an encoding, and a new encoding none to a rule. Cells are cell
+numbers. A cell may occur more than once in any primitive but Distinct and OneOfSets.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -11,39 +12,43 @@ from typing import Any
 from sudokulab.core.board import Cells
 from sudokulab.core.clock import check_time
 from sudokulab.core.errors import RefusedError
+from sudokulab.core.rule import Rule
 
 MAX_STEPS = 3_000_000  # that are tried to unroll one automaton
 _MOST_KEPT = 50_000  # edges of an automaton that are kept between two calls of `unrolled`
 
-Edge = tuple[int, int, int]  # a state, a digit, and a state of the next layer
-_Layer = dict[Hashable, list[tuple[int, Hashable]]]  # the digits that lead on from each state
+Edge = tuple[int, int, int]
+Layer = dict[Hashable, list[tuple[int, Hashable]]]  # the digits that lead on from each state
 
 
 @dataclass(frozen=True)
-class Distinct:
+class Primitive:
+    """A constraint on some cells. `lower` fills in the `rule` that it came from, if any."""
+
+    cells: Cells
+    rule: Rule | None = field(default=None, kw_only=True, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Distinct(Primitive):
     """No digit repeats."""
 
-    cells: Cells
-
 
 @dataclass(frozen=True)
-class OneOfSets:
-    """The cells hold one of these sets, in any order. `total` is the sum that all share."""
+class OneOfSets(Primitive):
+    """The cells hold one of these sets, in any order. Each set has a digit for each cell."""
 
-    cells: Cells
     sets: Sequence[frozenset[int]]
-    total: int | None = None
 
 
 @dataclass(frozen=True)
-class Linear:
+class Linear(Primitive):
     """The digits, each times its weight, add up to `total`."""
 
-    cells: Cells
     weights: Sequence[int]
     total: int
 
-    def bounds(self, side: int) -> tuple[list[int], list[int]]:
+    def _bounds(self, side: int) -> tuple[list[int], list[int]]:
         """For each place, and for the end, the least and the most that the rest can add up to."""
         least, most = (
             [*accumulate((pick(w, w * side) for w in reversed(self.weights)), initial=0)][::-1]
@@ -53,21 +58,20 @@ class Linear:
 
 
 @dataclass(frozen=True)
-class Table:
-    """Two cells hold a pair of digits that passes the test."""
+class Table(Primitive):
+    """Two cells hold a pair of digits for which `fits` is true."""
 
-    cells: Cells
     fits: Callable[[int, int], bool]
 
 
 @dataclass(frozen=True)
-class Automaton:
-    """Reading the digits in order leads from `start` to a state that is accepted.
+class Automaton(Primitive):
+    """Reading the digits in order leads from `start` to a state that `accepts` is true of.
 
-    `step` takes a state, the place in the line and a digit, and gives a state or None.
+    `step` takes a state, the place in `cells` and a digit. It gives the next state, which may be
+    anything hashable, or None to reject. This is Pesant's regular constraint.
     """
 
-    cells: Cells
     start: Hashable
     step: Callable[[Any, int, int], Hashable | None]
     accepts: Callable[[Any], bool]
@@ -78,7 +82,8 @@ class Automaton:
     def unrolled(self, domains: Sequence[Iterable[int]]) -> list[list[Edge]]:
         """The edges for each cell, in the smallest layered graph from state 0 to state 0.
 
-        If no digits are accepted, every layer is empty.
+        An edge is a state, a digit from the cell's domain, and a state of the next layer. If no
+        digits are accepted, every layer is empty.
         """
         key = tuple(map(tuple, domains))
         edges = self._kept.get(key) or self._minimised(*self._reached(key))
@@ -86,14 +91,17 @@ class Automaton:
             self._kept[key] = edges
         return edges
 
-    def _reached(self, domains: Sequence[Sequence[int]]) -> tuple[list[_Layer], list[Hashable]]:
+    def _too_large(self) -> RefusedError:
+        return RefusedError(
+            f"The rule {self.rule} cannot be encoded: its automaton has too many states."
+        )
+
+    def _reached(self, domains: Sequence[Sequence[int]]) -> tuple[list[Layer], list[Hashable]]:
         """The moves from each state that can be reached, and the states at the end."""
-        layers, states, budget = list[_Layer](), [self.start], MAX_STEPS
+        layers, states, budget = list[Layer](), [self.start], MAX_STEPS
         for place, domain in enumerate(domains):
             if (budget := budget - len(states) * len(domain)) < 0:
-                raise RefusedError(
-                    "it has too many cases to list; give it an `allows`, or split it"
-                )
+                raise self._too_large()
             layers.append({})
             for state in states:
                 check_time()
@@ -102,7 +110,7 @@ class Automaton:
             states = list(dict.fromkeys(to for moves in layers[-1].values() for _, to in moves))
         return layers, states
 
-    def _minimised(self, layers: list[_Layer], ends: list[Hashable]) -> list[list[Edge]]:
+    def _minimised(self, layers: list[Layer], ends: list[Hashable]) -> list[list[Edge]]:
         """From the last layer back, states with the same future become one."""
         numbers = {state: 0 for state in ends if self.accepts(state)}
         edges = []
@@ -115,6 +123,3 @@ class Automaton:
                     numbers[state] = futures.setdefault(future, len(futures))
             edges.append([(n, digit, to) for future, n in futures.items() for digit, to in future])
         return edges[::-1]
-
-
-Primitive = Distinct | OneOfSets | Linear | Table | Automaton

@@ -5,16 +5,25 @@ and removes its digit from its peers.
 """
 
 from sudokulab.core.board import Grid
+from sudokulab.core.errors import UsageError
+from sudokulab.core.masks import mask_of
 from sudokulab.core.puzzle import Puzzle
+
+
+def narrowed(puzzle: Puzzle, reduce: bool | str) -> tuple[list[int], Grid]:
+    """The mask of each cell that is still open, and the digit of each that is fixed."""
+    if reduce == "singles":
+        return after_singles(puzzle)
+    if isinstance(reduce, str):
+        raise UsageError(f'reduce is True, False or "singles", not {reduce!r}.')
+    return (open_digits if reduce else _candidates)(puzzle), puzzle.givens
 
 
 def open_digits(puzzle: Puzzle) -> list[int]:
     """For each cell, a mask of the digits that no given in its units, or its own, rules out."""
     board, givens = puzzle.board, puzzle.givens
     bits = [0, *(1 << index for index in range(board.side))]
-    masks = [0 if given else (1 << board.side) - 1 for given in givens]
-    for cell, candidates in enumerate(puzzle.candidates or ()):
-        masks[cell] &= sum(bits[digit] for digit in candidates)
+    masks = _candidates(puzzle)
     for unit in board.units:
         free = ~sum(bits[digit] for digit in {givens[cell] for cell in unit})
         for cell in unit:
@@ -47,3 +56,11 @@ def after_singles(puzzle: Puzzle) -> tuple[list[int], Grid]:
                     masks[peer] ^= bit
                     waiting.update(board.units_of[peer])
     return masks, tuple(decided)
+
+
+def _candidates(puzzle: Puzzle) -> list[int]:
+    every = (1 << puzzle.board.side) - 1
+    masks = [0 if given else every for given in puzzle.givens]
+    for cell, candidates in enumerate(puzzle.candidates or ()):
+        masks[cell] &= mask_of(candidates)
+    return masks

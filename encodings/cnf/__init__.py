@@ -9,16 +9,16 @@ from typing import Any
 
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import check_time
-from sudokulab.core.errors import UsageError
-from sudokulab.core.puzzle import Puzzle, require_puzzle
+from sudokulab.core.masks import digits_of
+from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.shown import Shown
 from sudokulab.encodings import amo as amos
 from sudokulab.encodings import schemes
 from sudokulab.encodings.cardinality import AtLeastOne, Constraint
 from sudokulab.encodings.cnf.clauses import constraints
 from sudokulab.encodings.cnf.size import require_room
-from sudokulab.encodings.model import lower_rules, translating
-from sudokulab.encodings.reduction import after_singles, open_digits
+from sudokulab.encodings.model import lower
+from sudokulab.encodings.reduction import narrowed
 from sudokulab.encodings.variables import FALSE, CellVariables
 
 __all__ = ["Cnf", "encode"]
@@ -92,19 +92,17 @@ def encode(
     With `reduce`, what the givens decide has no variable and no clause. With
     `reduce="singles"`, neither has what then follows by naked and hidden singles.
     """
-    require_puzzle(puzzle)
+    model = lower(puzzle, reduce)
     scheme, amo = schemes.registry._resolve(scheme), amos.registry._resolve(amo)
     board = puzzle.board
-    x = _variables(puzzle, reduce)
+    x = CellVariables(board, model._open, model.fixed) if reduce else CellVariables(board)
     with _collector_paused():
-        lowered = lower_rules(board)
-        require_room(puzzle, lowered, x, scheme, amo)
-        clauses = _clauses_of(scheme(x, board), amo, x)
-        for rule, primitive in lowered:
-            with translating(rule):
-                clauses += _clauses_of(constraints(primitive, x), amo, x)
+        require_room(puzzle, model, x, scheme, amo)
+        clauses = _clauses_of(scheme(x, board), amo, x)  # The scheme states the units.
+        for primitive in model.beyond_units:
+            clauses += _clauses_of(constraints(primitive, x), amo, x)
     if not reduce:
-        clauses += ([literal] for literal in _facts(puzzle, x))
+        clauses += ([literal] for literal in _domain_literals(x, model._open, model.fixed))
     if not all(clauses):  # Not every solver takes an empty clause.
         absurd = x.fresh()
         clauses = [*filter(None, clauses), [absurd], [-absurd]]
@@ -112,21 +110,18 @@ def encode(
     return Cnf(puzzle, clauses, x, *names, reduce)
 
 
-def _variables(puzzle: Puzzle, reduce: bool | str) -> CellVariables:
-    if reduce == "singles":
-        return CellVariables(puzzle.board, *after_singles(puzzle))
-    if isinstance(reduce, str):
-        raise UsageError(f'reduce is True, False or "singles", not {reduce!r}.')
-    if reduce:
-        return CellVariables(puzzle.board, open_digits(puzzle), puzzle.givens)
-    return CellVariables(puzzle.board)
-
-
 def _facts(puzzle: Puzzle, x: CellVariables) -> list[int]:
-    """The literals that the givens and candidates assert."""
-    literals = [x[cell, digit] for cell, digit in enumerate(puzzle.givens) if digit]
-    for cell, candidates in enumerate(puzzle.candidates or ()):
-        literals += (-x[cell, digit] for digit in puzzle.board.digits if digit not in candidates)
+    """The assumptions that turn the formula of an empty board into that of this puzzle."""
+    return _domain_literals(x, *narrowed(puzzle, False))
+
+
+def _domain_literals(x: CellVariables, masks: list[int], fixed: Grid) -> list[int]:
+    """The digit of each fixed cell, and the negation of each digit that an open cell lacks."""
+    every = (1 << x.board.side) - 1
+    literals = [x[cell, digit] for cell, digit in enumerate(fixed) if digit]
+    for cell, mask in enumerate(masks):
+        if mask != every and not fixed[cell]:
+            literals += (-x[cell, digit] for digit in digits_of(every ^ mask))
     return literals
 
 

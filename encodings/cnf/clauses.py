@@ -1,4 +1,8 @@
-"""Each primitive as constraints on Boolean variables."""
+"""Each primitive as clauses and cardinality constraints on the variables of the cells.
+
+A table is in the support encoding, and an automaton has a variable for each state with support
+clauses both ways. A sum is an automaton over its partial sums.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -50,13 +54,14 @@ def _(primitive: OneOfSets, x: CellVariables) -> Constraints:
 @constraints.register
 def _(primitive: Linear, x: CellVariables) -> Constraints:
     """The automaton whose state is what the remaining cells must add up to."""
-    weights, (least, most) = primitive.weights, primitive.bounds(x.board.side)
+    weights, (least, most) = primitive.weights, primitive._bounds(x.board.side)
 
     def step(left: int, place: int, digit: int) -> int | None:
         left -= weights[place] * digit
         return left if least[place + 1] <= left <= most[place + 1] else None
 
-    return constraints(Automaton(primitive.cells, primitive.total, step, lambda _: True), x)
+    path = Automaton(primitive.cells, primitive.total, step, lambda _: True, rule=primitive.rule)
+    return constraints(path, x)
 
 
 @constraints.register

@@ -7,12 +7,12 @@ from itertools import accumulate, count
 from math import log2
 
 from sudokulab.core.board import Board
-from sudokulab.core.clock import check_time
+from sudokulab.core.clock import check_time, in_time
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import amo as amos
 from sudokulab.encodings.cardinality import AtMostOne, Exactly
-from sudokulab.encodings.model import Lowered, translating
+from sudokulab.encodings.model import Model
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
 from sudokulab.encodings.reduction import open_digits
 from sudokulab.encodings.schemes import Scheme
@@ -26,16 +26,15 @@ AmoSize = Callable[[int], int]  # from a number of literals to a number of claus
 
 
 def require_room(
-    puzzle: Puzzle, lowered: Lowered, x: CellVariables, scheme: Scheme, amo: amos.Encoding
+    puzzle: Puzzle, model: Model, x: CellVariables, scheme: Scheme, amo: amos.Encoding
 ) -> None:
     """Raise RefusedError, naming options that would fit, if there would be too many clauses."""
     board, amo_size, room = puzzle.board, _amo_size(amo), MAX_CLAUSES
     if board.side <= _ALWAYS_FITS and board.is_classic:
         return
     too_large = f"The formula for this {board} would pass the limit of 50 million clauses"
-    for rule, primitive in lowered:
-        with translating(rule):
-            room -= _primitive_size(primitive, x, amo_size)
+    for primitive in in_time(model.beyond_units):
+        room -= _primitive_size(primitive, x, amo_size)
         if room < 0:
             raise RefusedError(
                 f"{too_large}, by its rules alone. The cpsat backend needs no clauses."
@@ -47,7 +46,7 @@ def require_room(
         totals = accumulate(_size(it, amo_size) for it in scheme(x._copy(), board))
         if all(total <= room for total in totals):
             return
-    advice = "The cpsat backend needs no clauses." if lowered else _advice(puzzle)
+    advice = "The cpsat backend needs no clauses." if model.beyond_units else _advice(puzzle)
     raise RefusedError(f"{too_large}. {advice}")
 
 
@@ -96,7 +95,7 @@ def _primitive_size(primitive: Primitive, x: CellVariables, amo_size: AmoSize) -
 
 def _layers_of_sum(linear: Linear, x: CellVariables) -> Iterator[tuple[int, int]]:
     """At most how many edges and new states each cell adds. Unrolling would take far longer."""
-    least, most = linear.bounds(x.board.side)
+    least, most = linear._bounds(x.board.side)
     states, low, high = 1, linear.total, linear.total
     for place, (cell, weight) in enumerate(zip(linear.cells, linear.weights, strict=True), 1):
         terms = [weight * digit for digit in x._digits(cell)] or [0]

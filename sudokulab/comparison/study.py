@@ -23,6 +23,7 @@ from sudokulab.comparison.fingerprint import digest_of_file, fingerprint, is_our
 from sudokulab.core.errors import InputError, UsageError, require_positive
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Stop
+from sudokulab.core.rule import users_lowerings
 from sudokulab.formats.read import read
 from sudokulab.solving.limits import Limits
 
@@ -259,5 +260,5 @@ def _custom_code(backends: dict[str, Backend], puzzles: list[Puzzle]) -> dict[st
         if files or not all(map(is_ours, _ingredients(backend))):
             found[spec] = fingerprint(_ingredients(backend), files)
     if rules := [rule for it in puzzles for rule in it.board.rules if not rule._is_built_in]:
-        found["the puzzles' rules"] = fingerprint(rules)
+        found["the puzzles' rules"] = fingerprint(rules, users_lowerings(rules))
     return found

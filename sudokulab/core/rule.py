@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, fields
 from numbers import Real
@@ -15,7 +15,8 @@ from sudokulab.core.errors import InputError
 if TYPE_CHECKING:
     from sudokulab.core.board import Board
 
-BUILT_IN: dict[str, type[Rule]] = {}  # Every rule of this package registers itself here.
+BUILT_IN: dict[str, type[Rule]] = {}  # by name. Defining a rule in `sudokulab.rules` adds it.
+LOWERINGS: dict[type, Callable[..., Any]] = {}  # `encodings` fills this, and workers are sent it.
 
 
 class Position(NamedTuple):
@@ -71,9 +72,7 @@ class Rule(ABC):
     def __init_subclass__(cls) -> None:
         """What a parent says beside its `holds` need not be true of another definition."""
         super().__init_subclass__()
-        if cls.__module__.startswith(
-            ("sudokulab.rules.", __name__)
-        ) and not cls.__name__.startswith("_"):
+        if is_ours(cls) and not cls.__name__.startswith("_"):
             BUILT_IN[cls.__name__] = cls
         overruled = [parent for parent in cls.__mro__[1:] if _overrules(cls, parent)]
         for name in {"allows", "_parts", "_sizes", "_refuse_nonsense"} - set(vars(cls)):
@@ -126,10 +125,20 @@ class Rule(ABC):
     def _is_built_in(self) -> bool:
         return BUILT_IN.get(type(self).__name__) is type(self)
 
+    @property
+    def _unmoved(self) -> Rule:
+        """The rule as it was before any shuffle."""
+        return self
+
+    def _lowered_as(self) -> type | None:
+        """The nearest class with a lowering, unless that was written for another definition."""
+        kind = next((kind for kind in type(self).__mro__ if kind in LOWERINGS), None)
+        return None if kind is None or _overrules(type(self), kind) else kind
+
     def _moved(self, cells: Iterable[Position]) -> Rule:
         """The same condition on the digits of other cells."""
         if not self._is_built_in:
-            return _Moved(tuple(cells), self)
+            return _Moved(tuple(cells), self._unmoved)
         moved = copy(self)
         object.__setattr__(moved, "cells", tuple(cells))
         return moved
@@ -164,11 +173,26 @@ class Rule(ABC):
         return hash(self.cells)
 
 
+def is_ours(kind: type) -> bool:
+    """Whether a class of rules is built in, or a base of those that are."""
+    return kind.__module__.startswith(("sudokulab.rules.", __name__))
+
+
+def users_lowerings(rules: Iterable[Rule]) -> dict[type, Callable[..., Any]]:
+    """The lowerings that the user registered for these rules."""
+    kinds = (rule._unmoved._lowered_as() for rule in rules if not rule._is_built_in)
+    return {kind: LOWERINGS[kind] for kind in kinds if kind and not is_ours(kind)}
+
+
 @dataclass(frozen=True, eq=False)
 class _Moved(Rule):
     """A user's rule on other cells. The original still decides, as it may read its positions."""
 
     original: Rule
+
+    @property
+    def _unmoved(self) -> Rule:
+        return self.original
 
     def holds(self, values: Sequence[int]) -> bool:
         return self.original.holds(values)

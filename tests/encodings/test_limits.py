@@ -8,6 +8,7 @@ import pytest
 import sudokulab as sl
 from sudokulab import rules
 from sudokulab.encodings import amo, cnf
+from sudokulab.encodings.cnf import size
 from sudokulab.research import propagation
 
 from helpers import SMALL

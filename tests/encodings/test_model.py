@@ -1,0 +1,223 @@
+"""The public model, and lowerings of one's own."""
+
+import pickle
+from dataclasses import dataclass
+from random import Random
+
+import pytest
+
+import sudokulab as sl
+from sudokulab import rules
+from sudokulab.core.shuffle import Shuffle
+from sudokulab.encodings import cnf, model
+
+from helpers import SMALL, SMALL_SOLUTION, all_4x4_grids, digits, python
+
+EMPTY = sl.Puzzle(sl.Board.classic(4))
+NINE = sl.Puzzle(sl.Board.classic(9))
+LONG = "r1c1 r1c2 r2c2 r2c3 r3c3 r3c4 r4c4 r4c5 r5c5 r5c6 r6c6 r6c7"
+
+
+def test_domains_with_each_reduction():
+    puzzle = sl.Puzzle(
+        EMPTY.board, digits(SMALL), [range(1, 5)] * 3 + [[2, 3, 4]] * 1 + [range(1, 5)] * 12
+    )
+    plain, reduced, singles = (model.lower(puzzle, it) for it in (False, True, "singles"))
+    assert plain.domains[:4] == [(1,), (1, 2, 3, 4), (3,), (2, 3, 4)]
+    assert reduced.domains[:4] == [(1,), (2,), (3,), (4,)]
+    assert (plain.fixed, reduced.fixed) == (digits(SMALL), digits(SMALL))
+    assert singles.fixed == digits(SMALL_SOLUTION)
+
+
+def test_constraints_are_units_then_rules_then_implied_sums():
+    cage, arrow = rules.Cage("r1c1 r1c2", 3), rules.Arrow("r4c1 r4c2 r3c3")
+    lowered = model.lower(EMPTY.with_rules(cage, arrow))
+    assert (lowered.side, len(lowered.units)) == (4, 12)
+    assert lowered.constraints[:2] == [model.Distinct((0, 1, 2, 3)), model.Distinct((4, 5, 6, 7))]
+    assert lowered.constraints[12:] == [
+        model.OneOfSets((0, 1), [{1, 2}]),
+        model.Linear((12, 13, 10), [1, -1, -1], 0),
+        model.OneOfSets((2, 3), [{3, 4}]),
+        model.OneOfSets((4, 5), [{3, 4}]),
+    ]
+    assert [it.rule for it in lowered.beyond_units] == [cage, arrow, None, None]
+
+
+def own_rule(holds, lowering, cells="r1c1 r2c3 r3c2"):
+    kind = type("Mine", (rules.Rule,), {"holds": lambda _, values: holds(*values)})
+    model.register(kind)(lambda rule, cells, side: lowering(cells))
+    return kind(cells)
+
+
+@pytest.mark.parametrize("spec", ["pysat", "pysat:reduce=singles", "cpsat", "cpsat:model=boolean"])
+@pytest.mark.parametrize(
+    ("holds", "lowering"),
+    [
+        (lambda a, b, c: len({a, b, c}) == 3, lambda it: [model.Distinct(list(it))]),
+        (
+            lambda a, b, c: sorted([a, b, c]) in ([1, 2, 4], [2, 3, 4]),
+            lambda it: [model.OneOfSets(it, [(4, 2, 1), {2, 3, 4}, [1, 2, 4], (3, 4, 5)])],
+        ),
+        (lambda a, b, c: False, lambda it: [model.OneOfSets(it, [])]),
+        (
+            lambda a, b, c: 3 * a - 2 * c == 1,
+            lambda it: [model.Linear([*it, it[0]], [2, 0, -2, 1], 1)],
+        ),
+        (lambda a, b, c: c % a == 0, lambda it: [model.Table(it[::2], lambda a, c: c % a == 0)]),
+        (lambda a, b, c: a > 2, lambda it: [model.Table(it[:1] * 2, lambda a, b: a * b > 4)]),
+        (
+            lambda a, b, c: a * b * c >= 18,
+            lambda it: [model.Automaton(it, 1, lambda s, _, d: s * d, lambda s: s >= 18)],
+        ),
+        (lambda a, b, c: True, lambda it: []),
+    ],
+)
+def test_each_primitive_means_what_it_says(holds, lowering, spec):
+    puzzle = EMPTY.with_givens({15: 1}).with_rules(own_rule(holds, lowering))
+    expected = {it for it in all_4x4_grids() if holds(it[0], it[6], it[9]) and it[15] == 1}
+    result = sl.solve(puzzle, spec, limit=300)
+    assert (set(result.solutions), result.exhausted) == (expected, True)
+
+
+@pytest.mark.parametrize(
+    ("lowering", "message"),
+    [
+        (lambda it: None, "it gave None, which is no primitive"),
+        (lambda it: [[1, 2]], "no primitive"),
+        (lambda it: [model.Distinct((0, 1))], "some of the numbers in `cells`"),
+        (lambda it: [model.Distinct(rules.at("r1c1 r2c3"))], "some of the numbers in `cells`"),
+        (lambda it: [model.Distinct(it * 2)], "has a cell twice"),
+        (lambda it: [model.Linear(it, [1, 1], 3)], "2 weights for 3 cells"),
+        (lambda it: [model.Linear(it, [1, 1, 0.5], 3)], "integer"),
+        (lambda it: [model.Table(it, max)], "on two cells, not 3"),
+        (lambda it: [model.OneOfSets(it, [{1, 2, 3, 4}])], "needs 3 different digits"),
+    ],
+)
+def test_a_faulty_lowering_is_named(lowering, message):
+    with pytest.raises(sl.UsageError, match=f"The lowering of Mine at r1c1.*{message}"):
+        model.lower(EMPTY.with_rules(own_rule(max, lowering)))
+
+
+@pytest.mark.parametrize("kind", [rules.Cage, rules.Odd, rules.Rule, len, rules.Odd("r1c1")])
+def test_only_ones_own_class_can_be_registered(kind):
+    with pytest.raises(sl.UsageError, match=r"built in|takes a class"):
+        model.register(kind)
+
+
+def test_a_crosscheck_catches_a_lowering_that_says_something_else():
+    for total in (5, 7):
+        rule = own_rule(
+            lambda *it: 6 <= sum(it) <= 7,
+            lambda it, total=total: [model.Linear(it, [1] * 3, total)],
+        )
+        checked = sl.crosscheck(sl.Puzzle(EMPTY.board).with_rules(rule), ["pysat"], limit=300)
+        assert checked.verdict == "disagree"
+
+
+@dataclass(frozen=True)
+class Total(rules.Rule):
+    """Workers import this class, but not the lowering that a test registers for it."""
+
+    total: int
+
+    def holds(self, values):
+        return sum(values) == self.total
+
+
+@pytest.fixture
+def total_is_lowered(monkeypatch):
+    monkeypatch.setitem(model.LOWERINGS, Total, None)
+
+    @model.register(Total)
+    def _(rule, cells, side):
+        yield model.Linear(cells, [1] * len(cells), rule.total)
+
+
+@pytest.mark.usefixtures("total_is_lowered")
+def test_a_lowered_rule_has_the_formula_of_the_built_in_and_travels_to_workers():
+    puzzle = NINE.with_rules(Total(LONG, 60))
+    assert cnf.encode(puzzle).clauses == cnf.encode(NINE.with_rules(rules.Sum(LONG, 60))).clauses
+    assert [it.status for it in sl.solve_many([puzzle] * 2, jobs=2)] == ["multiple"] * 2
+    assert set(sl.compare([puzzle], ["pysat", "cpsat"], seeds=2).status) == {"multiple"}
+    assert pickle.loads(pickle.dumps(puzzle)) == puzzle
+
+
+@pytest.mark.usefixtures("total_is_lowered")
+def test_a_lowering_is_inherited_only_with_its_definition():
+    class Renamed(Total):
+        pass
+
+    class AtMost(Total):
+        def holds(self, values):
+            return sum(values) <= self.total
+
+    kinds = [model.lower(EMPTY.with_rules(it("r1c1 r2c3", 5))) for it in (Renamed, AtMost)]
+    assert [isinstance(it.constraints[-1], model.Linear) for it in kinds] == [True, False]
+
+
+def test_a_lowering_that_reads_positions_survives_a_shuffle():
+    class InRowOrder(rules.Rule):
+        def holds(self, values):
+            return values[0] == self.cells[0].row
+
+    model.register(InRowOrder)(lambda it, cells, _: [model.Linear(cells, [1], it.cells[0].row)])
+    puzzle = EMPTY.with_rules(InRowOrder("r2c1"))
+    for seed in range(4):
+        shuffle = Shuffle.drawn(puzzle.board, Random(seed))
+        found = sl.solve(shuffle.apply(puzzle), limit=99).solutions
+        assert {shuffle.undo(grid)[4] for grid in found} == {2}
+
+
+def test_a_changed_lowering_is_not_resumed(tmp_path, monkeypatch):
+    puzzle = sl.parse(SMALL).with_rules(Total("r1c2", 2))
+    monkeypatch.setitem(model.LOWERINGS, Total, lambda *_: [])
+    sl.compare([puzzle], "pysat", out=tmp_path)
+    model.register(Total)(lambda rule, cells, side: [model.Distinct(cells)])
+    with pytest.raises(sl.UsageError, match="has changed"):
+        sl.compare([puzzle], "pysat", out=tmp_path)
+
+
+def test_a_rule_and_its_lowering_from_a_script_reach_a_worker():
+    done = python(f"""
+import sudokulab as sl
+from sudokulab.encodings import model
+class Mine(sl.rules.Rule):
+    def holds(self, values): return sum(values) == 60
+@model.register(Mine)
+def _(rule, cells, side):
+    assert isinstance(rule, Mine)
+    yield model.Linear(cells, [1] * len(cells), 60)
+print(sl.solve(sl.parse("." * 81).with_rules(Mine("{LONG}")), "pysat:solver=kissat404").status)
+""")
+    assert done.stdout == "multiple\n", done.stderr
+
+
+@pytest.mark.parametrize("prunes", [False, True])
+@pytest.mark.parametrize("spec", ["pysat", "cpsat"])
+def test_a_rule_that_is_too_large_to_list_is_told_to_give_a_lowering(spec, prunes):
+    calls = []
+
+    class Long(rules.Rule):
+        def holds(self, values):
+            return sum(values) == 60
+
+        def allows(self, partial):
+            calls.append(partial)
+            return not prunes or sum(partial) <= 60 <= sum(partial) + 9 * partial.count(0)
+
+    result = sl.solve(NINE.with_rules(Long(LONG)), spec)
+    assert (result.stop, "Give it a lowering" in result.message) == ("refused", True)
+    assert len(calls) < 20_000
+
+
+def test_a_long_rule_that_prunes_well_is_still_listed():
+    class Constant(rules.Rule):
+        def holds(self, values):
+            return len(set(values)) == 1
+
+        def allows(self, partial):
+            return len({0, *partial}) <= 2
+
+    (path,) = model.lower(NINE.with_rules(Constant(LONG))).beyond_units
+    layers = path.unrolled([range(1, 10)] * 12)
+    assert [len(edges) for edges in layers] == [9] * 12
