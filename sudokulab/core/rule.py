@@ -11,6 +11,12 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from sudokulab.core.errors import InputError
+from sudokulab.core.notation import (
+    USERS_OWN,
+    Key,
+    Notation,
+    Tint,
+)
 
 if TYPE_CHECKING:
     from sudokulab.core.board import Board
@@ -60,6 +66,7 @@ class Rule(ABC):
     cells: tuple[Position, ...]
 
     _sizes: ClassVar[range] = range(1, 10**6)  # how many cells it may have
+    _notation: ClassVar[Notation] = USERS_OWN
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", at(self.cells))
@@ -74,6 +81,7 @@ class Rule(ABC):
         super().__init_subclass__()
         if is_ours(cls) and not cls.__name__.startswith("_"):
             BUILT_IN[cls.__name__] = cls
+        cls._notation = vars(cls).get("_notation", USERS_OWN)
         overruled = [parent for parent in cls.__mro__[1:] if _overrules(cls, parent)]
         for name in {"allows", "_parts", "_sizes", "_refuse_nonsense"} - set(vars(cls)):
             if any(getattr(parent, name, None) is getattr(cls, name) for parent in overruled):
@@ -226,6 +234,7 @@ class AllDifferent(Rule):
     name: str = ""
 
     _is_region: ClassVar[bool] = False  # True of the instances that `_as_region` makes
+    _notation = Notation(("region",), (Key("extraregion", "cells"),), Tint("#e3ecf7"))
 
     def _refuse_nonsense(self) -> None:
         if not isinstance(self.name, str):

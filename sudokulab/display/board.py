@@ -1,52 +1,31 @@
-"""The SVG of a board: its grid, its regions, and the cages, lines and dots of its rules."""
+"""The SVG of a board: its grid, its regions, and each rule in the style that the rule declares."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import atan2, cos, sin
 from typing import Any
 
-from sudokulab import rules
+from sudokulab.core import notation as styles
 from sudokulab.core.board import Board
-from sudokulab.rules import Position, Rule
+from sudokulab.core.rule import Position, Rule
 
 CELL, INK = 36, "#1c1c1c"
 
 Point = tuple[float, float]
 
-_GREY = "#cfcfcf"
-_LINES: dict[type, tuple[str, int]] = {
-    rules.Thermometer: (_GREY, 10),
-    rules.SlowThermometer: ("#b9d3f5", 10),
-    rules.Palindrome: ("#b5b5b5", 5),
-    rules.Between: ("#b5b5b5", 2),
-    rules.Renban: ("#eebdf2", 9),
-    rules.Whispers: ("#9fe09f", 9),
-    rules.RegionSum: ("#9fdcf5", 9),
-    rules.Entropic: ("#fbcfa6", 9),
-    rules.Zipper: ("#cdbdf5", 9),
-}
-_OUTSIDE: dict[type, str] = {
-    rules.Sandwich: "",
-    rules.XSum: "X:",
-    rules.Skyscraper: "▲",
-    rules.Sum: "Σ",
-}
-_TINTS: dict[type, str] = {
-    rules.AllDifferent: "#e3ecf7",
-    rules.Clone: "#f5ecd2",
-    rules.Index: "#fbe0e0",
-}
 _SIDES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
 
 
 def has_outside_clues(board: Board) -> bool:
     """Whether the picture needs a rim."""
-    return any(type(rule) in _OUTSIDE and _is_straight(rule.cells) for rule in board.rules)
+    return any(map(_is_outside, board.extra_rules))
 
 
 def board_shapes(board: Board) -> Iterator[str]:
     """Everything but the digits, from the bottom layer to the top."""
-    extra = sorted(board.extra_rules, key=lambda rule: type(rule) not in _TINTS)
+    extra = sorted(
+        board.extra_rules, key=lambda rule: not isinstance(rule._notation.style, styles.Tint)
+    )
     size = board.side * CELL
     yield from (shape for rule in extra for shape in _below_grid(rule, board))
     steps = range(0, size + 1, CELL)
@@ -57,65 +36,61 @@ def board_shapes(board: Board) -> Iterator[str]:
 
 
 def _below_grid(rule: Any, board: Board) -> Iterator[str]:
-    kind, points = type(rule), list(map(_centre, rule.cells))
-    if kind in _LINES:
-        yield _line(points, *_LINES[kind])
-    if kind in (rules.Thermometer, rules.SlowThermometer, rules.Odd):
-        yield _circle(points[0], 14, _LINES.get(kind, (_GREY,))[0])
-    elif kind is rules.Between:
-        yield from (_circle(it, 15, "#fff", "#999") for it in (points[0], points[-1]))
-    elif kind is rules.Even:
-        yield _square(points[0], 14, _GREY)
-    elif kind in _TINTS:
-        tinted = points[rule.value - 1 : rule.value] if kind is rules.Index else points
-        yield from (_square(it, CELL / 2, _TINTS[kind]) for it in tinted)
-    elif kind in (rules.Minimum, rules.Maximum):
-        yield _square(points[0], CELL / 2, "#e6e6e6")
-        yield _label(
-            (points[0][0], points[0][1] - 13), "min" if kind is rules.Minimum else "max", 7
-        )
-    elif kind in (rules.Diagonal, rules.AntiDiagonal):
-        (part,) = rule._parts(board)
-        yield _line([_centre(part.cells[0]), _centre(part.cells[-1])], "#8fc3ea", 2)
-    elif kind is rules.Arrow:
-        yield from _arrow(points[: rule.circle], points[rule.circle :])
+    points = list(map(_centre, rule.cells))
+    match rule._notation.style:
+        case styles.Line(colour, width, ends):
+            yield _line(points, colour, width)
+            yield from [_circle(points[0], 14, colour)] * (ends == "bulb")
+            rings = (points[0], points[-1]) if ends == "rings" else ()
+            yield from (_circle(it, 15, "#fff", "#999") for it in rings)
+        case styles.PartLine(colour):
+            (part,) = rule._parts(board)
+            yield _line([_centre(part.cells[0]), _centre(part.cells[-1])], colour, 2)
+        case styles.Pointer():
+            yield from _arrow(points[: rule.circle], points[rule.circle :])
+        case styles.Tint(colour, only_at_value):
+            tinted = [points[rule.value - 1]] if only_at_value else points
+            yield from (_square(it, CELL / 2, colour) for it in tinted)
+        case styles.Badge("cell", colour, word):
+            yield _square(points[0], CELL / 2, colour)
+            yield _label((points[0][0], points[0][1] - 13), word, 7)
+        case styles.Badge(shape, colour):
+            yield (_circle if shape == "disc" else _square)(points[0], 14, colour)
 
 
 def _above_grid(rule: Any) -> Iterator[str]:
-    kind, points = type(rule), list(map(_centre, rule.cells))
-    if not points:
+    if not (points := list(map(_centre, rule.cells))):
         return
     middle = sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
-    if kind in _OUTSIDE and _is_straight(rule.cells):
-        (x, y), (next_x, next_y) = points[:2]
-        yield _label((2 * x - next_x, 2 * y - next_y), f"{_OUTSIDE[kind]}{rule.value}", 12)
-        yield _line([(x + (x - next_x) * it, y + (y - next_y) * it) for it in (0.5, 0.7)], INK, 1)
-    elif kind in (rules.Difference, rules.Ratio):
-        yield _circle(middle, 4.5, "#fff" if kind is rules.Difference else INK, INK)
-        if rule.value != kind.value:
-            yield _label((middle[0] + 8, middle[1] - 8), str(rule.value), 8)
-    elif kind is rules.XV:
-        yield _circle(middle, 6, "#fff") + _label(
-            middle, {10: "X", 5: "V"}.get(rule.value, str(rule.value)), 11
-        )
-    elif kind is rules.Quadruple:
-        yield _circle(middle, 10, "#fff", INK) + _label(middle, "".join(map(str, rule.digits)), 7.5)
-    elif kind is rules.Cage or not _has_own_picture(rule):
-        yield _path(_outline(rule.cells, 3), "#555", 1, 'stroke-dasharray="3 3"')
-        x, y = min(points, key=lambda point: point[::-1])
-        if isinstance(value := getattr(rule, "value", None), int):
-            yield _square((x - 11, y - 12), 5, "#fff") + _label((x - 11, y - 12), str(value), 8.5)
+    match rule._notation.style:
+        case styles.Clue(prefix) if _is_outside(rule):
+            (x, y), (next_x, next_y) = points[:2]
+            yield _label((2 * x - next_x, 2 * y - next_y), f"{prefix}{rule.value}", 12)
+            tick = [(x + (x - next_x) * share, y + (y - next_y) * share) for share in (0.5, 0.7)]
+            yield _line(tick, INK, 1)
+        case styles.Dot(is_black):
+            yield _circle(middle, 4.5, INK if is_black else "#fff", INK)
+            if rule.value != type(rule).value:
+                yield _label((middle[0] + 8, middle[1] - 8), str(rule.value), 8)
+        case styles.Letter(symbols):
+            text = symbols.get(rule.value, str(rule.value))
+            yield _circle(middle, 6, "#fff") + _label(middle, text, 11)
+        case styles.Digits():
+            text = "".join(map(str, rule.digits))
+            yield _circle(middle, 10, "#fff", INK) + _label(middle, text, 7.5)
+        case styles.Outline() | styles.Clue():
+            yield _path(_outline(rule.cells, 3), "#555", 1, 'stroke-dasharray="3 3"')
+            x, y = min(points, key=lambda point: point[::-1])
+            if isinstance(value := getattr(rule, "value", None), int):
+                corner = x - 11, y - 12
+                yield _square(corner, 5, "#fff") + _label(corner, str(value), 8.5)
 
 
-def _has_own_picture(rule: Rule) -> bool:
-    """Any other rule, a user's own among them, is outlined like a cage."""
-    drawn = (*_LINES, *_TINTS, rules.Odd, rules.Even, rules.Minimum, rules.Maximum, rules.Arrow)
-    return type(rule) in drawn
+def _is_outside(rule: Rule) -> bool:
+    return isinstance(rule._notation.style, styles.Clue) and _is_straight(rule.cells)
 
 
 def _arrow(circle: list[Point], shaft: list[Point]) -> Iterator[str]:
-    if not (circle and shaft):
-        return
     start = min(circle, key=lambda it: abs(it[0] - shaft[0][0]) + abs(it[1] - shaft[0][1]))
     (last_x, last_y), (x, y) = [start, *shaft][-2:]
     angle = atan2(y - last_y, x - last_x)

@@ -1,22 +1,36 @@
 """What the text around a puzzle says about it: a rule, a box shape or an alphabet."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from sudokulab.core.board import Box
 from sudokulab.core.errors import UsageError
 from sudokulab.formats.alphabets import Alphabet, parse_alphabet
+from sudokulab.rules import BUILT_IN
 
-RULE_WORDS = re.compile(
-    r"\b(?:(?:sudoku|type|variant|rules?)[ _:=(-]{0,3}x|x[ _-]?sudoku"
-    r"|diagonals?|killer|cages?|jigsaw|irregular|squiggly"
-    r"|nonomino|regions?|windoku|hyper(?:sudoku)?|nrc|anti[ _-]?(?:knights?|kings?|queens?)"
-    r"|(?:knight|king)'?s?[ _-]move|(?:non[ _-]?)?consecutive|thermo(?:meter)?s?|arrows?|kropki"
-    r"|sandwich|samurai|renban|whispers?|disjoint(?:[ _-]?groups?)?|palindromes?|skyscrapers?"
-    r"|odd[ /_-]+even|even[ /_-]+odd|xv|greater[ _-]than|futoshiki|miracle|argyle|asterisk"
-    r"|girandola|center[ _-]dot|toroidal|latin[ _-]square)\b",
-    re.IGNORECASE,
+# Variants that no built-in rule stands for. A title that names one is refused.
+_OTHER_VARIANTS = (
+    *("jigsaw", "irregular", "squiggly", "nonomino", "windoku", "hyper", "hypersudoku", "nrc"),
+    *("anti-queen", "knight's move", "king's move", "knight move", "king move", "samurai"),
+    *("greater than", "futoshiki", "miracle", "argyle", "asterisk", "girandola", "center dot"),
+    *("toroidal", "latin square"),
 )
+
+
+def pattern_of(phrases: Iterable[str]) -> str:
+    """Any of the phrases, longest first: with any separator or none, in the singular or plural."""
+
+    def one(phrase: str) -> str:
+        *words, last = re.split(r"[ -]", phrase.replace("'", "'?"))
+        ending = f"{last.removesuffix('s')}s?" if len(last) > 3 else last
+        return r"[ _:=(/-]{0,3}".join([*words, ending])
+
+    return "|".join(map(one, sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))))
+
+
+_WORDS = [*(word for kind in BUILT_IN.values() for word in kind._notation.words), *_OTHER_VARIANTS]
+RULE_WORDS = re.compile(rf"\b(?:{pattern_of(_WORDS)})\b", re.IGNORECASE)
 _FILLER = re.compile(
     r"\b(?:sudokus?|puzzles?|variants?|type|rules?|constraints?|grid|and|with|no|[0-9]+(?:x[0-9]+)?)\b",
     re.IGNORECASE,

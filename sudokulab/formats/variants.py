@@ -1,23 +1,16 @@
 """Rules from words, such as `Sudoku X`, and from our own JSON."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import fields
 from typing import Any
 
 from sudokulab import rules
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError, unknown
-from sudokulab.core.rule import BUILT_IN
-from sudokulab.formats.statements import RULE_WORDS, only_rules
+from sudokulab.formats.statements import RULE_WORDS, only_rules, pattern_of
 
-_OBEYED = {
-    r".*\bx|x.?sudoku|sudokux|diagonals?": (rules.Diagonal, rules.AntiDiagonal),
-    r"anti.?knights?": (rules.AntiKnight,),
-    r"anti.?kings?": (rules.AntiKing,),
-    r"non.?consecutive": (rules.NonConsecutive,),
-    r"disjoint.*": (rules.DisjointGroups,),
-}
+# The rules that need no cells, so that a name is enough to state them.
+_NAMED = [kind for kind in rules.BUILT_IN.values() if kind._notation.words and 0 in kind._sizes]
+_NAMES = list(dict.fromkeys(kind._notation.words[0] for kind in _NAMED))
 
 
 def stated_rules(text: str) -> list[rules.Rule]:
@@ -29,15 +22,15 @@ def stated_rules(text: str) -> list[rules.Rule]:
             f"The rule {text[:80]!r} cannot be taken from a line of text. Give the puzzle as "
             "f-puzzles JSON, or delete the line if it is a mere title."
         )
-    return [kind() for kind in dict.fromkeys(kind for listed in kinds for kind in listed)]
+    return [kind(()) for kind in dict.fromkeys(kind for listed in kinds for kind in listed)]
 
 
 def named_rules(name: str) -> list[rules.Rule]:
     """The rules that go by a name, such as `diagonals`."""
-    if kinds := _obeyed(name.lower()):
-        return [kind() for kind in kinds]
-    names = ["diagonals", "anti-knight", "anti-king", "non-consecutive", "disjoint"]
-    raise unknown("rule", name, names)
+    words = re.sub(r"[\W_]+", " ", name.lower())
+    if kinds := _obeyed(words) or _obeyed(f"sudoku {words}"):
+        return [kind(()) for kind in kinds]
+    raise unknown("rule", name, _NAMES)
 
 
 def is_rule_list(value: Any) -> bool:
@@ -66,31 +59,15 @@ def with_stored_rules(board: Board, records: list[dict[str, Any]]) -> Board:
 
 def _rule_of(record: dict[str, Any]) -> rules.Rule:
     """The rule that `Rule._record` wrote."""
-    if not (kind := BUILT_IN.get(str(record["kind"]))):
+    if not (kind := rules.BUILT_IN.get(str(record["kind"]))):
         raise InputError(
             f"The rule {str(record['kind'])[:80]!r} is not built in, so it cannot be read."
         )
-    values = {
-        key: tuple(it) if isinstance(it, list) else it
-        for key, it in record.items()
-        if key != "kind"
-    }
-    types = {field.name: str(field.type) for field in fields(kind)}
     try:
-        if all(_is_of(types[key], value) for key, value in values.items() if key != "cells"):
-            return kind(**values)
-    except (KeyError, TypeError):
-        pass
-    raise InputError(f"A rule of the kind {record['kind']} is damaged.")
+        return kind(**{key: value for key, value in record.items() if key != "kind"})
+    except TypeError:
+        raise InputError(f"A rule of the kind {record['kind']} is damaged.") from None
 
 
-def _obeyed(name: str) -> Sequence[Callable[[], rules.Rule]]:
-    return next((kinds for pattern, kinds in _OBEYED.items() if re.fullmatch(pattern, name)), ())
-
-
-def _is_of(annotation: str, value: Any) -> bool:
-    if "tuple" in annotation:
-        return isinstance(value, tuple) and all(_is_of("int", it) for it in value)
-    if value is None or isinstance(value, str):
-        return ("None" if value is None else "str") in annotation
-    return type(value) is int and 0 <= value < 10**8 and "int" in annotation
+def _obeyed(name: str) -> list[type[rules.Rule]]:
+    return [kind for kind in _NAMED if re.fullmatch(pattern_of(kind._notation.words), name)]

@@ -1,74 +1,21 @@
-"""The rules that a board can carry. docs/variants.md has them in one table."""
+"""The rules that a board can carry, a family a file. docs/variants.md has them in one table.
 
-from sudokulab.core.rule import AllDifferent, Position, Rule, at
-from sudokulab.rules.boardwide import (
-    AllRatiosMarked,
-    AllXVMarked,
-    AntiDiagonal,
-    AntiKing,
-    AntiKnight,
-    Diagonal,
-    DisjointGroups,
-    Maximum,
-    Minimum,
-    NonConsecutive,
-    RegionSum,
-)
-from sudokulab.rules.groups import Between, Index, Quadruple, Renban, Sandwich, Skyscraper, XSum
-from sudokulab.rules.pairs import (
-    XV,
-    Clone,
-    Difference,
-    Entropic,
-    Even,
-    Odd,
-    Palindrome,
-    Ratio,
-    SlowThermometer,
-    Thermometer,
-    Unmarked,
-    Whispers,
-)
-from sudokulab.rules.sums import Arrow, Cage, EqualSums, Sum, Zipper
+A class that is defined in one of these files is a built-in rule. It is exported from here, and it
+is read, written and drawn as its `_notation` says.
+"""
 
-__all__ = [
-    "XV",
-    "AllDifferent",
-    "AllRatiosMarked",
-    "AllXVMarked",
-    "AntiDiagonal",
-    "AntiKing",
-    "AntiKnight",
-    "Arrow",
-    "Between",
-    "Cage",
-    "Clone",
-    "Diagonal",
-    "Difference",
-    "DisjointGroups",
-    "Entropic",
-    "EqualSums",
-    "Even",
-    "Index",
-    "Maximum",
-    "Minimum",
-    "NonConsecutive",
-    "Odd",
-    "Palindrome",
-    "Position",
-    "Quadruple",
-    "Ratio",
-    "RegionSum",
-    "Renban",
-    "Rule",
-    "Sandwich",
-    "Skyscraper",
-    "SlowThermometer",
-    "Sum",
-    "Thermometer",
-    "Unmarked",
-    "Whispers",
-    "XSum",
-    "Zipper",
-    "at",
-]
+from typing import TYPE_CHECKING
+
+from sudokulab.core.rule import BUILT_IN as BUILT_IN
+from sudokulab.core.rule import AllDifferent as AllDifferent
+from sudokulab.core.rule import Position as Position
+from sudokulab.core.rule import Rule as Rule
+from sudokulab.core.rule import at as at
+from sudokulab.rules.boardwide import *
+from sudokulab.rules.groups import *
+from sudokulab.rules.lines import *
+from sudokulab.rules.pairs import *
+from sudokulab.rules.sums import *
+
+if not TYPE_CHECKING:  # A type checker follows the imports, but cannot read this list.
+    __all__ = sorted([*BUILT_IN, "Position", "Rule", "at"])

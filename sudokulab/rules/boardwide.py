@@ -8,8 +8,16 @@ from itertools import groupby, pairwise, product
 from typing import TYPE_CHECKING, ClassVar
 
 from sudokulab.core.errors import InputError
+from sudokulab.core.notation import (
+    Badge,
+    Key,
+    Line,
+    Notation,
+    PartLine,
+)
 from sudokulab.core.rule import AllDifferent, Position, Rule, _Composite
-from sudokulab.rules.pairs import XV, Difference, Ratio, Thermometer, Unmarked
+from sudokulab.rules.lines import Thermometer
+from sudokulab.rules.pairs import XV, Difference, Ratio, Unmarked
 from sudokulab.rules.sums import EqualSums
 
 if TYPE_CHECKING:
@@ -17,11 +25,14 @@ if TYPE_CHECKING:
 
 Pair = tuple[Position, Position]
 
+_SUDOKU_X = ("diagonals", "sudoku x", "x sudoku", "type x", "variant x", "rule x", "rules x")
 _ADJACENT = [(0, 1), (1, 0)]
 
 
 class Diagonal(_Composite):
     """No digit repeats from the top left to the bottom right."""
+
+    _notation = Notation(_SUDOKU_X, (Key("diagonal-", "flag"),), PartLine("#8fc3ea"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         yield AllDifferent(tuple(Position(n, n) for n in board.digits), "the diagonal")
@@ -30,6 +41,8 @@ class Diagonal(_Composite):
 class AntiDiagonal(_Composite):
     """No digit repeats from the bottom left to the top right."""
 
+    _notation = Notation(_SUDOKU_X, (Key("diagonal+", "flag"),), PartLine("#8fc3ea"))
+
     def _parts(self, board: Board) -> Iterator[Rule]:
         cells = tuple(Position(board.side + 1 - n, n) for n in board.digits)
         yield AllDifferent(cells, "the anti-diagonal")
@@ -37,6 +50,10 @@ class AntiDiagonal(_Composite):
 
 class DisjointGroups(_Composite):
     """No digit repeats in the same place of two boxes."""
+
+    _notation = Notation(
+        ("disjoint", "disjoint groups", "disjoint sets"), (Key("disjointgroups", "flag"),), None
+    )
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         if not board._has_usual_boxes:
@@ -48,6 +65,8 @@ class DisjointGroups(_Composite):
 class AntiKnight(_Composite):
     """Cells a knight's move apart differ."""
 
+    _notation = Notation(("anti-knight",), (Key("antiknight", "flag"),), None)
+
     def _parts(self, board: Board) -> Iterator[Rule]:
         for a, b in _apart(board, [(1, 2), (2, 1), (1, -2), (2, -1)]):
             yield AllDifferent((a, b), f"the knight's move {a} {b}")
@@ -55,6 +74,8 @@ class AntiKnight(_Composite):
 
 class AntiKing(_Composite):
     """Cells that touch at a corner differ."""
+
+    _notation = Notation(("anti-king",), (Key("antiking", "flag"),), None)
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         for a, b in _apart(board, [(1, 1), (1, -1)]):
@@ -64,12 +85,16 @@ class AntiKing(_Composite):
 class NonConsecutive(_Composite):
     """Adjacent digits are not consecutive, unless a Kropki dot lies between them."""
 
+    _notation = Notation(("non-consecutive",), (Key("nonconsecutive", "flag"),), None)
+
     def _parts(self, board: Board) -> Iterator[Rule]:
         return (Unmarked(it, differences=(1,)) for it in _unmarked(board, Difference, Ratio))
 
 
 class AllRatiosMarked(_Composite):
     """Adjacent digits lack the ratio of a black dot, unless a Kropki dot lies between them."""
+
+    _notation = Notation((), (Key("ratio", "negative"),), None)
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule._means(Ratio))
@@ -80,6 +105,8 @@ class AllRatiosMarked(_Composite):
 class AllXVMarked(_Composite):
     """Adjacent digits do not add up to 5 or 10, unless an X or a V lies between them."""
 
+    _notation = Notation((), (Key("xv", "negative"),), None)
+
     def _parts(self, board: Board) -> Iterator[Rule]:
         return (Unmarked(it, sums=(5, 10)) for it in _unmarked(board, XV))
 
@@ -88,6 +115,7 @@ class Minimum(_Composite):
     """The cell is lower than each adjacent cell that is not a minimum too."""
 
     _sizes = range(1, 2)
+    _notation = Notation((), (Key("minimum", "cell"),), Badge("cell", "#e6e6e6", "min"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         return (Thermometer((self.cells[0], it)) for it in _unlike_neighbours(self, Minimum, board))
@@ -97,6 +125,7 @@ class Maximum(_Composite):
     """The cell is higher than each adjacent cell that is not a maximum too."""
 
     _sizes = range(1, 2)
+    _notation = Notation((), (Key("maximum", "cell"),), Badge("cell", "#e6e6e6", "max"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         return (Thermometer((it, self.cells[0])) for it in _unlike_neighbours(self, Maximum, board))
@@ -110,6 +139,7 @@ class RegionSum(_Composite):
     """
 
     _sizes: ClassVar = range(1, 10**6)
+    _notation = Notation(("region sum",), (Key("regionsumline", "lines"),), Line("#9fdcf5", 9))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         namesakes = (

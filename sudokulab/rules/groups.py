@@ -9,6 +9,14 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from sudokulab.core.errors import InputError
+from sudokulab.core.notation import (
+    Clue,
+    Digits,
+    Key,
+    Line,
+    Notation,
+    Tint,
+)
 from sudokulab.core.rule import Rule
 
 if TYPE_CHECKING:
@@ -17,6 +25,8 @@ if TYPE_CHECKING:
 
 class Renban(Rule):
     """The digits are consecutive, in any order."""
+
+    _notation = Notation(("renban",), (Key("renban", "groups"),), Line("#eebdf2", 9))
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -33,6 +43,9 @@ class Between(Rule):
     """Each digit on the line lies strictly between those at its two ends."""
 
     _sizes = range(2, 10**6)
+    _notation = Notation(
+        ("between lines",), (Key("betweenline", "lines"),), Line("#b5b5b5", 2, "rings")
+    )
 
     def holds(self, values: Sequence[int]) -> bool:
         low, high = sorted([values[0], values[-1]])
@@ -44,6 +57,7 @@ class Quadruple(Rule):
     """The cells have these digits, each as often as it is listed."""
 
     digits: tuple[int, ...]
+    _notation = Notation((), (Key("quadruple", "quadruple"),), Digits())
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -63,6 +77,7 @@ class Sandwich(Rule):
     """In a whole row or column, the digits between 1 and the highest add up to `value`."""
 
     value: int
+    _notation = Notation(("sandwich",), (Key("sandwichsum", "outside", "required"),), Clue())
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -83,6 +98,7 @@ class XSum(Rule):
     """If the line starts with X, its first X digits add up to `value`."""
 
     value: int
+    _notation = Notation(("x sums",), (Key("xsum", "outside", "required"),), Clue("X:"))
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -97,6 +113,7 @@ class Skyscraper(Rule):
     """`value` digits of the line are higher than all before them."""
 
     value: int
+    _notation = Notation(("skyscraper",), (Key("skyscraper", "outside", "required"),), Clue("▲"))
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -111,6 +128,11 @@ class Index(Rule):
     """The digit at place `value` of the line says at which place the digit `value` is."""
 
     value: int
+    _notation = Notation(
+        (),
+        (Key("columnindexer", "column index"), Key("rowindexer", "row index")),
+        Tint("#fbe0e0", only_at_value=True),
+    )
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()

@@ -1,4 +1,4 @@
-"""Rules about single cells, and rules that compare cells two at a time: dots and most lines."""
+"""Rules about one cell or two: parity, Kropki dots and XV. Also the base of the lines."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -6,13 +6,25 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import ClassVar
 
+from sudokulab.core.notation import (
+    GREY,
+    Badge,
+    Dot,
+    Key,
+    Letter,
+    Notation,
+    Outline,
+)
 from sudokulab.core.rule import Rule
+
+_XV = {10: "X", 5: "V"}
 
 
 class Odd(Rule):
     """The cell holds an odd digit."""
 
     _sizes = range(1, 2)
+    _notation = Notation(("odd even", "even odd"), (Key("odd", "cell"),), Badge("disc", GREY))
 
     def holds(self, values: Sequence[int]) -> bool:
         return values[0] % 2 == 1
@@ -22,6 +34,7 @@ class Even(Rule):
     """The cell holds an even digit."""
 
     _sizes = range(1, 2)
+    _notation = Notation(("odd even", "even odd"), (Key("even", "cell"),), Badge("square", GREY))
 
     def holds(self, values: Sequence[int]) -> bool:
         return values[0] % 2 == 0
@@ -53,6 +66,9 @@ class Difference(_Pairwise):
 
     value: int = 1
     _sizes: ClassVar = range(2, 3)
+    _notation = Notation(
+        ("kropki", "consecutive"), (Key("difference", "cells", "optional"),), Dot(is_black=False)
+    )
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -68,6 +84,7 @@ class Ratio(_Pairwise):
 
     value: int = 2
     _sizes: ClassVar = range(2, 3)
+    _notation = Notation(("kropki",), (Key("ratio", "cells", "optional"),), Dot(is_black=True))
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -83,6 +100,7 @@ class XV(_Pairwise):
 
     value: int = 10
     _sizes: ClassVar = range(2, 3)
+    _notation = Notation(("xv",), (Key("xv", "cells", "required", symbols=_XV),), Letter(_XV))
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -100,6 +118,7 @@ class Unmarked(_Pairwise):
     ratios: tuple[int, ...] = ()
     sums: tuple[int, ...] = ()
     _sizes: ClassVar = range(2, 3)
+    _notation = Notation((), (), Outline())
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -112,72 +131,3 @@ class Unmarked(_Pairwise):
 
     def __str__(self) -> str:
         return f"the lack of a mark between {' and '.join(map(str, self.cells))}"
-
-
-class Thermometer(_Pairwise):
-    """Digits rise from the first cell on."""
-
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-
-    def _fits(self, a: int, b: int) -> bool:
-        return a < b
-
-
-class SlowThermometer(_Pairwise):
-    """Digits never fall from the first cell on."""
-
-    def _fits(self, a: int, b: int) -> bool:
-        return a <= b
-
-
-@dataclass(frozen=True, eq=False)
-class Whispers(_Pairwise):
-    """Neighbours on the line differ by `value` or more."""
-
-    value: int = 5
-
-    def _refuse_nonsense(self) -> None:
-        self._require_number("value", 0)
-
-    def _fits(self, a: int, b: int) -> bool:
-        return abs(a - b) >= self.value
-
-
-@dataclass(frozen=True, eq=False)
-class Entropic(_Pairwise):
-    """Any three cells in a row have a low, a middle and a high digit, `value` digits being low."""
-
-    value: int = 3
-
-    def _refuse_nonsense(self) -> None:
-        self._require_number("value", 1)
-
-    def _pairs(self) -> Iterable[tuple[int, int]]:
-        return [(j - gap, j) for j in range(len(self.cells)) for gap in (1, 2) if gap <= j]
-
-    def _fits(self, a: int, b: int) -> bool:
-        return (a - 1) // self.value != (b - 1) // self.value
-
-
-class Palindrome(_Pairwise):
-    """The line reads the same from both ends."""
-
-    def _pairs(self) -> Iterable[tuple[int, int]]:
-        return [(i, len(self.cells) - 1 - i) for i in range(len(self.cells) // 2)]
-
-    def _fits(self, a: int, b: int) -> bool:
-        return a == b
-
-
-class Clone(_Pairwise):
-    """The second half of the cells repeats the first half, in the same order."""
-
-    _sizes = range(2, 10**6, 2)
-
-    def _pairs(self) -> Iterable[tuple[int, int]]:
-        half = len(self.cells) // 2
-        return [(i, i + half) for i in range(half)]
-
-    def _fits(self, a: int, b: int) -> bool:
-        return a == b

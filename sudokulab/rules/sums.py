@@ -4,6 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from sudokulab.core.notation import (
+    Clue,
+    Key,
+    Line,
+    Notation,
+    Outline,
+    Pointer,
+)
 from sudokulab.core.rule import Rule
 
 
@@ -12,6 +20,9 @@ class Sum(Rule):
     """The digits add up to `value`, and may repeat. Along a diagonal it is a little killer."""
 
     value: int
+    _notation = Notation(
+        ("little killer",), (Key("littlekillersum", "diagonal", "required"),), Clue("Σ")
+    )
 
     def _refuse_nonsense(self) -> None:
         self._require_number("value", 1)
@@ -28,6 +39,7 @@ class Cage(Rule):
     """A killer cage: no digit repeats, and they add up to `value` if there is one."""
 
     value: int | None = None
+    _notation = Notation(("killer", "cage"), (Key("killercage", "cells", "optional"),), Outline())
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -54,6 +66,7 @@ class Arrow(Rule):
 
     circle: int = 1
     _sizes: ClassVar = range(2, 10**6)
+    _notation = Notation(("arrow",), (Key("arrow", "arrow"),), Pointer())
 
     def _refuse_nonsense(self) -> None:
         self._require_number("circle", 1, len(self.cells) - 1)
@@ -71,6 +84,7 @@ class EqualSums(Rule):
 
     split: int
     _sizes: ClassVar = range(2, 10**6)
+    _notation = Notation((), (), Outline())
 
     def _refuse_nonsense(self) -> None:
         self._require_number("split", 1, len(self.cells) - 1)
@@ -81,6 +95,8 @@ class EqualSums(Rule):
 
 class Zipper(Rule):
     """Cells equally far from the middle have one sum, which a middle cell holds."""
+
+    _notation = Notation(("zipper",), (Key("zipperline", "lines"),), Line("#cdbdf5", 9))
 
     def holds(self, values: Sequence[int]) -> bool:
         half = len(values) // 2

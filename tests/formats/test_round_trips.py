@@ -46,7 +46,8 @@ def any_puzzle(draw):
 def test_what_is_written_reads_back(form, puzzle):
     text = sl.write(puzzle, form)
     assert sl.parse(text) == puzzle
-    assert form == "json" or puzzle.candidates or not text.startswith("{")
+    may_need_json = puzzle.candidates or puzzle.board.side == 5  # A prime side has no boxes.
+    assert form == "json" or may_need_json or not text.startswith("{")
 
 
 @pytest.mark.filterwarnings("ignore")

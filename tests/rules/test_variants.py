@@ -18,12 +18,11 @@ from helpers import EASY, EASY_SOLUTION, all_4x4_grids
 
 BOARD = sl.Board.classic(4)
 SPECS = [
-    "pysat",
+    *(name for name in sl.backends.names() if name != "external"),  # That one needs a program.
     "pysat:scheme=minimal,reduce=singles",
-    "cpsat",
     "cpsat:model=boolean",
-    "reference",
 ]
+TAKE_EVERY_RULE = ("auto", "pysat", "cpsat", "reference")
 VALUES = {
     "int": st.one_of(st.integers(1, 4), st.integers(1, 12)),
     "int | None": st.one_of(st.none(), st.integers(1, 12)),
@@ -70,7 +69,12 @@ def test_every_model_has_the_solutions_that_holds_gives(name, data):
     expected = brute_force(puzzle)
     for spec in SPECS:
         result = sl.solve(puzzle, spec, limit=300)
-        assert (set(result.solutions), result.exhausted) == (expected, True), result
+        if result.stop == "refused" and not spec.startswith(TAKE_EVERY_RULE):
+            assert any(
+                str(it) in result.message for it in [BOARD, *listed, *dict(puzzle.board.scopes)]
+            )
+        else:
+            assert (set(result.solutions), result.exhausted) == (expected, True), result
     assert sl.parse(sl.write(puzzle, "json")) == puzzle
     assert ElementTree.fromstring(sl.write(puzzle, "svg")).tag.endswith("svg")
     shuffle = Shuffle.drawn(puzzle.board, Random(data.draw(st.integers())))

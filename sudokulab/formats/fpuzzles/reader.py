@@ -1,51 +1,19 @@
 """Read the JSON of f-puzzles. A key is a rule, or known decoration, or else refused by name."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sudokulab import rules
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError
+from sudokulab.core.notation import Key
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.rules import Position, Rule, at
+from sudokulab.formats.fpuzzles.shapes import Item, number_of, read_shape
+from sudokulab.rules import BUILT_IN, Rule
 
-Item = dict[str, Any]
-
-FLAGS: dict[str, type[Rule]] = {
-    "diagonal-": rules.Diagonal,
-    "diagonal+": rules.AntiDiagonal,
-    "disjointgroups": rules.DisjointGroups,
-    "antiknight": rules.AntiKnight,
-    "antiking": rules.AntiKing,
-    "nonconsecutive": rules.NonConsecutive,
-}
-NEGATIVES: dict[str, type[Rule]] = {"ratio": rules.AllRatiosMarked, "xv": rules.AllXVMarked}
-SINGLE_CELLS: dict[str, type[Rule]] = {
-    "odd": rules.Odd,
-    "even": rules.Even,
-    "minimum": rules.Minimum,
-    "maximum": rules.Maximum,
-}
-LINES: dict[str, type[Rule]] = {
-    "thermometer": rules.Thermometer,
-    "slowthermometer": rules.SlowThermometer,
-    "palindrome": rules.Palindrome,
-    "betweenline": rules.Between,
-    "renban": rules.Renban,
-    "regionsumline": rules.RegionSum,
-    "zipperline": rules.Zipper,
-}
-OUTSIDE: dict[str, Callable[..., Rule]] = {
-    "sandwichsum": rules.Sandwich,
-    "xsum": rules.XSum,
-    "skyscraper": rules.Skyscraper,
-}
-VALUED: dict[str, Callable[..., Rule]] = {
-    "killercage": rules.Cage,
-    "difference": rules.Difference,
-    "ratio": rules.Ratio,
-}
+_KEYS = [(key, kind) for kind in BUILT_IN.values() for key in kind._notation.keys]
+_NEGATIVES = {key.name: kind for key, kind in _KEYS if key.shape == "negative"}
+_RULES = {key.name: (key, kind) for key, kind in _KEYS if key.shape != "negative"}
 
 _DECORATION = {
     "size",
@@ -105,7 +73,7 @@ def is_fpuzzles(data: Item) -> bool:
 def read_fpuzzles(data: Item, source: str) -> Puzzle:
     """The puzzle. Digits that a player entered are left out."""
     with _within("size"):
-        side = _number(data["size"])
+        side = number_of(data["size"])
         board = Board.classic(side)
     with _within("grid"):
         if len(data["grid"]) != side or any(len(row) != side for row in data["grid"]):
@@ -115,29 +83,43 @@ def read_fpuzzles(data: Item, source: str) -> Puzzle:
     for number, cell in enumerate(cells):
         with _within(str(board.position(number))):
             _refuse_unknown(cell, _CELL_KEYS)
-            givens.append(_number(cell.get("value") or 0) if cell.get("given") else 0)
-            marks.append([_number(it) for it in cell.get("givenPencilMarks") or board.digits])
+            givens.append(number_of(cell.get("value") or 0) if cell.get("given") else 0)
+            marks.append([number_of(it) for it in cell.get("givenPencilMarks") or board.digits])
     found = [rule for key, value in data.items() if value for rule in _rules(key, value, board)]
     return Puzzle(
         board.with_rules(*found), givens, marks, source, prose=str(data.get("ruleset") or "")
     )
 
 
-def _rules(key: str, value: Any, board: Board) -> Iterator[Rule]:
-    if key in FLAGS:
-        yield FLAGS[key](())
-    elif key == "negative":
-        with _within(key):
-            _refuse_unknown(dict.fromkeys(value, True), NEGATIVES)
-            yield from (NEGATIVES[name](()) for name in value)
-    elif key not in _DECORATION:
-        _refuse_unknown({key: value}, _READERS)
+def _rules(name: str, value: Any, board: Board) -> Iterator[Rule]:
+    if name == "negative":
+        with _within(name):
+            _refuse_unknown(dict.fromkeys(value, True), _NEGATIVES)
+            yield from (_NEGATIVES[negated](()) for negated in value)
+    elif name not in _DECORATION:
+        _refuse_unknown({name: value}, _RULES)
+        key, kind = _RULES[name]
+        if key.shape == "flag":
+            yield kind(())
+            return
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
-            with _within(f"{key} {number}"):
+            with _within(f"{name} {number}"):
                 _refuse_unknown(item, _ITEM_KEYS)
-                for rule in _READERS[key](key, item, board.side):
+                listed = list(read_shape(key.shape, item, board.side))
+                values = _values(key, item, board.side)
+                for arguments in listed if values or key.value != "required" else ():
+                    rule = kind(*arguments, *values)
                     board.with_rules(rule)  # A cell off the board is reported with its place.
                     yield rule
+
+
+def _values(key: Key, item: Item, side: int) -> list[int]:
+    """The rule's `value`, or nothing."""
+    if key.value == "none" or item.get("value") in (None, ""):
+        return [key.default(side)] if key.default else []
+    if key.symbols:
+        return [{symbol: number for number, symbol in key.symbols.items()}[item["value"].upper()]]
+    return [number_of(item["value"])]
 
 
 def _regions(board: Board, cells: list[Item]) -> Board:
@@ -147,102 +129,6 @@ def _regions(board: Board, cells: list[Item]) -> Board:
         cell.get("region", usual[board.position(number)]) for number, cell in enumerate(cells)
     ]
     return board.with_regions(labels)
-
-
-def _single_cell(key: str, item: Item, side: int) -> Iterator[Rule]:
-    yield SINGLE_CELLS[key](at([item["cell"]]))
-
-
-def _lines(key: str, item: Item, side: int) -> Iterator[Rule]:
-    for line in map(at, item["lines"]):
-        if key == "whispers":
-            yield rules.Whispers(line, _number(item.get("value") or (side + 1) // 2))
-        elif key == "entropicline":
-            if side % 3:
-                raise InputError("Entropic lines need a side that three divides.")
-            yield rules.Entropic(line, side // 3)
-        else:
-            yield LINES[key](tuple(dict.fromkeys(line)) if key == "renban" else line)
-
-
-def _valued(key: str, item: Item, side: int) -> Iterator[Rule]:
-    cells = at(item["cells"])
-    yield VALUED[key](cells, *([_number(item["value"])] if _has_value(item) else []))
-
-
-def _outside(key: str, item: Item, side: int) -> Iterator[Rule]:
-    """A clue beside the board reads its row or column from there."""
-    ((row, column),) = at([item["cell"]])
-    places = range(1, side + 1)
-    if (row in places) == (column in places) or max(row, column) > side + 1:
-        raise InputError(f"{item['cell']} is not beside a row or a column.")
-    line = [Position(row, n) if row in places else Position(n, column) for n in places]
-    if _has_value(item):
-        yield OUTSIDE[key](
-            line[::-1] if side + 1 in (row, column) else line, _number(item["value"])
-        )
-
-
-def _other(key: str, item: Item, side: int) -> Iterator[Rule]:
-    cells, places = at(item["cells"]), range(1, side + 1)
-    if key == "extraregion":
-        yield rules.AllDifferent(cells)
-    elif key == "littlekillersum" and _has_value(item):
-        yield rules.Sum(cells, _number(item["value"]))
-    elif key == "xv" and _has_value(item):
-        yield rules.XV(cells, {"X": 10, "V": 5}[item["value"].upper()])
-    elif key == "quadruple":
-        yield rules.Quadruple(cells, tuple(map(_number, item.get("values", ()))))
-    elif key == "clone":
-        if len(item["cloneCells"]) != len(cells):
-            raise InputError("Its two parts differ in size.")
-        yield rules.Clone(cells + at(item["cloneCells"]))
-    elif key == "columnindexer":
-        yield from (rules.Index(at((r, n) for n in places), c) for r, c in cells)
-    elif key == "rowindexer":
-        yield from (rules.Index(at((n, c) for n in places), r) for r, c in cells)
-
-
-def _arrows(key: str, item: Item, side: int) -> Iterator[Rule]:
-    """Each line starts in the circle, which is read from the left or from the top."""
-    circle = tuple(sorted(at(item["cells"])))
-    if len(circle) > 1 and side > 9:
-        raise InputError("A circle of several cells is read only up to 9x9.")
-    return (
-        rules.Arrow(circle + at(line)[1:], len(circle)) for line in item["lines"] if len(line) > 1
-    )
-
-
-_READERS: dict[str, Callable[[str, Item, int], Iterator[Rule]]] = {
-    **dict.fromkeys(SINGLE_CELLS, _single_cell),
-    **dict.fromkeys([*LINES, "whispers", "entropicline"], _lines),
-    **dict.fromkeys(VALUED, _valued),
-    **dict.fromkeys(OUTSIDE, _outside),
-    **dict.fromkeys(
-        [
-            "extraregion",
-            "littlekillersum",
-            "xv",
-            "quadruple",
-            "clone",
-            "columnindexer",
-            "rowindexer",
-        ],
-        _other,
-    ),
-    "arrow": _arrows,
-}
-
-
-def _has_value(item: Item) -> bool:
-    return item.get("value") not in (None, "")
-
-
-def _number(value: object) -> int:
-    value = int(value) if isinstance(value, float) and value.is_integer() else value
-    if not (str(value).strip().isdecimal() and len(str(value)) < 8):
-        raise InputError(f"{str(value)[:40]!r} is not a whole number.")
-    return int(str(value))
 
 
 def _refuse_unknown(item: Item, known: Iterable[str]) -> None:

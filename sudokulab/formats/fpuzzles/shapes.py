@@ -1,0 +1,118 @@
+"""Each shape in which f-puzzles lays out a rule: from an item to the rule's arguments, and back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from sudokulab.core.errors import InputError, RefusedError
+from sudokulab.core.notation import Shape
+from sudokulab.core.rule import Position, at
+
+Item = dict[str, Any]
+Arguments = tuple[Any, ...]
+
+
+def read_shape(shape: Shape, item: Item, side: int) -> Iterable[Arguments]:
+    """For each rule that an item stands for, its cells and any other argument but `value`."""
+    places = range(1, side + 1)
+    match shape:
+        case "cell":
+            return [(at([item["cell"]]),)]
+        case "lines":
+            return [(at(line),) for line in item["lines"]]
+        case "groups":
+            return [(dict.fromkeys(at(line)),) for line in item["lines"]]
+        case "outside":
+            return [(_line_beside(item["cell"], side),)]
+        case "arrow":
+            return _arrows(item, side)
+        case "clone":
+            return [(_halves(item),)]
+        case "quadruple":
+            return [(at(item["cells"]), list(map(number_of, item.get("values", ()))))]
+        case "column index":
+            return [([(row, n) for n in places], column) for row, column in at(item["cells"])]
+        case "row index":
+            return [([(n, column) for n in places], row) for row, column in at(item["cells"])]
+    return [(at(item["cells"]),)]
+
+
+def write_shape(shape: Shape, rule: Any, side: int) -> Item | None:
+    """The item for a rule, without its `value`. It is None if another of its shapes suits it."""
+    names = [str(cell).upper() for cell in rule.cells]
+    match shape:
+        case "cell":
+            return {"cell": names[0]}
+        case "lines" | "groups":
+            return {"lines": [names]}
+        case "outside":
+            return {"cell": _before(rule.cells)}
+        case "diagonal":
+            return {
+                "cell": _before(rule.cells),
+                "cells": names,
+                "direction": _direction(rule, side),
+            }
+        case "arrow":
+            return {"lines": [names[rule.circle - 1 :]], "cells": names[: rule.circle]}
+        case "clone":
+            return {"cells": names[: len(names) // 2], "cloneCells": names[len(names) // 2 :]}
+        case "quadruple":
+            return {"cells": names, "values": list(rule.digits)}
+        case "column index" | "row index":
+            suits = (rule.cells[0].row == rule.cells[-1].row) == (shape == "column index")
+            return {"cells": [names[rule.value - 1]]} if suits else None
+    return {"cells": names}
+
+
+def number_of(value: object) -> int:
+    """A whole number, which f-puzzles may write as text."""
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    if not (str(value).strip().isdecimal() and len(str(value)) < 8):
+        raise InputError(f"{str(value)[:40]!r} is not a whole number.")
+    return int(str(value))
+
+
+def _line_beside(clue: str, side: int) -> list[Position]:
+    ((row, column),) = at([clue])
+    places = range(1, side + 1)
+    if (row in places) == (column in places) or max(row, column) > side + 1:
+        raise InputError(f"{clue} is not beside a row or a column.")
+    line = [Position(row, n) if row in places else Position(n, column) for n in places]
+    return line[::-1] if side + 1 in (row, column) else line
+
+
+def _arrows(item: Item, side: int) -> Iterator[Arguments]:
+    """Each line starts in the circle, which is read from the left or from the top."""
+    circle = tuple(sorted(at(item["cells"])))
+    if len(circle) > 1 and side > 9:
+        raise InputError("A circle of several cells is read only up to 9x9.")
+    return ((circle + at(line)[1:], len(circle)) for line in item["lines"] if len(line) > 1)
+
+
+def _halves(item: Item) -> tuple[Position, ...]:
+    if len(item["cloneCells"]) != len(item["cells"]):
+        raise InputError("Its two parts differ in size.")
+    return at(item["cells"]) + at(item["cloneCells"])
+
+
+def _before(cells: Sequence[Position]) -> str:
+    """A clue stands one step before the first cell."""
+    down, across = _step(cells)
+    return f"R{cells[0].row - down}C{cells[0].column - across}"
+
+
+def _step(cells: Sequence[Position]) -> tuple[int, int]:
+    """From the first cell to the second. A lone cell is taken to be the diagonal of a corner."""
+    if len(cells) == 1:
+        return (1, -1) if cells[0].row == cells[0].column else (1, 1)
+    return cells[1].row - cells[0].row, cells[1].column - cells[0].column
+
+
+def _direction(rule: Any, side: int) -> str:
+    """Other programs read only a little killer's start and direction, and go on to the edge."""
+    (row, column), (down, across) = rule.cells[0], _step(rule.cells)
+    line = ((row + n * down, column + n * across) for n in range(-side, side))
+    on_board = tuple(cell for cell in line if min(cell) >= 1 and max(cell) <= side)
+    if not (abs(down) == abs(across) == 1 and on_board == rule.cells):
+        raise RefusedError(f"f-puzzles has no way to say {rule}: it is not a whole diagonal.")
+    return "UD"[down > 0] + "LR"[across > 0]

@@ -1,0 +1,110 @@
+"""Lines whose cells are compared two at a time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sudokulab.core.errors import InputError
+from sudokulab.core.notation import (
+    GREY,
+    Key,
+    Line,
+    Notation,
+    Tint,
+)
+from sudokulab.rules.pairs import _Pairwise
+
+
+class Thermometer(_Pairwise):
+    """Digits rise from the first cell on."""
+
+    _notation = Notation(
+        ("thermo", "thermometer"), (Key("thermometer", "lines"),), Line(GREY, 10, "bulb")
+    )
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+
+    def _fits(self, a: int, b: int) -> bool:
+        return a < b
+
+
+class SlowThermometer(_Pairwise):
+    """Digits never fall from the first cell on."""
+
+    _notation = Notation(
+        ("slow thermo", "slow thermometer"),
+        (Key("slowthermometer", "lines"),),
+        Line("#b9d3f5", 10, "bulb"),
+    )
+
+    def _fits(self, a: int, b: int) -> bool:
+        return a <= b
+
+
+@dataclass(frozen=True, eq=False)
+class Whispers(_Pairwise):
+    """Neighbours on the line differ by `value` or more."""
+
+    value: int = 5
+    _notation = Notation(
+        ("whispers",),
+        (Key("whispers", "lines", "optional", default=lambda side: (side + 1) // 2),),
+        Line("#9fe09f", 9),
+    )
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("value", 0)
+
+    def _fits(self, a: int, b: int) -> bool:
+        return abs(a - b) >= self.value
+
+
+def _third(side: int) -> int:
+    if side % 3:
+        raise InputError("Entropic lines need a side that three divides.")
+    return side // 3
+
+
+@dataclass(frozen=True, eq=False)
+class Entropic(_Pairwise):
+    """Any three cells in a row have a low, a middle and a high digit, `value` digits being low."""
+
+    value: int = 3
+    _notation = Notation(
+        ("entropic",), (Key("entropicline", "lines", default=_third),), Line("#fbcfa6", 9)
+    )
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("value", 1)
+
+    def _pairs(self) -> Iterable[tuple[int, int]]:
+        return [(j - gap, j) for j in range(len(self.cells)) for gap in (1, 2) if gap <= j]
+
+    def _fits(self, a: int, b: int) -> bool:
+        return (a - 1) // self.value != (b - 1) // self.value
+
+
+class Palindrome(_Pairwise):
+    """The line reads the same from both ends."""
+
+    _notation = Notation(("palindrome",), (Key("palindrome", "lines"),), Line("#b5b5b5", 5))
+
+    def _pairs(self) -> Iterable[tuple[int, int]]:
+        return [(i, len(self.cells) - 1 - i) for i in range(len(self.cells) // 2)]
+
+    def _fits(self, a: int, b: int) -> bool:
+        return a == b
+
+
+class Clone(_Pairwise):
+    """The second half of the cells repeats the first half, in the same order."""
+
+    _sizes = range(2, 10**6, 2)
+    _notation = Notation((), (Key("clone", "clone"),), Tint("#f5ecd2"))
+
+    def _pairs(self) -> Iterable[tuple[int, int]]:
+        half = len(self.cells) // 2
+        return [(i, i + half) for i in range(half)]
+
+    def _fits(self, a: int, b: int) -> bool:
+        return a == b

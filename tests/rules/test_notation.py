@@ -1,0 +1,54 @@
+"""A rule's declaration is all that the readers, the writer and the picture need."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import sudokulab as sl
+from sudokulab import rules
+from sudokulab.core.notation import USERS_OWN
+
+from helpers import SMALL
+from rule_examples import EXAMPLES
+
+NINE = sl.Puzzle(sl.Board.classic(9))
+MANUAL = (Path(__file__).parents[2] / "docs" / "variants.md").read_text()
+FIRST = {type(it.rules[0]): it.rules[0] for it in reversed(EXAMPLES)}
+FIRST[rules.Sum] = rules.Sum("r1c3 r2c2 r3c1", 12)
+
+pytestmark = pytest.mark.parametrize("kind", rules.BUILT_IN.values(), ids=rules.BUILT_IN)
+
+
+def test_it_has_a_notation_and_a_row_in_the_manual(kind):
+    assert kind._notation is not USERS_OWN
+    (row,) = (
+        line for line in MANUAL.splitlines() if line[:1] == "|" and f"`{kind.__name__}(" in line
+    )
+    assert all(f"`{it.name}`" in row for it in kind._notation.keys if it.shape != "negative")
+
+
+def test_it_goes_to_fpuzzles_and_back_under_its_key(kind):
+    puzzle = NINE.with_rules(FIRST[kind])
+    if not (keys := kind._notation.keys):
+        with pytest.raises(sl.RefusedError, match="no way to say"):
+            sl.write(puzzle, "fpuzzles")
+        return
+    data = json.loads(sl.write(puzzle, "fpuzzles"))
+    assert keys[0].name in [*data, *data.get("negative", ())]
+    assert sl.parse(data) == puzzle
+
+
+def test_it_is_drawn_if_it_has_a_style(kind):
+    is_drawn = sl.write(NINE.with_rules(FIRST[kind]), "svg") != sl.write(NINE, "svg")
+    assert is_drawn == (kind._notation.style is not None)
+
+
+def test_a_title_that_names_it_is_obeyed_or_refused(kind):
+    for words in kind._notation.words:
+        text = f"{words.title()} puzzle\n{SMALL}"
+        if FIRST[kind].cells:
+            with pytest.raises(sl.InputError, match="cannot be taken from a line of text"):
+                sl.parse(text)
+        else:
+            assert kind() in sl.parse(text).board.rules
