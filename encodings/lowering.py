@@ -55,6 +55,21 @@ def _(rule: _Pairwise, cells: Cells, side: int) -> Primitives:
     return (Table((cells[i], cells[j]), rule._fits) for i, j in rule._pairs())
 
 
+@register(rules.Modular)
+def _(rule: rules.Modular, cells: Cells, side: int) -> Primitives:
+    """The remainders must repeat every three cells. Saying so helps propagation."""
+    for gap, fits in [(1, _unlike_modulo_3), (2, _unlike_modulo_3), (3, _alike_modulo_3)]:
+        yield from (Table(pair, fits) for pair in zip(cells, cells[gap:], strict=False))
+
+
+def _alike_modulo_3(a: int, b: int) -> bool:
+    return (a - b) % 3 == 0
+
+
+def _unlike_modulo_3(a: int, b: int) -> bool:
+    return (a - b) % 3 != 0
+
+
 @register(rules.Sum)
 def _(rule: rules.Sum, cells: Cells, side: int) -> Primitives:
     yield Linear(cells, [1] * len(cells), rule.value)

@@ -51,6 +51,8 @@ EXAMPLES = [
     own(r.Whispers(TWO, 4), "15 51 19", "14 41"),
     own(r.Entropic(FOUR), "1593 3471 7639", "1594 1391 4674 1575"),
     own(r.Entropic(TWO), "34 67 91", "13 46 79"),
+    own(r.Modular(FOUR), "1234 9516 3573", "1235 1245 1423 3657 2353"),
+    own(r.Modular(TWO), "12 98 13", "14 69 55"),
     own(r.Palindrome(THREE), "121 999", "122 112"),
     own(r.Palindrome(FOUR), "1221", "1212 1231 1222"),
     own(r.Clone(FOUR), "1212 7777", "1221 1213 1122"),

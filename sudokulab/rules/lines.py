@@ -59,6 +59,11 @@ class Whispers(_Pairwise):
         return abs(a - b) >= self.value
 
 
+def _within_three(length: int) -> list[tuple[int, int]]:
+    """The pairs of places on a line that lie within some three in a row."""
+    return [(j - gap, j) for j in range(length) for gap in (1, 2) if gap <= j]
+
+
 def _third(side: int) -> int:
     if side % 3:
         raise InputError("Entropic lines need a side that three divides.")
@@ -78,10 +83,22 @@ class Entropic(_Pairwise):
         self._require_number("value", 1)
 
     def _pairs(self) -> Iterable[tuple[int, int]]:
-        return [(j - gap, j) for j in range(len(self.cells)) for gap in (1, 2) if gap <= j]
+        return _within_three(len(self.cells))
 
     def _fits(self, a: int, b: int) -> bool:
         return (a - 1) // self.value != (b - 1) // self.value
+
+
+class Modular(_Pairwise):
+    """Any three cells in a row have three different remainders on division by 3."""
+
+    _notation = Notation(("modular",), (Key("modularline", "lines"),), Line("#8fdcdc", 9))
+
+    def _pairs(self) -> Iterable[tuple[int, int]]:
+        return _within_three(len(self.cells))
+
+    def _fits(self, a: int, b: int) -> bool:
+        return a % 3 != b % 3
 
 
 class Palindrome(_Pairwise):
