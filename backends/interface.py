@@ -1,4 +1,8 @@
-"""What a backend is: a generator of solutions that keeps an eye on the clock."""
+"""The Backend interface: a generator of solutions that watches the clock.
+
+A backend only finds solutions. Counting them, checking them and deriving a status are the caller's
+job, so no backend can call a puzzle unique, or pass a timeout off as unsolvable.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping

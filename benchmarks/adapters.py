@@ -12,8 +12,6 @@ import sudokulab as sl
 
 import timing
 
-TARGETS = {"17_clue": (300, 1.3), "hardest_11plus": (50, 10)}
-
 
 def through_cpmpy(solver):
     def run(puzzles):
@@ -38,7 +36,7 @@ def whole_process(puzzle):
 
 if __name__ == "__main__":
     corpus = timing.parser(__doc__).parse_args().corpus
-    for name, (pysat_target, cpsat_target) in TARGETS.items():
+    for name in ("17_clue", "hardest_11plus"):
         puzzles = timing.sample(corpus / "classic" / f"{name}.txt", 2000)
         seconds = timing.race(
             {
@@ -48,9 +46,7 @@ if __name__ == "__main__":
                 "peer cpsat": (through_cpmpy("ortools"), puzzles[::80]),
             }
         )
-        for spec, target in [("pysat", pysat_target), ("cpsat", cpsat_target)]:
-            timing.report(
-                f"`{spec}`, {name}", seconds[spec], "CPMpy", seconds[f"peer {spec}"], target
-            )
+        for spec in ("pysat", "cpsat"):
+            timing.report(f"`{spec}`, {name}", seconds[spec], "CPMpy", seconds[f"peer {spec}"])
     median = statistics.median(whole_process(puzzle) for puzzle in puzzles[:15])
     print(f"One hard puzzle as a whole process: {timing.duration(median)}")

@@ -39,7 +39,7 @@ if __name__ == "__main__":
         seconds = timing.race(
             {"ours": (timing.ours("dlx"), puzzles), "peer": (through_xcover, puzzles)}
         )
-        timing.report(f"`dlx`, {name}", seconds["ours"], "xcover", seconds["peer"], 1)
+        timing.report(f"`dlx`, {name}", seconds["ours"], "xcover", seconds["peer"])
     easy = timing.sample(corpus / "formats" / "euler96.txt", 5)
     for spec in SETTINGS:
         print(f"| `{spec}` | {effort(spec, easy)} | {effort(spec, puzzles[::100])} |", flush=True)

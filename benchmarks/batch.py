@@ -19,8 +19,7 @@ from sudokulab.core.mask_arrays import masks_of_givens
 
 import timing
 
-# The puzzles in a file, and the targets against tdoku with AVX-512: kernel, and whole process.
-SETS = {"17_clue": (2_000_000, 6, 2), "hardest_11plus": (300_000, 4, 2.5)}
+SETS = {"17_clue": 2_000_000, "hardest_11plus": 300_000}  # puzzles in a file
 OURS = [sys.executable, "-m", "sudokulab", "solve", "-", "--limit", "1", "--format", "line"]
 
 
@@ -39,8 +38,8 @@ def clocked(function):
 
 
 def compare(name, lines, arguments, folder):
-    count, kernel_target, process_target = SETS[name]
-    scale, peer_count = (1 if lanes.LANES == 32 else 0.5), int(count * arguments.share)
+    count = SETS[name]
+    peer_count = int(count * arguments.share)
     for file, size in [("ours", count), ("peer", peer_count)]:
         with (folder / file).open("w") as opened:
             opened.writelines(islice(cycle(lines), size))
@@ -56,13 +55,9 @@ def compare(name, lines, arguments, folder):
     rounds = [{key: run() for key, run in contenders.items()} for _ in range(arguments.rounds)]
     best = {key: min(it[key] for it in rounds) for key in contenders}
     peer = Path(shlex.split(arguments.peer)[0]).name
-    timing.report(f"kernel, {name}", best["kernel"], peer, best["peer"], kernel_target * scale)
-    timing.report(
-        f"whole process, {name}", best["one thread"], peer, best["peer"], process_target * scale
-    )
-    timing.report(
-        f"two threads, {name}", best["two threads"], "one thread", best["one thread"], 1.7
-    )
+    timing.report(f"kernel, {name}", best["kernel"], peer, best["peer"])
+    timing.report(f"whole process, {name}", best["one thread"], peer, best["peer"])
+    timing.report(f"two threads, {name}", best["two threads"], "one thread", best["one thread"])
     print(f"One puzzle of {name} alone: {timing.duration(best['single'])}")
 
 

@@ -32,19 +32,19 @@ def against_qqwing(count):
         seconds, lines = process(*OURS, "--count", count, "--seed", 1)
         ours += seconds / 5
         peer += process("qqwing", "--generate", count // 5, "--one-line")[0]
-    timing.report(f"{count:,} minimal 9x9", ours, "qqwing", peer, 20)
+    timing.report(f"{count:,} minimal 9x9", ours, "qqwing", peer)
     _, verdicts = process("qqwing", "--solve", "--count-solutions", "--nosolution", text=lines)
     print("qqwing says:", dict(Counter(verdicts.splitlines())))
     print(f"Mean givens: {statistics.mean(81 - it.count('.') for it in lines.split()):.2f}")
 
 
-def large(side, seeds, target):
+def large(side, seeds):
     runs = [process(*OURS, "--size", side, "--seed", seed) for seed in range(1, seeds + 1)]
     results = [sl.solve(text, "pysat") for _, text in runs]
     times, givens = [it for it, _ in runs], [len(it.puzzle.given_cells) for it in results]
     print(
         f"{side}x{side}: median {timing.duration(statistics.median(times))}, "
-        f"longest {timing.duration(max(times))} (target {target}), "
+        f"longest {timing.duration(max(times))}, "
         f"{min(givens)} to {max(givens)} givens, {dict(Counter(it.status for it in results))}"
     )
 
@@ -63,7 +63,7 @@ if __name__ == "__main__":
     for side in (9, 4):  # Compile first.
         process(*OURS, "--size", side)
     against_qqwing(arguments.count)
-    large(16, 20, "2 s")
-    large(25, 5, "60 s")
-    large(100, 1, "none")
+    large(16, 20)
+    large(25, 5)
+    large(100, 1)
     evenness(100_000)

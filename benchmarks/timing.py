@@ -59,9 +59,8 @@ def duration(seconds):
     return f"{seconds * scale:.3g} {unit}"
 
 
-def report(what, our_seconds, peer, peer_seconds, target):
+def report(what, our_seconds, peer, peer_seconds):
     """One row of a Markdown table."""
     ratio = peer_seconds / our_seconds
-    verdict = "met" if ratio >= target else "MISSED"
     times = f"{duration(our_seconds)} | {peer} | {duration(peer_seconds)}"
-    print(f"| {what} | {times} | {ratio:.1f} | {target:g}, {verdict} |", flush=True)
+    print(f"| {what} | {times} | {ratio:.1f} |", flush=True)

@@ -1,4 +1,7 @@
-"""The statements that a scheme is made of, and the clauses of each."""
+"""Cardinality constraints on literals, which schemes are written in, and the clauses of each.
+
+A scheme says "exactly one of these" and leaves the choice of at-most-one encoding to its caller.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence

@@ -35,7 +35,7 @@ def implied_sums(board: Board) -> Primitives:
                 left, spilled, total = left - cells, spilled | (cells - area), total - value
         if not left:
             found[tuple(sorted(spilled))] = -total
-    for rest, total in found.items():  # Sums in which digits may repeat cost more than they save.
+    for rest, total in found.items():  # Only sums of distinct digits repay their clauses.
         pairs = combinations(rest, 2)
         if 0 < len(rest) < board.side and all(any({*two} <= it for it in groups) for two in pairs):
             yield from distinct_sum(rest, total, board.side)

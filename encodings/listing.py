@@ -1,7 +1,8 @@
 """The fallback for a rule without a lowering: list every way to fill its cells.
 
 The list is an automaton whose state is the digits so far, pruned by the rule's `allows`. It grows
-exponentially, so its size is estimated first, by Knuth's random probes of the search tree.
+exponentially, so its size is estimated first, by random probes of the search tree (Knuth,
+Estimating the Efficiency of Backtrack Programs, 1975).
 """
 
 from collections.abc import Hashable, Sequence

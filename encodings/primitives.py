@@ -69,7 +69,7 @@ class Automaton(Primitive):
     """Reading the digits in order leads from `start` to a state that `accepts` is true of.
 
     `step` takes a state, the place in `cells` and a digit. It gives the next state, which may be
-    anything hashable, or None to reject. This is Pesant's regular constraint.
+    anything hashable, or None to reject. In constraint programming this is `regular`.
     """
 
     start: Hashable

@@ -1,4 +1,4 @@
-"""The Boolean variables "this cell holds this digit", numbered both ways."""
+"""The direct encoding of a cell: a Boolean variable for each digit that it may hold."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,8 @@
-"""The adapter from a CP-SAT model to OR-Tools' solver."""
+"""The adapter from a CP-SAT model to OR-Tools' solver.
+
+CP-SAT enumerates solutions itself, through a callback. It runs in a thread, which leaves the main
+thread free to take Ctrl-C and stop the search.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The adapter from CNF to any program that reads DIMACS."""
+"""The adapter from CNF to any program that reads DIMACS.
+
+The program is run once for each solution, with the earlier ones blocked. It is not trusted: its
+models are checked, and PySAT confirms its claim that there is none.
+"""
 
 import os
 import re
@@ -51,7 +55,7 @@ class External(Backend):
         **ENCODING_OPTIONS,
         "confirm": Option(True, boolean, "have PySAT confirm each claim that there is no model"),
     }
-    when_compared: ClassVar = {"confirm": False}  # There the other backends do that.
+    when_compared: ClassVar = {"confirm": False}  # The other backends check it there.
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -116,15 +120,15 @@ class External(Backend):
 def _ask(arguments: list[str], result: Path) -> tuple[dimacs.Claim, list[int]]:
     """The program's claim, which counts only if its exit code goes with it."""
     done = subprocess.run(arguments, capture_output=True, text=True, errors="replace", check=False)
-    said = "".join(f" It said: {line[:200]}" for line in done.stderr.strip().splitlines()[-1:])
+    complaint = "".join(f" It said: {line[:200]}" for line in done.stderr.strip().splitlines()[-1:])
     ended = f"{arguments[0]} {describe_exit(done.returncode)}."
     if done.returncode not in (0, *chain(*_EXIT_CODES.values())):
-        raise SudokulabError(ended + said)
+        raise SudokulabError(ended + complaint)
     written = result.read_text(errors="replace") if result.exists() else ""
     try:  # Glucose leaves its file empty when it gives up.
         claim, model = dimacs.read_answer(written.strip() or done.stdout)
     except InputError as error:
-        raise SudokulabError(f"{ended} Its output is no answer: {error}{said}") from None
+        raise SudokulabError(f"{ended} Its output is no answer: {error}{complaint}") from None
     if done.returncode not in (0, *_EXIT_CODES[claim]):
         raise SudokulabError(f"{ended} That contradicts its verdict, {claim}.")
     return claim, model

@@ -1,4 +1,8 @@
-"""The adapter from CNF to the solvers of PySAT."""
+"""The adapter from CNF to the CDCL solvers of PySAT.
+
+Solutions are enumerated with blocking clauses. Loading a 9x9 formula costs twenty times an easy
+solve, so for a batch the empty board is loaded once, and each puzzle's givens are assumptions.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -149,7 +153,7 @@ class PySat(Backend):
 
 
 class _LoadedBoard:
-    """An empty board in a solver. Each puzzle leaves it with the solutions that it had."""
+    """A solver that holds an empty board. A puzzle's blocking clauses are retired after it."""
 
     def __init__(self, formula: cnf.Cnf, solver: Solver, size: dict[str, int]) -> None:
         self.formula, self.solver, self.size = formula, solver, size

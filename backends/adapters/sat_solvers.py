@@ -102,7 +102,7 @@ def wrapper(name: str) -> Any:
 
     On the main thread PySAT installs a handler that jumps out of the solver, which leaves the
     signal blocked and the solver corrupt. Masking the signal only hands it to another thread,
-    so we run the same methods and have them believe that they are not on the main thread.
+    so we run the same methods with their test for the main thread replaced.
     """
     from pysat import solvers
 

@@ -1,4 +1,8 @@
-"""Depth-first search, with a choice of which cell to try next and of how much to deduce."""
+"""Depth-first search with forward checking, as textbooks give it.
+
+Two choices decide its cost: the variable ordering, such as minimum remaining values, and how much
+is propagated at each node. Both are options, so that they can be compared.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

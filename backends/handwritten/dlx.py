@@ -1,4 +1,7 @@
-"""The adapter from an exact-cover problem to dancing links."""
+"""Sudoku as exact cover, solved by Knuth's Algorithm X (Dancing Links, 2000).
+
+`encodings/exact_cover.py` builds the matrix, and `links.py` searches it.
+"""
 
 from __future__ import annotations
 

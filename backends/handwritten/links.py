@@ -158,7 +158,7 @@ class Search:
         self.state = np.zeros(5, np.int64)
 
     def outcomes(self, steps: int | None = None) -> Iterator[int]:
-        """How each slice ended. Between two, Python can look at the clock and at Ctrl-C."""
+        """Search in slices, and yield how each ended, so that Python can check the clock."""
         steps = steps or _WORK // (len(self.columns) + 100) + 1
         while (outcome := advance(self.links, self.path, self.state, steps)) != EXHAUSTED:
             yield outcome

@@ -1,4 +1,8 @@
-"""A puzzle as a Boolean formula in conjunctive normal form."""
+"""The model as a Boolean formula in conjunctive normal form.
+
+There is a variable for each cell and digit. A scheme states the units, `clauses.py` translates the
+other primitives, and an at-most-one encoding turns their cardinality constraints into clauses.
+"""
 
 import gc
 from collections.abc import Iterable, Iterator

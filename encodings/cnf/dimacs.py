@@ -70,22 +70,22 @@ def normalised(text: str) -> str:
 
 
 def read_description(text: Iterable[str], name: str) -> tuple[str, list[str]]:
-    """The puzzle's JSON, and what is said of each cell."""
-    said: dict[str, list[str]] = {"sudokulab": [], "puzzle": [], "cell": []}
+    """The puzzle's JSON, and the comment on each cell."""
+    comments: dict[str, list[str]] = {"sudokulab": [], "puzzle": [], "cell": []}
     for line in text:
         words = line.split(maxsplit=2)
         if words and not words[0].startswith("c"):
             break
-        if len(words) == 3 and words[1] in said:
-            said[words[1]].append(words[2].strip())
-    if not said["sudokulab"] or not said["puzzle"]:
+        if len(words) == 3 and words[1] in comments:
+            comments[words[1]].append(words[2].strip())
+    if not comments["sudokulab"] or not comments["puzzle"]:
         raise InputError(f"{name}: It lacks the description that `sudokulab encode` writes.")
-    if said["sudokulab"] != [str(VERSION)]:
-        version = said["sudokulab"][0][:20]
+    if comments["sudokulab"] != [str(VERSION)]:
+        version = comments["sudokulab"][0][:20]
         raise InputError(
             f"{name}: This is version {version} of the format, which needs a later release."
         )
-    return said["puzzle"][0], said["cell"]
+    return comments["puzzle"][0], comments["cell"]
 
 
 def read_variables(cells: list[str], board: Board, name: str) -> CellVariables:

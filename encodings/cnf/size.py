@@ -1,4 +1,4 @@
-"""Refuse a formula that is too large, before building it."""
+"""Estimate a formula's size, rules included, and refuse a large one before it is built."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator

@@ -109,7 +109,7 @@ def _bench(token: str) -> Iterator[Bench]:
 
 
 def _release_when_idle(token: str) -> None:
-    """A command that was killed cannot say that it is done."""
+    """End the workers of a command that has gone quiet, since it may have been killed."""
     before: list[int] = []
     while True:
         time.sleep(_IDLE_SECONDS)

@@ -25,7 +25,7 @@ def fingerprint(*values: object) -> str:
     """It is UNKNOWN if some value cannot be looked into."""
     try:
         return _Walk().digest(values)
-    except Exception:  # Looking into a stranger's object can raise anything.
+    except Exception:  # Pickling a user's object can raise anything.
         return UNKNOWN
 
 

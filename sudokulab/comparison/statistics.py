@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 RESAMPLES = 2000
-FEWEST_PUZZLES = 6  # Five puzzles all favour one of two equal backends one time in sixteen.
+FEWEST_PUZZLES = 6  # With five, one of two equal backends wins on all of them 1 time in 16.
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def require_positive(name: str, value: object) -> None:
 
 
 def describe(error: BaseException) -> str:
-    """Our own errors speak for themselves; anyone else's need their type."""
+    """The message of one of our errors, or the type and the message of any other."""
     if isinstance(error, SudokulabError):
         return str(error)
     return f"{type(error).__name__}: {error}".removesuffix(": ")

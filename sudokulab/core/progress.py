@@ -1,4 +1,4 @@
-"""Show that long work goes on. A thread does the showing, so the work itself only counts."""
+"""Progress bars for long calls. A thread draws them, so the work itself only updates a counter."""
 
 import sys
 import threading
@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 
 _PATIENCE = 0.7  # seconds before anything is shown
 _TICK = 0.15
-_one_at_a_time = threading.Lock()  # A long call makes others, and the outermost gets here first.
+_one_at_a_time = threading.Lock()  # Calls nest, and only the outermost shows a bar.
 
 
 class Meter:

@@ -116,7 +116,7 @@ class Invalid:
 
 
 def require_puzzle(value: object) -> None:
-    """For the layers below the readers, which cannot take text."""
+    """Raise UsageError for anything but a Puzzle, in functions that do not parse text."""
     if not isinstance(value, Puzzle):
         maker = "Puzzle(board)" if isinstance(value, Board) else "parse"
         raise UsageError(f"Expected a Puzzle, not {type(value).__name__}. sl.{maker} makes one.")

@@ -36,7 +36,7 @@ class Registry(Mapping[str, F], Generic[F]):
         return self._functions[choice]
 
     def _name_of(self, function: F) -> str:
-        """What results call `function`. A stranger never passes for a registered function."""
+        """The name of `function` in results. An unregistered namesake is marked as such."""
         for name, known in self._functions.items():
             if known is function:
                 return name

@@ -1,4 +1,7 @@
-"""What became of one puzzle on one backend."""
+"""The result of one backend on one puzzle.
+
+It records why the search stopped and which solutions were found. The status follows from those.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

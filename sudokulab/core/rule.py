@@ -1,4 +1,8 @@
-"""What a rule is, and the one rule of classic Sudoku."""
+"""What a rule is, and AllDifferent, the one rule of classic Sudoku.
+
+A rule is some cells and a plain predicate on their digits. The checker and the reference solver
+use only that predicate, while the encodings use the rule's lowering, so each checks the other.
+"""
 
 from __future__ import annotations
 

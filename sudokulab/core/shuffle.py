@@ -1,4 +1,8 @@
-"""Equivalent puzzles: the same problem, with its rows, columns and digits in another order."""
+"""Equivalent puzzles: the same problem, with its rows, columns and digits in another order.
+
+A solver's effort on one instance varies widely with that order, so a fair measurement takes
+several shuffles.
+"""
 
 from dataclasses import dataclass, replace
 from random import Random

@@ -1,4 +1,4 @@
-"""Numbers as people read them."""
+"""Counts and durations, formatted for people."""
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,4 +1,7 @@
-"""Find what makes a puzzle unsolvable or ambiguous, by asking a solver about its neighbours."""
+"""Find what makes a puzzle unsolvable or ambiguous, by solving it with givens added or removed.
+
+A conflict is a minimal unsatisfiable subset of the givens, and a repair a minimal correction set.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -88,7 +91,8 @@ def conflict(puzzle: Puzzle, oracle: Oracle) -> Cells:
 def conflicting_rules(puzzle: Puzzle, givens: Cells, oracle: Oracle) -> tuple[Rule, ...]:
     """A minimal set of the extra rules under which these givens have no solution.
 
-    Rules are taken in their parts, since dropping a dot would else bring in its negative form.
+    Rules are expanded into their parts first. Otherwise dropping a Kropki dot would add a
+    constraint, by bringing its two cells under the negative rule.
     """
     board, core = puzzle.board, _only(puzzle, givens)
     extra = [part for rule in board.extra_rules for part in rule._parts(board)]

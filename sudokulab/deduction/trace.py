@@ -1,4 +1,4 @@
-"""Watch a search."""
+"""The events of a search, produced lazily, for watching an algorithm at work."""
 
 from __future__ import annotations
 

@@ -63,7 +63,7 @@ class Draft:
 
     tokens: Sequence[Token]
     lines: Sequence[int]
-    said: Statements = field(default_factory=Statements)
+    stated: Statements = field(default_factory=Statements)
     drawn_box: Box | None = None
 
     def finish(self, reading: Reading) -> Entry:
@@ -82,7 +82,7 @@ class Draft:
             raise InputError(f"A side of {side} is above the limit of {MAX_SIDE}.")
         if side * side != len(self.tokens) or not (reading.takes(side) or self._stated_box(side)):
             raise InputError(wrong_count(len(self.tokens)))
-        extra = stated_rules(self.said.rule) if self.said.rule else []
+        extra = stated_rules(self.stated.rule) if self.stated.rule else []
         symbols = [_symbols(token) for token in self.tokens]
         alphabet = self._alphabet(symbols, side, reading)
         givens, candidates = _digits(symbols, alphabet)
@@ -99,7 +99,7 @@ class Draft:
         if reading.alphabet and len(reading.alphabet) != side:
             count = len(reading.alphabet)
             raise InputError(f"The alphabet has {count} symbols, but {a_board(side)} needs {side}.")
-        for alphabet in (reading.alphabet, self.said.alphabet):
+        for alphabet in (reading.alphabet, self.stated.alphabet):
             if alphabet and len(alphabet) == side:
                 return alphabet
         flat = [it for token in symbols for it in ([token] if isinstance(token, str) else token)]
@@ -108,13 +108,13 @@ class Draft:
         return tuple(map(str.lower, alphabet)) if "".join(letters).islower() else alphabet
 
     def _stated_box(self, side: int) -> Box | None:
-        stated = (self.said.box, self.drawn_box)
-        return next((box for box in stated if box and box[0] * box[1] == side), None)
+        boxes = (self.stated.box, self.drawn_box)
+        return next((box for box in boxes if box and box[0] * box[1] == side), None)
 
     def _box(self, givens: Grid, side: int, reading: Reading) -> Box:
         if box := reading.box or self._stated_box(side):
             return box
-        shape = self.said.shape
+        shape = self.stated.shape
         stated = shape if shape and shape[0] * shape[1] == side and min(shape) > 1 else None
         height, width = box = stated or squarest_box(side)
         if height == width:

@@ -54,25 +54,25 @@ class Statements:
 
     def after_title(self, text: str) -> "Statements":
         """A title states a rule if it so much as mentions one."""
-        said = self.after_remark(text)
+        stated = self.after_remark(text)
         if shape := _SHAPE.search(text[:_LONGEST]):
-            said = replace(said, shape=(int(shape[1]), int(shape[2])))
+            stated = replace(stated, shape=(int(shape[1]), int(shape[2])))
         if RULE_WORDS.search(text):
             rule = text.strip()[:_LONGEST]
-            return replace(said, rule=rule)
-        return replace(said, rule="") if _CLASSIC.search(text) else said
+            return replace(stated, rule=rule)
+        return replace(stated, rule="") if _CLASSIC.search(text) else stated
 
     def after_remark(self, text: str) -> "Statements":
         """A comment, or a column beside a puzzle, states a rule only if that is all it says."""
-        said, text = self, text[:_LONGEST]
+        stated, text = self, text[:_LONGEST]
         if box := _BOX.search(text):
-            said = replace(said, box=(int(box[1]), int(box[2])))
+            stated = replace(stated, box=(int(box[1]), int(box[2])))
         if alphabet := _ALPHABET.search(text):
-            said = replace(said, alphabet=_alphabet(alphabet[1]) or said.alphabet)
+            stated = replace(stated, alphabet=_alphabet(alphabet[1]) or stated.alphabet)
         for part in re.split(r"[;#\t]|,(?! )", text) if RULE_WORDS.search(text) else ():
             if only_rules(part):
-                said = replace(said, rule=part.strip())
-        return said
+                stated = replace(stated, rule=part.strip())
+        return stated
 
 
 def only_rules(text: str) -> bool:

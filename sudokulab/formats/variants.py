@@ -1,4 +1,4 @@
-"""Rules from words, such as `Sudoku X`, and from our own JSON."""
+"""Rules from a title, such as `Sudoku X`, and from the `rules` of sudokulab's own JSON."""
 
 import re
 from typing import Any

@@ -43,7 +43,7 @@ class Attempt(NamedTuple):
 
 
 class _UnmetError(Exception):
-    """The attempt does not meet the request. The message follows the word "most"."""
+    """The attempt does not meet the request. Its message is shown if most attempts end so."""
 
 
 @dataclass
@@ -70,7 +70,7 @@ def attempts(request: Request, numbers: range) -> Iterator[Attempt]:
         except _UnmetError as error:
             made, lack = None, str(error)
         except OutOfBudgetError:
-            made, lack = None, "ran out of steps"
+            made, lack = None, "most ran out of steps"
         yield Attempt(draft.work.spent, made, lack)
 
 
@@ -93,9 +93,11 @@ def _finish(request: Request, draft: _Draft) -> Made:
     puzzle = Puzzle(board, without(grid, removed))
     is_minimal = thinned.is_minimal and len(removed) == len(thinned.removed)
     if request.minimal and not is_minimal:
-        raise _UnmetError("were not minimal" if thinned.is_minimal else "ran out of steps")
+        raise _UnmetError(
+            "most were not minimal" if thinned.is_minimal else "most ran out of steps"
+        )
     if not has_level(puzzle, request.level, work):
-        raise _UnmetError("had another level")
+        raise _UnmetError("most had another level")
     if not request.in_lanes:
         _confirm(puzzle, [grid])
     if not request.unsolvable:
@@ -103,7 +105,7 @@ def _finish(request: Request, draft: _Draft) -> Made:
     for missed in near_misses(puzzle, grid, request, draft.chance, work):
         if has_level(missed, request.level, work):
             return Made(missed, grid, False)
-    raise _UnmetError("had no wrong digit that hides so well")
+    raise _UnmetError("most had no wrong digit that hides so well")
 
 
 def _fill_board(request: Request, draft: _Draft) -> None:
@@ -138,7 +140,7 @@ def _thin(request: Request, draft: _Draft) -> Thinned:
 
 
 def _to_remove(request: Request, draft: _Draft, thinned: Thinned) -> list[Cells]:
-    """As much of what can go as leaves the wanted number of givens, or keeps the wanted level."""
+    """Of the removable orbits, as many as leave the wanted number of givens, or the level."""
     removed, level = thinned.removed, request.level
     if request.target is not None:
         return _down_to(request.target, removed, draft.board)
@@ -154,7 +156,7 @@ def _to_remove(request: Request, draft: _Draft, thinned: Thinned) -> list[Cells]
 
 
 def _down_to(target: int, orbits: list[Cells], board: Board) -> list[Cells]:
-    """The earliest orbits that leave exactly `target` cells. A last lone cell mends the parity."""
+    """The earliest orbits whose removal leaves exactly `target` cells, parity allowing."""
     surplus, lone = len(board.cells) - target, sum(len(orbit) == 1 for orbit in orbits)
     chosen = []
     for orbit in orbits:
@@ -163,12 +165,12 @@ def _down_to(target: int, orbits: list[Cells], board: Board) -> list[Cells]:
             chosen.append(orbit)
             surplus -= len(orbit)
     if surplus:
-        raise _UnmetError("needed more givens")
+        raise _UnmetError("most needed more givens")
     return chosen
 
 
 def _confirm(puzzle: Puzzle, solutions: list[Grid]) -> None:
-    """Have PySAT agree that these are all the solutions. It can stop a run, but not change it."""
+    """Raise an error unless PySAT agrees that these are all the solutions."""
     with closing(backends.create("pysat:warm=false,reduce=singles")) as backend:
         result = Search(backend, "pysat").run(puzzle, Limits())
     if result.stop in ("refused", "memory"):

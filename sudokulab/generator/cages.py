@@ -19,7 +19,7 @@ def caged(request: Request, grid: Grid, chance: Chance, work: Work) -> Board:
     """The board with cages that cover it, and have its symmetry.
 
     Random cages seldom leave just one solution. If no given is wanted, a few are drawn again
-    where a rival solution differs, until they rule out every rival.
+    where another solution differs, until no other solution is left.
     """
     painter = _Painter(request, grid, chance)
     layout = painter.redrawn({cell: frozenset([cell]) for cell in request.board.cells}, [])

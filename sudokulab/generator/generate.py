@@ -1,4 +1,4 @@
-"""Puzzles and benchmark instances from a seed."""
+"""`sl.generate`: check the request, then make attempts until enough succeed."""
 
 import warnings
 from collections.abc import Generator

@@ -1,4 +1,4 @@
-"""A unique puzzle and one wrong given more: it has no solution, and nothing shows it."""
+"""Unsolvable instances with no visible clash: a unique puzzle with one wrong given added."""
 
 from collections.abc import Iterator
 from functools import reduce

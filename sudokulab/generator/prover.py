@@ -1,4 +1,7 @@
-"""Questions about a puzzle, put to the one solver whose work is the same on every machine."""
+"""Ask the generator's own CDCL solver for a solution, or for a second one.
+
+That solver counts its steps, so a budget gives the same answer on every machine.
+"""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache

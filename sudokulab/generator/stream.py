@@ -17,11 +17,11 @@ _LANES_FIRST, _LANES_MOST = 32, 2048  # attempts that are thinned together
 
 
 def stream(request: Request) -> Generator[Made, None, None]:
-    """Each is named for the seed and its place. Raises RefusedError once patience runs out."""
+    """The puzzles, each named for its seed and number. Too many failures raise RefusedError."""
     forget_formulas()
     number, wasted = 0, 0
     lacks: Counter[str] = Counter()
-    may_repeat = request.unique and not request.in_lanes  # Classic 9x9 puzzles are too many.
+    may_repeat = request.unique and not request.in_lanes  # Two classic 9x9s never coincide.
     with closing(_all_attempts(request)) as tried:
         for steps, made, lack in _without_repeats(tried) if may_repeat else tried:
             if made is None:
@@ -49,7 +49,7 @@ def _without_repeats(tried: Iterator[Attempt]) -> Iterator[Attempt]:
             if (
                 key := hash((puzzle.givens, *(str(rule) for rule in puzzle.board.extra_rules)))
             ) in seen:
-                attempt = Attempt(attempt.steps, None, "repeated an earlier puzzle")
+                attempt = Attempt(attempt.steps, None, "most repeated an earlier puzzle")
             seen.add(key)
         yield attempt
 
@@ -94,11 +94,11 @@ def _lost(numbers: range, error: Exception) -> list[Attempt | SudokulabError]:
 def _gave_up(request: Request, number: int, lacks: Counter[str]) -> str:
     ((lack, _),) = lacks.most_common(1)
     ways = [f"a budget above {request.budget // MILLION}"]
-    if request.givens is not None and lack == "needed more givens":
+    if request.givens is not None and lack == "most needed more givens":
         ways.append(f"more givens than {request.givens}")
-    elif request.minimal and (request.level or lack == "ran out of steps"):
+    elif request.minimal and (request.level or lack == "most ran out of steps"):
         ways.append("not asking for minimal puzzles")
     return (
-        f"Puzzle {number} was not found in {lacks.total():,} attempts: most {lack}. "
+        f"Puzzle {number} was not found in {lacks.total():,} attempts: {lack}. "
         f"There may be none. If there is one, {' or '.join(ways)} may find it."
     )

@@ -1,4 +1,4 @@
-"""Take givens from a full grid, in a given order, each unless that admits a second solution."""
+"""Remove givens from a full grid in a given order, for as long as the solution stays unique."""
 
 from collections.abc import Sequence
 from itertools import chain

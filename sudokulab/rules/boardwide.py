@@ -1,4 +1,7 @@
-"""Rules that depend on the board: its diagonals, its boxes, and which cells are neighbours."""
+"""Rules that depend on the board: its diagonals, its boxes, and which cells are neighbours.
+
+Each is defined by its parts, which are simpler rules on fixed cells, so none needs a lowering.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""One backend's search of one puzzle: timed, cut off at the limits, and checked."""
+"""One backend's search of one puzzle: timed, cut off at the limits, and checked.
+
+Every solution passes the checker here before it counts.
+"""
 
 from collections.abc import Callable
 from contextlib import closing

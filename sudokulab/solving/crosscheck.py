@@ -1,4 +1,8 @@
-"""Ask several backends the same question, and see whether their answers can all be true."""
+"""Ask several backends the same question, and see whether their answers can all be true.
+
+The checker catches an encoding that is too loose. Only an independent solver can catch one that is
+too tight, since that shows as a false "unsolvable" or "unique".
+"""
 
 import shlex
 from collections.abc import Generator, Iterable, Sequence
@@ -118,7 +122,7 @@ class _Panel:
     """The backends of a cross-check."""
 
     supervisors: list[Supervisor]
-    shrink_seconds_left: float = 3 * _SHRINK_SECONDS  # One fault can spoil a million puzzles.
+    shrink_seconds_left: float = 3 * _SHRINK_SECONDS  # for a whole batch, which may all disagree
 
     def __call__(self, puzzle: Puzzle | Invalid) -> CrossCheck:
         results = tuple(run(puzzle) for run in self.supervisors)

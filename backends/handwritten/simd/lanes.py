@@ -19,7 +19,8 @@ Indices = NDArray[np.int64]
 
 _SWEEPS = 4000  # in a slice: a few milliseconds
 
-# Numba's cache watches only the file that defines a function, so its name covers the others.
+# Numba's cache watches only the file that defines a function. A hash of this folder in the
+# function's name makes an edit to any file here compile it again.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 search.advance.__qualname__ += hashlib.blake2b(_SOURCES, digest_size=4).hexdigest()
 _advance = compiled(search.advance, _nrt=False)

@@ -68,7 +68,7 @@ def neighbours(scratch: Rows, kind: int, line: int, third: int) -> tuple[Vector,
 
 @inlined
 def require(scratch: Rows, line: int, third: int) -> Vector:
-    """A triad must have what the rest of its line or box cannot. Returns what it cannot either."""
+    """Record the digits that only this triad can hold. Returns those of them that it lacks."""
     triad = 3 * line + third
     in_line, in_box = neighbours(scratch, ANY, line, third)
     needed = splat(ALL_DIGITS) ^ (in_line & in_box)

@@ -55,7 +55,7 @@ def cell_to_guess(cells: Array, scratch: Array, lane: int) -> int:
 
 @inlined
 def rows_are_whole(cells: Array, lane: int) -> bool:
-    """A full grid has passed the columns and boxes, but the rows saw it before it was full."""
+    """Check the rows of a full grid again, since the sweep saw them before it was full."""
     missing = 0
     for row in range(9):
         digits = 0

@@ -19,7 +19,7 @@ Vector = Any  # It exists only inside compiled code.
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
-# One register. Two were no faster where that was measured, and leave more lanes idle.
+# One register. A vector of two would leave more lanes idle.
 LANES = 32 if "+avx512bw" in _FEATURES else 16 if "+avx2" in _FEATURES else 8
 
 _VECTOR = ir.VectorType(ir.IntType(16), LANES)

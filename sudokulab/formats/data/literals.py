@@ -44,16 +44,16 @@ def read_literals(chunks: Iterable[str], reading: Reading) -> Iterator[Entry]:
     return _Parser(iter(chunks), 1, Statements(), reading).entries()
 
 
-def read_line(text: str, number: int, said: Statements, reading: Reading) -> Iterator[Entry]:
+def read_line(text: str, number: int, stated: Statements, reading: Reading) -> Iterator[Entry]:
     """The puzzles in a literal that has a line to itself."""
-    return _Parser(iter([text]), number, said, reading).entries()
+    return _Parser(iter([text]), number, stated, reading).entries()
 
 
 class _Parser:
     def __init__(
-        self, chunks: Iterator[str], line: int, said: Statements, reading: Reading
+        self, chunks: Iterator[str], line: int, stated: Statements, reading: Reading
     ) -> None:
-        self.chunks, self.line, self.said, self.reading = chunks, line, said, reading
+        self.chunks, self.line, self.stated, self.reading = chunks, line, stated, reading
         self.buffer, self.at = "", 0
         self.size = 0  # characters of the value that is being held
         self.kind = self.text = ""
@@ -99,13 +99,13 @@ class _Parser:
             )
             if streaming:
                 for line, value in items:
-                    yield from puzzles_in(value, line, self.said, self.reading)
+                    yield from puzzles_in(value, line, self.stated, self.reading)
                 items, self.size = [], 0
         value = _container(items)
         if not streaming and (expected or looks_like_puzzles(value)):
             if self.text in ("*", "+"):
                 raise InputError("Only plain lists are read. Nothing is evaluated.")
-            yield from puzzles_in(value, line, self.said, self.reading, [it[0] for it in items])
+            yield from puzzles_in(value, line, self.stated, self.reading, [it[0] for it in items])
 
     def _items(self, depth: int) -> Iterator[tuple[int, Any]]:
         """The line and the value of each item, up to the closing bracket."""
@@ -166,7 +166,7 @@ class _Parser:
             self.at = token.end()
             self.line += kind == "newline"
             if kind == "comment":
-                self.said = self.said.after_remark(text.lstrip("#%/"))
+                self.stated = self.stated.after_remark(text.lstrip("#%/"))
             elif kind != "newline":
                 self.kind, self.text = kind, text
                 return

@@ -70,11 +70,11 @@ class _Handler:
         self._text.clear()
 
     def _value(self, name: str, text: str, certain: bool) -> None:
-        said = self._said[-1]
+        stated = self._said[-1]
         if name in _DESCRIPTIONS:
-            self._said[-1] = said.after_title(text)
+            self._said[-1] = stated.after_title(text)
         elif certain or (name in _HOLDERS and looks_like_puzzles(text)):
-            self.found += puzzles_in(text, self.parser.CurrentLineNumber, said, self.reading)
+            self.found += puzzles_in(text, self.parser.CurrentLineNumber, stated, self.reading)
 
     def _entity(self, *_: object) -> None:
         raise InputError("This XML declares entities, which are not expanded.")

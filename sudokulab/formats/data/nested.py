@@ -56,7 +56,7 @@ def looks_like_puzzles(value: Any, depth: int = 0) -> bool:
 def puzzles_in(
     value: Any,
     line: int,
-    said: Statements,
+    stated: Statements,
     reading: Reading,
     lines: Sequence[int] = (),
     depth: int = 0,
@@ -66,29 +66,29 @@ def puzzles_in(
         if depth > MAX_DEPTH:
             raise InputError(TOO_DEEP)
         if isinstance(value, str):
-            yield from _in_text(value, line, said, reading)
+            yield from _in_text(value, line, stated, reading)
         elif isinstance(value, dict):
-            yield from _in_mapping(value, line, said, reading, depth)
+            yield from _in_mapping(value, line, stated, reading, depth)
         elif not isinstance(value, list) or not value:
             raise InputError(f"Expected a puzzle, but found {_brief(value)}.")
         elif _are_cells(value):
-            yield Draft([_token(it) for it in value], [line], said).finish(reading)
+            yield Draft([_token(it) for it in value], [line], stated).finish(reading)
         elif _is_grid(value):
-            yield _grid(value, lines or [line] * len(value), said, reading)
+            yield _grid(value, lines or [line] * len(value), stated, reading)
         else:
             for index, item in enumerate(value):
                 yield from puzzles_in(
-                    item, lines[index] if lines else line, said, reading, (), depth + 1
+                    item, lines[index] if lines else line, stated, reading, (), depth + 1
                 )
     except (InputError, UsageError) as error:
         yield reading.invalid(line, str(error))
 
 
-def _in_text(text: str, line: int, said: Statements, reading: Reading) -> Iterator[Entry]:
+def _in_text(text: str, line: int, stated: Statements, reading: Reading) -> Iterator[Entry]:
     if re.search(r"[\[{]", text):
         raise InputError("Expected a puzzle, but found brackets inside a string.")
     reader = TextReader(replace(reading, name=reading.place(line)))
-    reader.said = said
+    reader.stated = stated
     entries = [*singly(reader.feed(text + "\n")), *reader.finish()]
     if not entries:
         raise InputError(f"Expected a puzzle, but found {_brief(text)}.")
@@ -96,14 +96,14 @@ def _in_text(text: str, line: int, said: Statements, reading: Reading) -> Iterat
 
 
 def _in_mapping(
-    data: dict[Any, Any], line: int, said: Statements, reading: Reading, depth: int
+    data: dict[Any, Any], line: int, stated: Statements, reading: Reading, depth: int
 ) -> Iterator[Entry]:
     if "givens" in data and isinstance(data.get("version"), int) and data["version"] > JSON_VERSION:
         raise InputError(f"This is version {data['version']} of the format, from a later release.")
     if is_fpuzzles(data):
         yield read_fpuzzles(data, reading.place(line))
         return
-    said = _statements(data, said)
+    stated = _statements(data, stated)
     held = [
         it
         for key, it in data.items()
@@ -112,33 +112,33 @@ def _in_mapping(
     if not held:
         raise InputError(f"No puzzle is in this object, whose keys are {_brief(list(data))}.")
     for value in held:
-        for entry in puzzles_in(value, line, said, reading, (), depth + 1):
+        for entry in puzzles_in(value, line, stated, reading, (), depth + 1):
             yield _with_details(entry, data)
 
 
-def _statements(data: dict[Any, Any], said: Statements) -> Statements:
+def _statements(data: dict[Any, Any], stated: Statements) -> Statements:
     for key, value in data.items():
         name = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", str(key))
         if key == "rules" and is_rule_list(value):
             continue
         if value and RULE_WORDS.search(name):
-            said = replace(said, rule=f"{said.rule}, {name}".strip(", "))
+            stated = replace(stated, rule=f"{stated.rule}, {name}".strip(", "))
         elif value and name.lower() in _DESCRIBES_RULES:
-            said = (
-                said.after_title(f"type {value}")
+            stated = (
+                stated.after_title(f"type {value}")
                 if isinstance(value, str)
-                else replace(said, rule=name)
+                else replace(stated, rule=name)
             )
         elif isinstance(value, str) and name.lower() in ("name", "title"):
-            said = said.after_remark(value)
+            stated = stated.after_remark(value)
     box = data.get("box")
     if isinstance(box, list) and len(box) == 2 and all(type(it) is int and it > 0 for it in box):
-        said = replace(said, box=(box[0], box[1]))
-    return said
+        stated = replace(stated, box=(box[0], box[1]))
+    return stated
 
 
 def _with_details(entry: Entry, data: dict[Any, Any]) -> Entry:
-    """What our own JSON has beside the givens. Those are digits, whatever the alphabet."""
+    """Add the candidates, alphabet and rules that sudokulab's own JSON has beside the givens."""
     if not isinstance(entry, Puzzle):
         return entry
     candidates, alphabet, without = (data.get(key) for key in ("candidates", "alphabet", "without"))
@@ -193,19 +193,22 @@ def _is_grid(items: list[Any]) -> bool:
     ]
     given = [it for it in symbols if it.strip("0")]
     if len(items) == len(first) and len(given) <= side * len(items):
-        return True  # No digit need repeat in a row.
+        return True  # So few givens fit one sparse grid better than a puzzle in each row.
     return not alphabets.fits(given, side + (side * side != len(first)))
 
 
 def _has_pencil_marks(rows: list[Any]) -> bool:
-    """Lists in the cells of a grid. Nine grids would have blanks, or nine in every list."""
+    """Whether lists nested three deep are one grid of pencil marks, and not a list of grids.
+
+    In a list of grids the innermost lists are rows: all of full length, or with a 0 for a blank.
+    """
     lists = [cell for row in rows for cell in row if isinstance(cell, list)]
     if not lists or not all(type(it) is int and it > 0 for cell in lists for it in cell):
         return False
     return len(lists) < len(rows) ** 2 or any(len(cell) != len(rows) for cell in lists)
 
 
-def _grid(rows: list[Any], lines: Sequence[int], said: Statements, reading: Reading) -> Entry:
+def _grid(rows: list[Any], lines: Sequence[int], stated: Statements, reading: Reading) -> Entry:
     if len(rows) > MAX_SIDE:
         raise InputError(f"A side of {len(rows)} is above the limit of {MAX_SIDE}.")
     cells = [_row(row) for row in rows]
@@ -217,7 +220,7 @@ def _grid(rows: list[Any], lines: Sequence[int], said: Statements, reading: Read
         if len(row) != len(rows):
             text = f"Row {index + 1} has {len(row)} cells, but there are {len(rows)} rows."
             return reading.invalid(lines[index], text)
-    return Draft([cell for row in cells for cell in row], lines, said).finish(reading)
+    return Draft([cell for row in cells for cell in row], lines, stated).finish(reading)
 
 
 def _row(row: str | list[Any]) -> list[Token]:

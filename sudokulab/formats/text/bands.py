@@ -1,11 +1,11 @@
-"""Paragraphs that are too short to be grids, and may be the bands or the rows of some."""
+"""Grids whose bands or rows are separated by blank lines, and so arrive as short paragraphs."""
 
 from sudokulab.formats.text.grids import width_of
 from sudokulab.formats.text.rows import Row
 
 
 class Bands:
-    """A run of such paragraphs. It is read only when it ends, so no grid borrows another's row."""
+    """Consecutive short paragraphs. They are read together, so a missing row is noticed."""
 
     def __init__(self) -> None:
         self.rows: list[Row] = []
@@ -13,7 +13,7 @@ class Bands:
         self._width = self._gap = 0
 
     def continued_by(self, paragraph: list[Row]) -> bool:
-        """Whether it is as wide, short too, and no further below than the bands are apart."""
+        """Whether a paragraph is the next band: as wide, as short, and after no larger a gap."""
         if not self.rows or not len(paragraph) < width_of(paragraph) == self._width:
             return False
         return len(self._heights) == 1 or self._gap_to(paragraph) <= self._gap

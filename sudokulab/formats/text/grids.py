@@ -68,22 +68,22 @@ def is_wrapped(rows: Sequence[Row]) -> bool:
     return (width > 9 or has_blanks) and sum(n > width for n in numbers) > 0.1 * len(numbers) + 3
 
 
-def puzzles_in(rows: list[Row], said: Statements, reading: Reading) -> Iterator[Entry]:
+def puzzles_in(rows: list[Row], stated: Statements, reading: Reading) -> Iterator[Entry]:
     """Each puzzle of the paragraph, or what is wrong with it. No row is passed over."""
-    if spaced := _spaced(rows, said, reading):
+    if spaced := _spaced(rows, stated, reading):
         yield spaced.finish(reading)
-    elif wrapped := _wrapped(rows, said, reading):
+    elif wrapped := _wrapped(rows, stated, reading):
         yield wrapped.finish(reading)
     elif are_whole_puzzles(rows, reading):
         for row in rows:
-            yield Draft(row.cells, [row.line.number], said.after_remark(row.line.remark)).finish(
+            yield Draft(row.cells, [row.line.number], stated.after_remark(row.line.remark)).finish(
                 reading
             )
     else:
-        yield from _grids(rows, said, reading)
+        yield from _grids(rows, stated, reading)
 
 
-def _grids(rows: list[Row], said: Statements, reading: Reading) -> Iterator[Entry]:
+def _grids(rows: list[Row], stated: Statements, reading: Reading) -> Iterator[Entry]:
     if all(row.delimited for row in rows):
         try:
             rows = _unpadded(table.without_labels(rows), reading)
@@ -95,7 +95,7 @@ def _grids(rows: list[Row], said: Statements, reading: Reading) -> Iterator[Entr
             reading.notice(
                 piece[0].line.number, "This is read as row 1, though it looks like a header."
             )
-        yield _grid(piece, said, reading)
+        yield _grid(piece, stated, reading)
 
 
 def _unpadded(rows: list[Row], reading: Reading) -> list[Row]:
@@ -108,7 +108,7 @@ def _unpadded(rows: list[Row], reading: Reading) -> list[Row]:
 
 
 def _pieces(rows: list[Row]) -> list[list[Row]]:
-    """One grid after another. If they do not come out even, only a border can part them."""
+    """Split stacked grids: by counting rows, or at borders if the count does not come out even."""
     side = width_of(rows)
     if side > 3 and len(rows) % side == 0:
         return [rows[start : start + side] for start in range(0, len(rows), side)]
@@ -116,10 +116,10 @@ def _pieces(rows: list[Row]) -> list[list[Row]]:
     return pieces if any(len(piece) == side > 3 for piece in pieces) else [rows]
 
 
-def _grid(rows: list[Row], said: Statements, reading: Reading) -> Entry:
+def _grid(rows: list[Row], stated: Statements, reading: Reading) -> Entry:
     side, first = width_of(rows), rows[0].line.number
     if len(rows) == 1:
-        return Draft(rows[0].cells, [first], said).finish(reading)
+        return Draft(rows[0].cells, [first], stated).finish(reading)
     if side > MAX_SIDE:
         return reading.invalid(first, f"A side of {side} is above the limit of {MAX_SIDE}.")
     if len(rows) != side:
@@ -129,10 +129,10 @@ def _grid(rows: list[Row], said: Statements, reading: Reading) -> Entry:
         if len(row.cells) != side:
             text = f"This row has {len(row.cells)} cells, but the others have {side}."
             return reading.invalid(row.line.number, text)
-        said = said.after_remark(row.line.remark)
+        stated = stated.after_remark(row.line.remark)
     tokens = _with_pencil_marks([cell for row in rows for cell in row.cells], side)
     box = _drawn_box(rows, usual(row.group for row in rows))
-    return Draft(tokens, [row.line.number for row in rows], said, box).finish(reading)
+    return Draft(tokens, [row.line.number for row in rows], stated, box).finish(reading)
 
 
 def _with_pencil_marks(tokens: list[Token], side: int) -> list[Token]:
@@ -159,10 +159,10 @@ def _band_edges(rows: Sequence[Row]) -> list[int]:
     return [0, *(index for index, row in enumerate(rows) if index and row.after_border), len(rows)]
 
 
-def _spaced(rows: list[Row], said: Statements, reading: Reading) -> Draft | None:
+def _spaced(rows: list[Row], stated: Statements, reading: Reading) -> Draft | None:
     lines = [row.line.number for row in rows]
     if len(rows) == 1 and re.fullmatch(r"[1-9 ]{81}", text := rows[0].line.text) and "  " in text:
-        return Draft(list(text.replace(" ", ".")), lines, said)
+        return Draft(list(text.replace(" ", ".")), lines, stated)
     if not has_boxes(len(rows)) or sum(len(row.cells) >= len(rows) for row in rows) > len(rows) / 2:
         return None
     written = Counter("".join(row.line.text for row in rows).upper())
@@ -177,12 +177,12 @@ def _spaced(rows: list[Row], said: Statements, reading: Reading) -> Draft | None
     if len(rows) >= 8 and any(digits) and alphabets.fits(digits, len(rows) // 2):
         return None  # These are smaller grids, one on top of the other.
     return Draft(
-        [cell for row in found[0] for cell in row], lines, said, _drawn_box(rows, found[1])
+        [cell for row in found[0] for cell in row], lines, stated, _drawn_box(rows, found[1])
     )
 
 
-def _wrapped(rows: list[Row], said: Statements, reading: Reading) -> Draft | None:
-    """One grid whose rows are not its lines. The breaks must be regular, or a cell has strayed."""
+def _wrapped(rows: list[Row], stated: Statements, reading: Reading) -> Draft | None:
+    """Rejoin a grid whose rows were wrapped. Irregular line lengths mean a misplaced cell."""
     widths = [len(row.cells) for row in rows]
     side = isqrt(sum(widths))
     if len(rows) < 2 or side * side != sum(widths) or not has_boxes(side) or set(widths) == {side}:
@@ -196,7 +196,7 @@ def _wrapped(rows: list[Row], said: Statements, reading: Reading) -> Draft | Non
         return None
     if max(widths) > side and has_boxes(isqrt(widths[0])) and isqrt(widths[0]) ** 2 == widths[0]:
         return None  # Four lines of 81 are four puzzles.
-    return Draft([cell for row in rows for cell in row.cells], [rows[0].line.number], said)
+    return Draft([cell for row in rows for cell in row.cells], [rows[0].line.number], stated)
 
 
 def _symbols(rows: Sequence[Row]) -> list[str]:

@@ -125,7 +125,7 @@ def _is_compact_row(text: str) -> bool:
 
 
 def _is_border(text: str) -> bool:
-    """Dashes alone may also be a row of blanks. Only the lines around them can tell."""
+    """Whether a line is surely a border. Dashes alone may be blanks: `rows.py` decides those."""
     if not _BORDER.fullmatch(text):
         return False
     if _ONLY_IN_BORDERS.search(text):
@@ -180,7 +180,7 @@ def _is_hash(part: str) -> bool:
 
 
 def _has_blanks(part: str) -> bool:
-    """What tells a puzzle from the solution beside it. Where 0 and X are digits, each is rare."""
+    """Whether a field is a puzzle and not its solution. A frequent 0 or X counts as a blank."""
     if " " in part:
         return any(not alphabets.symbol(token).strip("0") for token in part.split())
     blanks = sum(map(part.count, "._*?-")) or part.count("0") * (len(part) < 100)
@@ -206,7 +206,7 @@ def _is_row(text: str, letters: bool) -> bool:
 
 
 def _has_even_bars(text: str) -> bool:
-    """As a row has when its blanks are spaces, and a header with words has not."""
+    """Whether the bars are evenly spaced, which tells a row of a grid from a header."""
     parts = re.split(f"[{BARS}]", text.strip(BARS))
     return len(parts) > 2 and len({len(part) for part in parts[:-1]}) == 1
 

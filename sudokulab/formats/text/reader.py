@@ -24,7 +24,7 @@ _DIGITS = bytes(
 _LITERAL = re.compile(r"""\s*(?:\{\s*["']|\[\s*[\[{].*[\]}]\s*\]\s*$)""")
 _LONGEST_PARAGRAPH = 2000  # lines, before whole puzzles are taken off its front
 _LONGEST_LINE = 10 * MAX_SIDE**2  # room for the largest puzzle with its solution
-_NOTHING_SAID = Statements()
+_NOTHING_STATED = Statements()
 
 
 def read_text(chunks: Iterable[str], reading: Reading) -> Iterator[Entry | Block]:
@@ -41,7 +41,7 @@ class TextReader:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.number = 0
-        self.said = _NOTHING_SAID
+        self.stated = _NOTHING_STATED
         self._unused_rule = 0  # the line of a rule that no puzzle has followed yet
         self._paragraph: list[Line] = []
         self._size = 0
@@ -53,7 +53,9 @@ class TextReader:
     def _is_plain(self) -> bool:
         """Whether a line of 81 digits would now be a classic 9x9 and nothing more."""
         chosen = self.reading.box or self.reading.alphabet
-        return not (self._paragraph or self._bands.rows or chosen) and self.said == _NOTHING_SAID
+        return (
+            not (self._paragraph or self._bands.rows or chosen) and self.stated == _NOTHING_STATED
+        )
 
     def feed(self, lines: str) -> Iterator[Entry | Block]:
         """The entries that these whole lines complete."""
@@ -79,7 +81,7 @@ class TextReader:
                 yield from self._linked(link[1])
             elif _LITERAL.match(text):
                 yield from self._end_grid()
-                yield from self._literal(text, self.number, self.said)
+                yield from self._literal(text, self.number, self.stated)
             elif len(text) > _LONGEST_LINE:
                 yield from self._end_grid()
                 yield self.reading.invalid(
@@ -99,7 +101,7 @@ class TextReader:
         """The entries that the end of the text completes."""
         yield from self._end_grid()
         if self._unused_rule:
-            text = f"{self.said.rule[:80]!r} states a rule, but no puzzle follows. Put it above."
+            text = f"{self.stated.rule[:80]!r} states a rule, but no puzzle follows. Put it above."
             yield self.reading.invalid(self._unused_rule, text)
 
     def _take(self, line: Line) -> Iterator[Entry]:
@@ -107,7 +109,7 @@ class TextReader:
             self.reading.notice(line.number, "Only the first puzzle on a line is read.")
         if line.kind == "title":
             yield from self._end_grid()
-            self._hear(self.said.after_title(line.text).after_remark(line.remark))
+            self._hear(self.stated.after_title(line.text).after_remark(line.remark))
             self._answer_follows = bool(SOLUTION.fullmatch(line.text))
             self._columns = Columns.of_header(line.text) or self._columns
         elif line.kind == "record" and len(line.text) > LONGEST_ROW + 4:
@@ -117,44 +119,44 @@ class TextReader:
             yield from self._extend(line if line.kind != "blank" else replace(line, kind="row"))
         elif not line.remark:
             yield from self._end_paragraph()
-        elif (said := self.said.after_remark(line.remark)) != self.said:
+        elif (stated := self.stated.after_remark(line.remark)) != self.stated:
             yield from self._end_grid()
-            self._hear(said)
+            self._hear(stated)
 
-    def _literal(self, text: str, number: int, said: Statements) -> Iterator[Entry]:
-        return self.reading.read_literal(text, number, said, self.reading)
+    def _literal(self, text: str, number: int, stated: Statements) -> Iterator[Entry]:
+        return self.reading.read_literal(text, number, stated, self.reading)
 
     def _linked(self, path: str) -> Iterator[Entry]:
         try:
             unpacked = unpack(path).replace("\n", " ")
-            found = list(self._literal(unpacked, self.number, self.said))
+            found = list(self._literal(unpacked, self.number, self.stated))
         except InputError as error:
             found = [self.reading.invalid(self.number, str(error))]
         yield from found or [self.reading.invalid(self.number, "The link holds no puzzle.")]
 
     def _record(self, line: Line) -> Iterator[Entry]:
         yield from self._end_grid()
-        said = self.said.after_remark(line.remark)
+        stated = self.stated.after_remark(line.remark)
         if line.text.startswith(("{", "[")):
-            yield from self._literal(line.text, line.number, said)
+            yield from self._literal(line.text, line.number, stated)
             return
         yield from self._pass(
-            [Draft(cells_of_record(line.text), [line.number], said).finish(self.reading)]
+            [Draft(cells_of_record(line.text), [line.number], stated).finish(self.reading)]
         )
 
     def _is_row_of_spaces(self, line: Line) -> bool:
-        """As long as the row above, in a grid that has no other sign for a blank, or all tabs."""
+        """Whether a blank line is an empty row: all tabs, or as long as a row of spaces above."""
         if line.text.count("\t") >= 3:
             return True
         above = self._paragraph[-1].text if self._paragraph else ""
         return len(line.text) == len(above) > 3 and not re.search(r"[0._*|+-]", above)
 
-    def _hear(self, said: Statements) -> None:
-        if said.rule != self.said.rule:
-            if self._unused_rule and said.rule:
-                said = replace(said, rule=f"{self.said.rule}, {said.rule}"[:1000])
-            self._unused_rule = self.number if said.rule else 0
-        self.said = said
+    def _hear(self, stated: Statements) -> None:
+        if stated.rule != self.stated.rule:
+            if self._unused_rule and stated.rule:
+                stated = replace(stated, rule=f"{self.stated.rule}, {stated.rule}"[:1000])
+            self._unused_rule = self.number if stated.rule else 0
+        self.stated = stated
 
     def _extend(self, line: Line) -> Iterator[Entry]:
         self._paragraph.append(line)
@@ -181,7 +183,7 @@ class TextReader:
         while start < min(len(lines), 3) and _is_heading(
             lines[start], lines[start + 1 : start + 5]
         ):
-            self.said = self.said.after_title(lines[start].text)
+            self.stated = self.stated.after_title(lines[start].text)
             start += 1
         return rows.cut(lines[start:])
 
@@ -216,14 +218,14 @@ class TextReader:
             yield from self._end_bands()
 
     def _read(self, found: list[Row]) -> Iterator[Entry]:
-        return self._pass(grids.puzzles_in(found, self.said, self.reading))
+        return self._pass(grids.puzzles_in(found, self.stated, self.reading))
 
     def _pass(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
-            if self.said.rule and not self._unused_rule and isinstance(self._previous, Puzzle):
+            if self.stated.rule and not self._unused_rule and isinstance(self._previous, Puzzle):
                 self.reading.notice(
                     self.number,
-                    f"{self.said.rule[:80]!r} is taken to hold for every puzzle below it.",
+                    f"{self.stated.rule[:80]!r} is taken to hold for every puzzle below it.",
                 )
             is_answer = self._answer_follows and _continues(self._previous, entry)
             self._unused_rule, self._answer_follows = 0, False

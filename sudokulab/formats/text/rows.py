@@ -104,7 +104,7 @@ def _regular(sizes: list[int]) -> int | None:
 
 
 def _is_spaced(row: Row, used: set[Token]) -> bool:
-    """`- - - -` is a row of blanks too if the others are so full that they show no other blank."""
+    """Whether `- - - -` is a row of blanks: it is if no other row shows a sign for a blank."""
     return " " in row.line.text.strip() and used.isdisjoint(".0_*xX-")
 
 

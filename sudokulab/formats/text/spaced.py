@@ -47,7 +47,7 @@ def _between_bars(texts: Sequence[str]) -> list[list[str]]:
 
 
 def _compartment(texts: list[str], group: int) -> list[list[Token]]:
-    """Its cells, row by row. Nothing, if two symbols share a cell or a column wavers."""
+    """The cells between two bars, row by row, or nothing if the symbols do not line up."""
     width = len(texts[0])
     rows: list[list[Token]] = []
     columns: dict[int, tuple[int, int]] = {}

@@ -81,7 +81,7 @@ def _span(first: int, end: int, total: int, side: int) -> slice | None:
 
 
 def _without_spacers(rows: list[Row], side: int) -> list[Row]:
-    """Empty rows part grids, bands or rows if there are whole grids without them."""
+    """Drop the empty rows as separators, if whole grids are left without them."""
     kept, gap = [], False
     for row in rows:
         if any(row.cells):

@@ -1,8 +1,8 @@
 """The parent's side of one long-lived worker process.
 
 It is a plain subprocess, not one of `multiprocessing`, so it starts from a notebook, from a
-script with no main guard, and from a daemonic Dask worker. Pebble was the alternative: it builds
-on `multiprocessing`, watches no memory, and leaves a busy solver behind if the parent is killed.
+script with no main guard, and from a daemonic Dask worker. Unlike a library's pool, it also
+watches memory, and leaves no busy solver behind if the parent is killed.
 """
 
 import os
@@ -218,8 +218,8 @@ class _Process:
     def _cause_of_death(self) -> str:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
-        said = []
+        errors = []
         with suppress(OSError):
-            said = (self._folder / "stderr").read_text(errors="replace").strip().splitlines()
+            errors = (self._folder / "stderr").read_text(errors="replace").strip().splitlines()
         how = describe_exit(self._child.returncode)
-        return f"The worker {how}" + (f": {said[-1][:300]}" if said else ".")
+        return f"The worker {how}" + (f": {errors[-1][:300]}" if errors else ".")
