@@ -123,9 +123,9 @@ def _domain_literals(x: CellVariables, masks: list[int], fixed: Grid) -> list[in
     """The digit of each fixed cell, and the negation of each digit that an open cell lacks."""
     every = (1 << x.board.side) - 1
     literals = [x[cell, digit] for cell, digit in enumerate(fixed) if digit]
-    for cell, mask in enumerate(masks):
-        if mask != every and not fixed[cell]:
-            literals += (-x[cell, digit] for digit in digits_of(every ^ mask))
+    if masks.count(every) < fixed.count(0):
+        for cell in (cell for cell, digit in enumerate(fixed) if not digit):
+            literals += (-x[cell, digit] for digit in digits_of(every ^ masks[cell]))
     return literals
 
 

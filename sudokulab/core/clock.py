@@ -1,7 +1,6 @@
 """The deadline of the current run, for code that is not handed the run, such as an encoder."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from time import perf_counter
 from typing import TypeVar
@@ -28,11 +27,14 @@ def in_time(items: Iterable[T], grace: float = 0.0) -> Iterator[T]:
         yield item
 
 
-@contextmanager
-def deadline(moment: float) -> Iterator[None]:
-    """Set the deadline, as a value of `perf_counter`."""
-    token = _deadline.set(moment)
-    try:
-        yield
-    finally:
-        _deadline.reset(token)
+class Deadline:
+    """A context that sets the deadline, as a value of `perf_counter`."""
+
+    def __init__(self, moment: float) -> None:
+        self._moment = moment
+
+    def __enter__(self) -> None:
+        self._token = _deadline.set(self._moment)
+
+    def __exit__(self, *_: object) -> None:
+        _deadline.reset(self._token)

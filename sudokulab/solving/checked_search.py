@@ -11,7 +11,7 @@ from time import perf_counter
 from sudokulab.backends import Backend, OutOfTimeError, Run
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import check, find_clash
-from sudokulab.core.clock import deadline
+from sudokulab.core.clock import Deadline
 from sudokulab.core.errors import InputError, RefusedError, WrongAnswerError, describe
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result, Stop, Times
@@ -55,7 +55,7 @@ class Search:
                 self.prepare()
             run = Run(limits.solutions, limits.left)
             wall, cpu = perf_counter(), usage.cpu_seconds()
-            with deadline(run._deadline):
+            with Deadline(run._deadline):
                 stop, message = self._collect(puzzle, run, found, report), ""
         except OutOfTimeError:
             stop, message = (

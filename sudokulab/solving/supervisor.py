@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from sudokulab.backends import Backend
 from sudokulab.core.board import Grid
-from sudokulab.core.clock import OutOfTimeError, deadline
+from sudokulab.core.clock import Deadline, OutOfTimeError
 from sudokulab.core.errors import describe
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Result, Times
@@ -52,7 +52,7 @@ class Supervisor:
             return Result(None, self.spec, "invalid", message=puzzle.message, source=puzzle.source)
         started = perf_counter()
         try:
-            with deadline(started + (limits.seconds or inf) + _GRACE):
+            with Deadline(started + (limits.seconds or inf) + _GRACE):
                 clash = clash_message(puzzle)
         except OutOfTimeError:
             message, times = (
