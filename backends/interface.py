@@ -45,6 +45,7 @@ class Run:
         self._seconds = {"encode": 0.0, "load": 0.0, "solve": 0.0, "other": 0.0}
         self._phase = "other"
         self._since = perf_counter()
+        self._is_supervised = False  # Its process is killed at the limit, so it need not keep time.
         self._deadline = float("inf") if timeout is None else self._since + timeout
 
     def begin(self, phase: str) -> None:
@@ -163,6 +164,15 @@ class Backend(ABC):
         """On a larger board one step can take seconds, so it runs where it can be killed."""
         return 25
 
+    def provenance(self) -> tuple[str, str]:
+        """For a comparison's report: what it is written in, and which parameters were tuned."""
+        return "not stated", "not stated"
+
+    def _compared_settings(self) -> dict[str, Any]:
+        """Those of `when_compared` that it was not told otherwise."""
+        told = self._made_with[1]
+        return {key: value for key, value in self.when_compared.items() if key not in told}
+
     def _forced_settings(self, limit: int) -> dict[str, Any]:
         """The settings that a search for `limit` solutions runs with, whatever was asked for."""
         return {}
@@ -191,6 +201,7 @@ class Backend(ABC):
         shown = {
             key: (self.options.get(key) or self.other_option(key)).show(value)
             for key, value in self.settings.items()
+            if not (key == "seed" and value is None)
         }
         return format_spec(self.name, shown)
 

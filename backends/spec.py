@@ -49,6 +49,28 @@ def one_of(kind: str, default: str, names: Iterable[str], advice: str = "") -> O
     return Option(default, parse, ", ".join(known))
 
 
+def _seed(value: object) -> int | None:
+    if value is not None and not (str(value).isdecimal() and int(str(value)) < 2 * 10**9):
+        raise ValueError("it is a whole number from 0 to 2 billion")
+    return None if value is None else int(str(value))
+
+
+# Options that mean the same on every backend that has them.
+REDUCE = one_of("value of reduce", "auto", ["auto", "true", "false", "singles"])
+SEED = Option(
+    None, _seed, "for the solver's own random choices", lambda it: "" if it is None else str(it)
+)
+
+# In a comparison every model starts from the domains that the handwritten solvers start from.
+REDUCED_ALIKE = {"reduce": "true"}
+
+
+def reduction(settings: Mapping[str, Any], auto: bool | str) -> bool | str:
+    """The option `reduce` as `model.lower` takes it, with the backend's own choice for `auto`."""
+    choices: dict[str, bool | str] = {"auto": auto, "true": True, "false": False}
+    return choices.get(settings["reduce"], "singles")
+
+
 def registered(registry: Registry[Any], default: str) -> Option:
     """An option that takes a function, or the name of one."""
     return Option(registry[default], registry._resolve, ", ".join(registry), registry._name_of)

@@ -1,7 +1,6 @@
 """The model in the terms of OR-Tools' CP-SAT solver.
 
-A cell is an integer and a unit an AllDifferent, or else a cell is a Boolean for each digit. The
-domains are always reduced by the givens.
+A cell is an integer and a unit an AllDifferent, or else a cell is a Boolean for each digit.
 """
 
 import os
@@ -38,7 +37,7 @@ class CpSatModel:
     """A plain `CpModel`, which the caller may extend, and its variables.
 
     `cells[cell]` is the digit in a cell: a variable in the AllDifferent model, and a sum in the
-    Boolean one. That one also has `x[cell, digit]`, for each digit that the givens leave open.
+    Boolean one. That one also has `x[cell, digit]`, for each digit of its domain.
     """
 
     puzzle: Puzzle
@@ -64,11 +63,11 @@ class CpSatModel:
         return f"<CpSatModel {self.puzzle.board}: {size}>"
 
 
-def encode(puzzle: Puzzle, model: str = "alldifferent") -> CpSatModel:
-    """The `alldifferent` model or the `boolean` one."""
+def encode(puzzle: Puzzle, model: str = "alldifferent", reduce: bool | str = True) -> CpSatModel:
+    """The `alldifferent` model or the `boolean` one, with `reduce` as in `model.lower`."""
     if model not in _MODELS:
         raise unknown("model", model, _MODELS)
-    lowered, built = lower(puzzle, reduce=True), cp_model.CpModel()
+    lowered, built = lower(puzzle, reduce), cp_model.CpModel()
     names = [str(puzzle.board.position(cell)) for cell in puzzle.board.cells]
     cells, x = _MODELS[model](built, lowered, names)
     if lowered.beyond_units:

@@ -12,7 +12,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sudokulab.backends.interface import Backend, Run, Solutions
-from sudokulab.backends.spec import Option, boolean, one_of
+from sudokulab.backends.spec import REDUCE, REDUCED_ALIKE, Option, boolean, one_of, reduction
 from sudokulab.core.board import Board, Grid
 from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import UsageError, unknown
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpSolver
 
     from sudokulab.encodings.cpsat import CpSatModel
+
+_OURS = ("model", "reduce")  # Every other option is a parameter of CP-SAT.
 
 # Parameters that decide whether OPTIMAL means "these are all the solutions", or who gets Ctrl-C.
 _RESERVED = {
@@ -62,6 +64,7 @@ class CpSat(Backend):
     # On hard puzzles CP-SAT's own defaults spend most of their time preparing to search.
     options: ClassVar = {
         "model": one_of("model", "alldifferent", ["alldifferent", "boolean"]),
+        "reduce": REDUCE,
         "num_workers": _tuned("num_workers", 1),
         "cp_model_presolve": _tuned("cp_model_presolve", False),
         "use_sat_inprocessing": _tuned("use_sat_inprocessing", False),
@@ -70,15 +73,32 @@ class CpSat(Backend):
         "linearization_level": _tuned("linearization_level", 0),
     }
 
+    when_compared: ClassVar = REDUCED_ALIKE
+
     _thread: ThreadPoolExecutor | None = None
 
     def other_option(self, key: str) -> Option:
         if key in _RESERVED:
             raise UsageError(f"cpsat sets {key} itself, so that counts and Ctrl-C stay right.")
         if key not in _parameter_names():
-            advice = "cpsat takes model, and any single-valued CP-SAT parameter."
-            raise unknown("cpsat option", key, ["model", *_parameter_names()], advice)
+            advice = "cpsat takes model, reduce, and any single-valued CP-SAT parameter."
+            raise unknown("cpsat option", key, [*_OURS, *_parameter_names()], advice)
         return _tuned(key, None)
+
+    def provenance(self) -> tuple[str, str]:
+        changed = {
+            key: value
+            for key, value in self.settings.items()
+            if key not in _OURS and value != _parameter(key, getattr(_default_parameters(), key))
+        }
+        ours = [
+            key
+            for key in changed
+            if key in self.options and changed[key] == self.options[key].default
+        ]
+        by = {"sudokulab, on hard 9x9": ours, "the user": [it for it in changed if it not in ours]}
+        tuned = "; ".join(f"by {who}: {', '.join(keys)}" for who, keys in by.items() if keys)
+        return "C++, encoded in Python", tuned or "none: the solver's own defaults"
 
     def _forced_settings(self, limit: int) -> dict[str, Any]:
         """Several workers miss solutions, and still say OPTIMAL."""
@@ -99,7 +119,7 @@ class CpSat(Backend):
         from sudokulab.encodings import cpsat
 
         run.begin("encode")
-        encoded = cpsat.encode(puzzle, self.settings["model"])
+        encoded = cpsat.encode(puzzle, self.settings["model"], reduction(self.settings, True))
         proto = encoded.model.proto
         run.size = {"variables": len(proto.variables), "constraints": len(proto.constraints)}
         run.begin("solve")  # CP-SAT loads the model inside its one call.
@@ -126,7 +146,7 @@ class CpSat(Backend):
         solver = cp_model.CpSolver()
         parameters = solver.parameters
         for name, value in (self.settings | self._forced_settings(run.limit)).items():
-            if name != "model":
+            if name not in _OURS:
                 members = getattr(getattr(parameters, name), "__members__", None)
                 setattr(parameters, name, members[value] if members else value)
         parameters.catch_sigint_signal = False  # Else a later Ctrl-C kills Python outright.

@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from sudokulab.backends.adapters.pysat import ENCODING_OPTIONS, encode, enumerate_grids
-from sudokulab.backends.adapters.sat_solvers import Solver, wrapper
+from sudokulab.backends.adapters.sat_solvers import COUNTERS, Solver, wrapper
 from sudokulab.backends.interface import Backend, Run, Solutions
-from sudokulab.backends.spec import Option, boolean
+from sudokulab.backends.spec import REDUCED_ALIKE, Option, boolean
 from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import (
     InputError,
@@ -33,6 +33,11 @@ from sudokulab.encodings.cnf import Cnf, dimacs
 _TAKE_A_RESULT_FILE = ("minisat", "glucose")
 _EXIT_CODES = {"satisfiable": [10], "unsatisfiable": [20], "unknown": [15]}  # and 0, for any
 _SECOND_OPINION = "cadical195"
+_SEED_FLAGS = {"cadical": "--seed={seed}", "kissat": "--seed={seed}"}
+_COUNTER_LINES = [  # "c conflicts: 49", unless rounded to K or M, and PicoSAT's "c 49 conflicts"
+    r"(?m)^(?:c +)?{} *: *([0-9]+)(?![.0-9]| ?[KM]\b)",
+    r"(?m)^c ([0-9]+) {}$",
+]
 
 
 def split_command(command: str) -> list[str]:
@@ -55,12 +60,19 @@ class External(Backend):
         **ENCODING_OPTIONS,
         "confirm": Option(True, boolean, "have PySAT confirm each claim that there is no model"),
     }
-    when_compared: ClassVar = {"confirm": False}  # The other backends check it there.
+    when_compared: ClassVar = {"confirm": False, **REDUCED_ALIKE}  # The others confirm it there.
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         if not split_command(self.settings["command"]):
             raise UsageError("external needs a command, as in external:command=cadical.")
+        if (self.settings["seed"] is not None) != any("{seed}" in it for it in self._words()):
+            raise UsageError(
+                "A seed needs {seed} in the command, and {seed} needs the option seed."
+            )
+
+    def provenance(self) -> tuple[str, str]:
+        return "an outside program, encoded in Python", "none but what the command says"
 
     @property
     def interruptible(self) -> bool:
@@ -92,7 +104,8 @@ class External(Backend):
             file.writelines(dimacs.body(formula))
         result.unlink(missing_ok=True)
         run.begin("solve")
-        claim, model = _ask(self._arguments(source, result), result)
+        claim, model, printed = _ask(self._arguments(source, result), result)
+        run.counters = {name: _count(name, printed, run) for name in COUNTERS}
         if claim == "unknown":
             raise OutOfTimeError
         if claim == "satisfiable":
@@ -105,20 +118,35 @@ class External(Backend):
                     raise WrongAnswerError("it says there is no model, but PySAT finds one.")
         return None
 
+    def _words(self) -> list[str]:
+        """The command, with any placeholder that it lacks and its program is known to need."""
+        command = self.settings["command"]
+        words = split_command(command)
+        program = Path(words[0]).name.lower()
+        if self.settings["seed"] is not None and "{seed}" not in command:
+            words += [flag for name, flag in _SEED_FLAGS.items() if program.startswith(name)]
+        if "{cnf}" not in command:
+            words += ["{cnf}", *["{out}"] * program.startswith(_TAKE_A_RESULT_FILE)]
+        return words
+
     def _arguments(self, source: Path, result: Path) -> list[str]:
-        words = split_command(self.settings["command"])
+        words, values = self._words(), {"cnf": source, "out": result, "seed": self.settings["seed"]}
         if not shutil.which(words[0]):
             raise SudokulabError(f"The program '{words[0]}' was not found, or cannot be run.")
-        if "{cnf}" not in self.settings["command"]:
-            words += [
-                "{cnf}",
-                *["{out}"] * Path(words[0]).name.lower().startswith(_TAKE_A_RESULT_FILE),
-            ]
-        return [it.replace("{cnf}", str(source)).replace("{out}", str(result)) for it in words]
+        return [
+            re.sub(r"\{(cnf|out|seed)\}", lambda it: str(values[it[1]]), word) for word in words
+        ]
 
 
-def _ask(arguments: list[str], result: Path) -> tuple[dimacs.Claim, list[int]]:
-    """The program's claim, which counts only if its exit code goes with it."""
+def _count(name: str, printed: str, run: Run) -> int | None:
+    """The counter's total over the program's runs on this puzzle, or None if it printed none."""
+    found = [it for line in _COUNTER_LINES for it in re.findall(line.format(name), printed)]
+    earlier = run.counters.get(name)
+    return int(found[-1]) + (earlier or 0) if found else earlier
+
+
+def _ask(arguments: list[str], result: Path) -> tuple[dimacs.Claim, list[int], str]:
+    """The program's claim, its model and all that it printed. The exit code must fit the claim."""
     done = subprocess.run(arguments, capture_output=True, text=True, errors="replace", check=False)
     complaint = "".join(f" It said: {line[:200]}" for line in done.stderr.strip().splitlines()[-1:])
     ended = f"{arguments[0]} {describe_exit(done.returncode)}."
@@ -131,4 +159,4 @@ def _ask(arguments: list[str], result: Path) -> tuple[dimacs.Claim, list[int]]:
         raise SudokulabError(f"{ended} Its output is no answer: {error}{complaint}") from None
     if done.returncode not in (0, *_EXIT_CODES[claim]):
         raise SudokulabError(f"{ended} That contradicts its verdict, {claim}.")
-    return claim, model
+    return claim, model, done.stdout

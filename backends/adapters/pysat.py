@@ -12,7 +12,16 @@ from typing import Any, ClassVar
 from sudokulab.backends.adapters.pattern import nearest_pattern
 from sudokulab.backends.adapters.sat_solvers import COUNTERS, SOLVERS, Solver, wrapper
 from sudokulab.backends.interface import Backend, Run, Solutions
-from sudokulab.backends.spec import Option, boolean, one_of, registered
+from sudokulab.backends.spec import (
+    REDUCE,
+    REDUCED_ALIKE,
+    SEED,
+    Option,
+    boolean,
+    one_of,
+    reduction,
+    registered,
+)
 from sudokulab.core.errors import UsageError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import amo, cnf, schemes
@@ -20,7 +29,8 @@ from sudokulab.encodings import amo, cnf, schemes
 ENCODING_OPTIONS = {
     "scheme": registered(schemes.registry, "extended"),
     "amo": registered(amo.registry, "auto"),
-    "reduce": one_of("value of reduce", "auto", ["auto", "true", "false", "singles"]),
+    "reduce": REDUCE,
+    "seed": SEED,
 }
 
 # A warm solver gathers learned clauses and spent selectors, so it is rebuilt now and then.
@@ -30,9 +40,7 @@ _BLOCKS_PER_LOAD = 500
 
 def reduces(settings: dict[str, Any], puzzle: Puzzle) -> bool | str:
     """How these settings reduce this puzzle. `auto` is `singles` above 9x9."""
-    if settings["reduce"] == "auto":
-        return puzzle.board.side > 9 and "singles"
-    return "singles" if settings["reduce"] == "singles" else boolean(settings["reduce"])
+    return reduction(settings, puzzle.board.side > 9 and "singles")
 
 
 def encode(settings: dict[str, Any], puzzle: Puzzle, run: Run) -> cnf.Cnf:
@@ -65,15 +73,19 @@ class PySat(Backend):
         "warm": Option(True, boolean, "keep the solver from one puzzle to the next"),
     }
 
-    when_compared: ClassVar = {"warm": False}
+    when_compared: ClassVar = {"warm": False, "phases": "solver", **REDUCED_ALIKE}
 
     _warm: "_LoadedBoard | None" = None
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        if self.settings["phases"] == "pattern" and not SOLVERS[self.settings["solver"]].ordered:
-            able = ", ".join(name for name, can in SOLVERS.items() if can.ordered)
-            raise UsageError(f"phases=pattern needs one of {able}.")
+        for key, is_asked, ability in [
+            ("phases=pattern", self.settings["phases"] == "pattern", "ordered"),
+            ("seed", self.settings["seed"] is not None, "seeded"),
+        ]:
+            able = [name for name, can in SOLVERS.items() if getattr(can, ability)]
+            if is_asked and self.settings["solver"] not in able:
+                raise UsageError(f"{key} needs one of the solvers {', '.join(able)}.")
 
     @property
     def interruptible(self) -> bool:
@@ -82,6 +94,19 @@ class PySat(Backend):
     @property
     def _largest_in_process(self) -> int:
         return super()._largest_in_process if SOLVERS[self.settings["solver"]].prompt else 9
+
+    def provenance(self) -> tuple[str, str]:
+        language = f"{SOLVERS[self.settings['solver']].language}, encoded in Python"
+        if self.settings["phases"] == "solver":
+            return language, "none: the solver's own defaults"
+        return language, "initial phases from a pattern, where `phases` applies them"
+
+    def _compared_settings(self) -> dict[str, Any]:
+        """Whoever asks for a warm solver needs the unreduced formula that it keeps."""
+        settings = super()._compared_settings()
+        if "reduce" in settings and "warm" not in settings and self.settings["warm"]:
+            settings["reduce"] = "false"
+        return settings
 
     def _forced_settings(self, limit: int) -> dict[str, Any]:
         """A reduced formula serves one puzzle only, and Kissat takes no assumptions."""
@@ -141,7 +166,7 @@ class PySat(Backend):
 
     def _load(self, formula: cnf.Cnf, run: Run) -> Solver:
         run.begin("load")
-        solver, puzzle = Solver(self.settings["solver"]), formula.puzzle
+        solver, puzzle = Solver(self.settings["solver"], self.settings["seed"]), formula.puzzle
         is_sparse = puzzle.board.side > 25 and len(puzzle.given_cells) <= puzzle.board.side
         wanted = self.settings["phases"] == "pattern" or (
             self.settings["phases"] == "auto" and is_sparse

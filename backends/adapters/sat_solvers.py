@@ -9,7 +9,10 @@ from typing import Any
 from sudokulab.backends.interface import Run
 
 COUNTERS = ("conflicts", "decisions", "propagations", "restarts")
-_SLICE = 1000  # conflicts between two looks at the clock
+# In this process a search is cut into slices, between which Python sees the clock and Ctrl-C. Each
+# slice resets CaDiCaL's rephasing and mode limits, so slices are as long as half a second allows.
+_SLICE_WORK = 600_000_000  # conflicts times clauses
+_SHORTEST_SLICE, _LONGEST_SLICE = 1000, 20_000  # conflicts
 _CHUNK = 20_000  # clauses between two looks at the clock
 
 
@@ -22,6 +25,8 @@ class Abilities:
     budget: bool = True  # stops after a given number of conflicts, and can go on
     prompt: bool = True  # keeps that budget at once, and not only at its next restart
     ordered: bool = False  # can be made to decide the first variables first, by given phases
+    seeded: bool = False  # takes a random seed
+    language: str = "C++"
     counters: tuple[str, ...] = COUNTERS
     note: str = ""
 
@@ -30,17 +35,19 @@ _NO_PROPAGATIONS = ("conflicts", "decisions", "restarts")  # These solvers alway
 
 SOLVERS = {
     "cadical103": Abilities("Cadical103"),
-    "cadical153": Abilities("Cadical153", ordered=True),
-    "cadical195": Abilities("Cadical195", ordered=True),
-    "cadical300": Abilities("Cadical300"),
+    "cadical153": Abilities("Cadical153", ordered=True, seeded=True),
+    "cadical195": Abilities("Cadical195", ordered=True, seeded=True),
+    "cadical300": Abilities("Cadical300", seeded=True),
     "ergo": Abilities("Ergo"),
     "gluecard3": Abilities("Gluecard3", prompt=False),
     "gluecard4": Abilities("Gluecard4", prompt=False),
     "glucose3": Abilities("Glucose3", prompt=False),
     "glucose4": Abilities("Glucose4", prompt=False),
-    "glucose42": Abilities("Glucose42", prompt=False),
-    "kissat404": Abilities("Kissat404", incremental=False, budget=False, counters=()),
-    "lingeling": Abilities("Lingeling", budget=False, note="its licence forbids commercial use"),
+    "glucose42": Abilities("Glucose42", prompt=False, seeded=True),
+    "kissat404": Abilities("Kissat404", incremental=False, budget=False, language="C", counters=()),
+    "lingeling": Abilities(
+        "Lingeling", budget=False, language="C", note="its licence forbids commercial use"
+    ),
     "maplechrono": Abilities("MapleChrono"),
     "maplecm": Abilities("MapleCM", counters=_NO_PROPAGATIONS),
     "maplesat": Abilities("Maplesat", counters=_NO_PROPAGATIONS),
@@ -55,16 +62,23 @@ SOLVERS = {
 class Solver:
     """One solver. Where it takes a budget it keeps time, and Ctrl-C leaves it sound."""
 
-    def __init__(self, name: str, **arguments: Any) -> None:
+    def __init__(self, name: str, seed: int | None = None, **arguments: Any) -> None:
         self.abilities = SOLVERS[name]
         self.native = wrapper(name)(**arguments)
+        self._slice = _SHORTEST_SLICE
+        if seed is not None and name == "glucose42":  # It makes no random choice unless asked to.
+            self.native.set_rnd_seed(seed + 1)  # Its generator never leaves 0.
+            self.native.set_rnd_init_act(True)
+        elif seed is not None:
+            self.native.configure({"seed": seed})
 
     def load(self, clauses: Sequence[Sequence[int]], run: Run, phases: Sequence[int] = ()) -> None:
         """Add the clauses. `phases` are the values to try first, for variables 1 and up."""
         if phases:  # Else the auxiliary variables are decided first, and overrule the phases.
             self.native.configure({"reverse": 1})
         add = self.native.add_clause
-        add([1, -1])  # MapleSAT crashes on a formula with no variable.
+        clauses = clauses or [[1, -1]]  # MapleSAT crashes on a formula with no variable.
+        self._slice = min(max(_SLICE_WORK // len(clauses), _SHORTEST_SLICE), _LONGEST_SLICE)
         for start in range(0, len(clauses), _CHUNK):
             run.check_time()
             for clause in clauses[start : start + _CHUNK]:
@@ -73,18 +87,22 @@ class Solver:
             self.native.set_phases(phases)
 
     def solve(self, run: Run, assumptions: Sequence[int] = ()) -> list[int] | None:
-        """A model, or None if there is proved to be none."""
+        """A model, or None if there is proved to be none. Supervised, it searches in one go."""
         run.check_time()
-        if not self.abilities.budget:
+        if run._is_supervised or not self.abilities.budget:
             satisfiable = self.native.solve(list(assumptions))
-        while self.abilities.budget:
-            self.native.conf_budget(_SLICE)
-            if (satisfiable := self.native.solve_limited(assumptions)) is not None:
-                break
-            run.check_time()
+        else:
+            satisfiable = self._in_slices(run, assumptions)
         if satisfiable is None:
             raise RuntimeError("the solver gave no answer")
         return self.native.get_model() if satisfiable else None
+
+    def _in_slices(self, run: Run, assumptions: Sequence[int]) -> bool:
+        while True:
+            self.native.conf_budget(self._slice)
+            if (satisfiable := self.native.solve_limited(assumptions)) is not None:
+                return bool(satisfiable)
+            run.check_time()
 
     def counters(self) -> dict[str, int]:
         """The totals since the solver was made, of the counters that it really keeps."""

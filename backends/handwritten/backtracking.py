@@ -71,6 +71,9 @@ class Backtracking(Backend):
         "propagate": one_of("propagation", "singles", LEVELS),
     }
 
+    def provenance(self) -> tuple[str, str]:
+        return "Python", "none"
+
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         return (it.grid for it in self._search(puzzle, run, False) if isinstance(it, Solved))
 

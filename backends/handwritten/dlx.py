@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from sudokulab.backends.interface import Backend, Run, Solutions
+from sudokulab.backends.spec import Option, boolean
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import exact_cover
 from sudokulab.events import Backtrack, Cover, Event, Guess, Place, Solved
@@ -21,16 +22,25 @@ class Dlx(Backend):
     """Exact cover, by Knuth's Algorithm X on dancing links."""
 
     name = "dlx"
+    options: ClassVar = {
+        "compiled": Option(True, boolean, "false runs the same code as plain Python")
+    }
+
+    def provenance(self) -> tuple[str, str]:
+        from sudokulab.backends.handwritten.jit import HAVE_NUMBA
+
+        is_compiled = self.settings["compiled"] and HAVE_NUMBA
+        return "Python, compiled by Numba" if is_compiled else "Python", "none"
 
     def prepare(self) -> None:
-        from sudokulab.backends.handwritten.links import prepare
+        from sudokulab.backends.handwritten.links import kernel
 
-        prepare()
+        kernel(self.settings["compiled"])
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         from sudokulab.backends.handwritten.links import NODES, SOLVED
 
-        problem, search = _start(puzzle, run)
+        problem, search = _start(puzzle, run, self.settings["compiled"])
         try:
             for outcome in search.outcomes():
                 if outcome == SOLVED:
@@ -43,7 +53,7 @@ class Dlx(Backend):
     def events(self, puzzle: Puzzle, run: Run) -> Iterator[Event]:
         from sudokulab.backends.handwritten.links import COLUMN, DEAD_END, SIZE, SOLVED
 
-        problem, search = _start(puzzle, run)
+        problem, search = _start(puzzle, run, self.settings["compiled"])
         for outcome in search.outcomes(steps=1):
             # A covered column keeps the size that it had when it was chosen.
             depth = int((search.links[search.links[search.nodes(), COLUMN], SIZE] > 1).sum())
@@ -55,13 +65,13 @@ class Dlx(Backend):
                 yield from _tried(problem, search, depth)
 
 
-def _start(puzzle: Puzzle, run: Run) -> tuple[exact_cover.ExactCover, Search]:
+def _start(puzzle: Puzzle, run: Run, is_compiled: bool) -> tuple[exact_cover.ExactCover, Search]:
     from sudokulab.backends.handwritten.links import Search
 
     run.begin("encode")
     problem = exact_cover.encode(puzzle)
     run.begin("load")
-    search = Search(problem.rows, problem.primary, problem.secondary)
+    search = Search(problem.rows, problem.primary, problem.secondary, is_compiled)
     run.size = {"variables": len(problem.rows), "constraints": len(search.columns)}
     run.begin("solve")
     run.check_time()

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 try:
@@ -33,6 +34,16 @@ def inner(function: F, **options: Any) -> F:
         return function
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **options}
     return cast(F, numba.njit(error_model="numpy", **options)(function))
+
+
+def interpreted(function: F) -> F:
+    """A compiled function as plain Python, with the compiled functions that it calls."""
+    plain = getattr(function, "py_func", function)
+    scope = dict(plain.__globals__)
+    for name, value in scope.items():
+        if hasattr(value, "py_func"):
+            scope[name] = FunctionType(value.py_func.__code__, scope)
+    return cast(F, scope[plain.__name__])
 
 
 @contextmanager

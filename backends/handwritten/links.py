@@ -8,13 +8,14 @@ so it is never chosen, only covered.
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sudokulab.backends.handwritten.jit import HAVE_NUMBA, announcing, compiled, inner
+from sudokulab.backends.handwritten.jit import HAVE_NUMBA, announcing, compiled, inner, interpreted
 
-_WORK = 5_000_000 if HAVE_NUMBA else 20_000  # for one slice of a search, in columns scanned
+_WORK = {True: 5_000_000, False: 20_000}  # columns scanned in one slice, compiled or not
 
 Links = NDArray[np.int32]
 Numbers = NDArray[np.int64]
@@ -25,9 +26,8 @@ TRIED, DEAD_END, SOLVED, EXHAUSTED = range(4)  # what `advance` did last
 
 
 @compiled
-def link(entries: Numbers, lengths: Numbers, primary: int, columns: int) -> Links:
-    """The links of a matrix, from the columns of each row in turn. Primary columns come first."""
-    links = np.zeros((1 + columns + len(entries), 8), np.int32)
+def link(links: Links, entries: Numbers, lengths: Numbers, primary: int, columns: int) -> None:
+    """Fill in the links, from the columns of each row in turn. Primary columns come first."""
     for head in range(columns + 1):
         links[head, UP] = links[head, DOWN] = links[head, COLUMN] = head
         links[head, LEFT] = (head + primary) % (primary + 1) if head <= primary else head
@@ -45,7 +45,6 @@ def link(entries: Numbers, lengths: Numbers, primary: int, columns: int) -> Link
             links[head, UP] = node
             links[head, SIZE] += 1
         first += lengths[row]
-    return links
 
 
 @inner
@@ -147,21 +146,29 @@ class Search:
         rows: Sequence[Sequence[Hashable]],
         primary: Sequence[Hashable],
         secondary: Sequence[Hashable],
+        is_compiled: bool = True,
     ) -> None:
-        prepare()
+        self._is_compiled = is_compiled and HAVE_NUMBA
+        build, self._advance = kernel(self._is_compiled)
         self.columns = [*primary, *secondary]
         number = {column: index for index, column in enumerate(self.columns)}
         entries = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int64)
         lengths = np.fromiter(map(len, rows), np.int64)
-        self.links = link(entries, lengths, len(primary), len(self.columns))
+        self.links = np.zeros((1 + len(self.columns) + len(entries), 8), np.int32)
+        build(*self._views(self.links, entries, lengths), len(primary), len(self.columns))
         self.path = np.zeros(len(primary) + 1, np.int64)
         self.state = np.zeros(5, np.int64)
 
     def outcomes(self, steps: int | None = None) -> Iterator[int]:
         """Search in slices, and yield how each ended, so that Python can check the clock."""
-        steps = steps or _WORK // (len(self.columns) + 100) + 1
-        while (outcome := advance(self.links, self.path, self.state, steps)) != EXHAUSTED:
+        steps = steps or _WORK[self._is_compiled] // (len(self.columns) + 100) + 1
+        views = self._views(self.links, self.path, self.state)
+        while (outcome := self._advance(*views, steps)) != EXHAUSTED:
             yield outcome
+
+    def _views(self, *arrays: NDArray[Any]) -> Sequence[Any]:
+        """Plain Python indexes a memoryview much faster than it does an array."""
+        return arrays if self._is_compiled else [array.data for array in arrays]
 
     def nodes(self) -> Numbers:
         """A node of each row that is chosen now."""
@@ -174,8 +181,12 @@ class Search:
 
 
 @cache
-def prepare() -> None:
-    """Compile the kernel, or read it from disk."""
+def kernel(is_compiled: bool) -> tuple[Any, Any]:
+    """`link` and `advance`: compiled now or read from disk, or else as plain Python."""
+    if not is_compiled:
+        return interpreted(link), interpreted(advance)
     with announcing("dlx"):
-        one = np.ones(1, np.int64)
-        advance(link(one - 1, one, 1, 1), one, np.zeros(5, np.int64), 1)
+        one, links = np.ones(1, np.int64), np.zeros((3, 8), np.int32)
+        link(links, one - 1, one, 1, 1)
+        advance(links, one, np.zeros(5, np.int64), 1)
+    return link, advance

@@ -15,6 +15,9 @@ class Reference(Backend):
 
     name = "reference"
 
+    def provenance(self) -> tuple[str, str]:
+        return "Python", "none"
+
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         search = _Search(puzzle, run)
         start = [sum(1 << digit - 1 for digit in puzzle.allowed(c)) for c in puzzle.board.cells]

@@ -54,6 +54,7 @@ class Search:
             if not self.prepared:
                 self.prepare()
             run = Run(limits.solutions, limits.left)
+            run._is_supervised = report is not None
             wall, cpu = perf_counter(), usage.cpu_seconds()
             with Deadline(run._deadline):
                 stop, message = self._collect(puzzle, run, found, report), ""
