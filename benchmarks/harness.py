@@ -4,8 +4,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from sudokulab.comparison.plan import make_plan
 from sudokulab.comparison.runs import carry_out
-from sudokulab.comparison.study import make_plan
 
 import timing
 

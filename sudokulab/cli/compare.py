@@ -16,7 +16,21 @@ if TYPE_CHECKING:
     from sudokulab.comparison.study import Study
 
 
+_MEASURES = (
+    *("wall", "cpu", "solve"),
+    *("conflicts", "decisions", "propagations", "restarts", "nodes", "guesses", "backtracks"),
+)
+
+Measure = Annotated[
+    str,
+    typer.Option(
+        metavar="MEASURE", help="Rank by wall, cpu, solve, or a counter such as conflicts."
+    ),
+]
+
+
 def compare(
+    context: typer.Context,
     inputs: Annotated[
         list[str] | None,
         typer.Argument(
@@ -37,7 +51,9 @@ def compare(
     timeout: Annotated[
         float | None,
         typer.Option(
-            metavar="S", help="Seconds for each run.", show_default="10, or 2 on the built-in suite"
+            metavar="S",
+            help="Seconds for each run.",
+            show_default="10, or 0.5 on the built-in suite",
         ),
     ] = None,
     memory: Annotated[
@@ -53,12 +69,13 @@ def compare(
             "--out",
             "-o",
             metavar="DIR",
-            help="Keep results and a report here, and resume from them.",
+            help="Keep results and a report here. Runs that it holds are not repeated.",
         ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
+    by: Measure = "wall",
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
 ) -> None:
@@ -70,11 +87,16 @@ def compare(
       sudokulab compare puzzles.txt -b pysat:scheme=extended/triad -b dlx
       sudokulab compare puzzles.txt --seeds 3 --timeout 5 --out results
     """
+    from sudokulab.comparison.fingerprint import is_ours
+    from sudokulab.comparison.plan import make_plan
     from sudokulab.comparison.runs import carry_out
-    from sudokulab.comparison.study import make_plan
 
     entries = options.read_inputs(inputs, box, alphabet) if inputs else None
-    plan = make_plan(entries, backend, limit, timeout, memory, seeds)
+    plan = make_plan(entries, backend, limit, timeout, memory, seeds, context.obj)
+    if all(
+        is_ours(type(it)) for it in plan.backends.values()
+    ):  # A typing error should not cost a whole run.
+        options.chosen("measure", by, _MEASURES)
     for message in plan.study.unreadable:
         say(message)
     with progress("Comparing") as meter:
@@ -84,12 +106,23 @@ def compare(
             if out:
                 say(f"Interrupted. {meter.done:,} runs are kept, and the same command resumes.")
             raise
-    code = _conclude(study, out)
-    leave(max(code, Exit.BAD_INPUT if study.unreadable else Exit.OK))
+    try:
+        code = _conclude(study, out, by)
+    except UsageError:  # No backend kept that counter. The runs are still worth seeing.
+        _conclude(study, out, "wall")
+        raise
+    leave(max(code, Exit.BAD_INPUT if plan.study.unreadable else Exit.OK))
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of a comparison.")],
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="The --out of one comparison or several.")
+    ],
+    by: Measure = "wall",
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="fill|side", help="Also draw cost and the share solved against this."),
+    ] = None,
     scatter: Annotated[
         list[str] | None,
         typer.Option(
@@ -98,37 +131,62 @@ def report(
             show_default="the best two",
         ),
     ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="DIR",
+            help="Where the report goes.",
+            show_default="DIR itself, or for several, `combined` in the first",
+        ),
+    ] = None,
 ) -> None:
-    """Draw a stored comparison again, without solving anything.
+    """Rank and draw stored comparisons again, without solving anything.
 
     \b
     Examples:
       sudokulab report results
-      sudokulab report results --scatter pysat --scatter dlx
+      sudokulab report results --by conflicts --against fill
+      sudokulab report monday tuesday --scatter pysat --scatter dlx
     """
+    from sudokulab.comparison.combine import combined
     from sudokulab.comparison.store import load
 
     if len(scatter or ()) > 2:
         raise UsageError("A scatter plot has two backends.")
-    leave(_conclude(load(folder), folder, scatter or ()))
+    studies = [load(folder) for folder in folders]
+    out = out or (folders[0] if len(folders) == 1 else folders[0] / "combined")
+    code = _conclude(combined(studies), out, by, scatter or (), against)
+    is_complete = all(len(study.rows) == study.planned for study in studies)
+    leave(max(code, Exit.OK if is_complete else Exit.UNSOLVED))
 
 
-def _conclude(study: Study, folder: Path | None, versus: Sequence[str] = ()) -> Exit:
-    """Print the rankings, with the overall one last, where the eye ends up."""
-    from sudokulab.comparison.analysis import HEADER, MOST_LISTED, Analysis, conditions
+def _conclude(
+    study: Study,
+    folder: Path | None,
+    by: str,
+    versus: Sequence[str] = (),
+    against: str | None = None,
+) -> Exit:
+    """Print the rankings, and last, where the eye ends up, the answer for each file."""
+    from sudokulab.comparison import tables
+    from sudokulab.comparison.analysis import MOST_LISTED, Analysis
     from sudokulab.comparison.report import write_report
 
-    analysis = Analysis(study)
+    analysis = Analysis(study, by)
     if folder:
-        say(f"The report is in {write_report(analysis, folder, versus)}")
+        say(f"The report is in {write_report(analysis, folder, versus, against)}")
     if found := analysis.disagreements:
         print(f"THE BACKENDS DISAGREE on {len(found):,} of the puzzles:")
         print(*(f"  {printable(line)}" for line in found[:MOST_LISTED]), "", sep="\n")
-    for line in [conditions(study), *analysis.notes, ""]:
+    for line in [tables.conditions(analysis), *analysis.notes, ""]:
         print(printable(line))
-    for ranking in [*analysis.breakdown, analysis.overall] if analysis.overall else ():
-        print_table(ranking.title, HEADER, analysis.table(ranking), text_columns=1)
-        print(printable(ranking.verdict), end="\n" if ranking is analysis.overall else "\n\n")
-    if found:
-        return Exit.WRONG
-    return Exit.OK if len(study.rows) == study.planned else Exit.UNSOLVED
+    for ranking in [*analysis.breakdown, *filter(None, [analysis.overall])]:
+        print_table(*tables.ranked(analysis, ranking), text_columns=1)
+        print(printable(ranking.verdict), end="\n\n")
+    if (overview := tables.overview(analysis)).rows:
+        print_table(*overview)
+    else:
+        print(f"No runs can be compared by {analysis.measure}.")
+    return Exit.WRONG if found else Exit.OK

@@ -10,6 +10,7 @@ import typer
 
 from sudokulab.cli import options
 from sudokulab.cli.terminal import progress, say
+from sudokulab.core.errors import UsageError
 from sudokulab.core.wording import plural
 
 if TYPE_CHECKING:
@@ -50,8 +51,12 @@ Minimal = Annotated[
     bool | None, _option(None, "No given can be spared. The usual default up to 12x12.", _KIND)
 ]
 Fill = Annotated[
-    float | None,
-    _option("SHARE", "Keep this share of a full grid, as in 0.45: not always unique.", _KIND),
+    str | None,
+    _option(
+        "SHARE",
+        "Keep this share of a full grid: not always unique. 0.4/0.45 gives --count of each.",
+        _KIND,
+    ),
 ]
 Unsolvable = Annotated[
     bool, _option(None, "A near miss: no solution, and no visible clash.", _KIND, "--unsolvable")
@@ -90,14 +95,14 @@ def generate(
     Examples:
       sudokulab generate --format grid --symmetry rotational --level subsets
       sudokulab generate --count 1000 --seed 1 > puzzles.txt
-      sudokulab generate --size 25 --fill 0.45 --count 20 --seed 1
+      sudokulab generate --size 25 --fill 0.4/0.45/0.5 --count 20 --seed 1
       sudokulab generate --killer --format svg > killer.svg
     """
     from sudokulab.cli.puzzles import PuzzlePrinter
-    from sudokulab.generator.request import make_request
-    from sudokulab.generator.stream import is_doubtful, stream
+    from sudokulab.generator.request import make_requests
+    from sudokulab.generator.stream import is_doubtful, streams
 
-    request = make_request(
+    requests = make_requests(
         _board(size, box, like, regions, rules or []),
         seed,
         count,
@@ -106,16 +111,17 @@ def generate(
         level=level,
         givens=givens,
         minimal=minimal,
-        fill=fill,
+        fill=None if fill is None else _shares(fill),
         unsolvable=unsolvable,
         killer=killer,
         budget=budget,
     )
+    request = requests[0]
     show, doubtful = PuzzlePrinter(options.chosen("format", form, FORMATS), request), 0
     if seed is None:
         say(f"The seed is {request.seed}. Add --seed {request.seed} to get the same again.")
-    puzzles = stream(request)
-    with progress("Generating", count) as meter, closing(puzzles), closing(show):
+    puzzles = streams(requests)
+    with progress("Generating", count * len(requests)) as meter, closing(puzzles), closing(show):
         for made in puzzles:
             show(made)
             sys.stdout.flush()
@@ -123,6 +129,13 @@ def generate(
             doubtful += is_doubtful(made, request)
     if doubtful:
         say(f"{plural(doubtful, 'puzzle')} may not be minimal. --minimal insists on it.")
+
+
+def _shares(text: str) -> list[float]:
+    try:
+        return [float(share) for share in text.split("/")]
+    except ValueError:
+        raise UsageError(f"--fill is a share or several, as in 0.4/0.45, not {text!r}.") from None
 
 
 def _board(

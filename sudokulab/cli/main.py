@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 import warnings
 from collections.abc import Sequence
@@ -68,9 +69,11 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     warnings.showwarning = lambda message, *_, **__: say(str(message))
     try:
         try:
+            listed = list(sys.argv[1:] if arguments is None else arguments)
             app(
-                args=_shielded(sys.argv[1:] if arguments is None else arguments),
+                args=_shielded(listed),
                 prog_name="sudokulab",
+                obj=shlex.join(["sudokulab", *listed]),
             )
         finally:
             sys.stdout.flush()

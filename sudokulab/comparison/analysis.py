@@ -1,182 +1,236 @@
-"""What the rows of a study amount to: disagreements, rankings, and who wins."""
+"""What the rows of a study amount to: disagreements, rankings, and who wins.
 
+A time is ranked by PAR-2, over all runs. A counter is ranked by its mean over the runs that every
+backend finished, and only within one size of board.
+"""
+
+import os
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isinf
 from pathlib import PurePath
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sudokulab.comparison import statistics
-from sudokulab.comparison.statistics import Floats, Score
-from sudokulab.comparison.study import Row, Study
-from sudokulab.core.result import FINISHED, Result
+from sudokulab.comparison.sample import TIMES, Entry, Sample, entries_of
+from sudokulab.comparison.statistics import Score
+from sudokulab.comparison.study import Study
+from sudokulab.core.errors import unknown
 from sudokulab.core.wording import duration, plural
-from sudokulab.solving.crosscheck import judge
 
 VIRTUAL_BEST = "virtual best"
-HEADER = ("backend", "solved", "PAR-2", "95% interval", "median", "95th pct.")
 MOST_LISTED = 20  # disagreements
 
-_MOST_FILES = 12  # Beyond this, files are grouped by folder.
+_MOST_FILES = 12  # Beyond this, files are grouped by folder, and beyond as many folders by size.
+_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a"]
+
+K = TypeVar("K", bound=Hashable)
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """The backends on some of the puzzles, best first, and then the virtual best."""
+    """The backends on some of the puzzles, best first, and for a time the virtual best.
 
+    `contenders` is the winner alone, or the backends that the data cannot tell from the best.
+    """
+
+    name: str
     title: str
     scores: dict[str, Score]
+    contenders: list[str]
     verdict: str
+    refusing: set[str]  # the backends that refused every one of these puzzles
 
 
 class Analysis:
-    """It covers the seeds and puzzles that every backend has run, which at the end is all."""
+    """Some or all of a study's runs, ranked by one measure."""
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        self.timeout: float = study.settings["timeout"]
-        self.labels = list(study.backends.values())
-        specs = list(study.backends)
-        times = np.full((len(specs), len(study.puzzles), study.settings["seeds"]), np.nan)
-        for row in study.rows:
-            seconds = row["wall"] if is_finished(row) else np.inf
-            times[specs.index(row["backend"]), row["puzzle"], row["seed"]] = seconds
-        made = np.asarray(~np.isnan(times).any(axis=0))
-        seeds = max(int(made.all(axis=0).cumprod().sum()), 1)
-        self.numbers: list[int] = np.flatnonzero(made[:, :seeds].all(axis=1)).tolist()
-        self.times: Floats = times[:, self.numbers, :seeds]
+    def __init__(self, study: Study, by: str = "wall", entries: list[Entry] | None = None) -> None:
+        self.study, self.by, self.timeout = study, by, float(study.settings["timeout"])
+        listed = entries_of(study) if entries is None else entries
+        runs = {(it.row["puzzle"], it.label, it.row["seed"]): it for it in reversed(listed)}
+        self.entries, self._listed = list(runs.values())[::-1], listed
+        self.every_label = list(
+            dict.fromkeys([*study.backends.values(), *(it.label for it in listed)])
+        )
+        present = {it.label for it in listed}
+        self.labels = [label for label in self.every_label if label in present]
+        if by not in TIMES and by not in (known := self._counters()):
+            raise unknown("measure", by, [*TIMES, *known])
+
+    @property
+    def is_time(self) -> bool:
+        """Whether the measure is a time, and not a counter."""
+        return self.by in TIMES
+
+    @property
+    def measure(self) -> str:
+        """As in "CPU time" or "conflicts"."""
+        return TIMES.get(self.by, self.by)
+
+    @property
+    def mean_name(self) -> str:
+        """What the mean that ranks the backends is called."""
+        if not self.is_time:
+            return f"mean {self.by}"
+        return "PAR-2" if self.by == "wall" else f"PAR-2 of {self.measure}"
+
+    def show(self, cost: float) -> str:
+        """A cost as text."""
+        if isinf(cost):
+            return "unsolved"
+        return duration(cost) if self.is_time else f"{cost:,.0f}" if cost >= 100 else f"{cost:.3g}"
+
+    def colour(self, label: str) -> str:
+        """A backend's colour in every plot and table, whichever runs were selected."""
+        return _COLOURS[self.every_label.index(label) % len(_COLOURS)]
+
+    def sample(self, entries: Sequence[Entry]) -> Sample:
+        """The instances among these entries that the measure is compared on."""
+        sample = Sample.of(entries, self.labels, self.by)
+        return sample if self.is_time else sample.finished_by_all()
+
+    def grouped(self, key: Callable[[dict[str, Any]], K]) -> dict[K, list[Entry]]:
+        """The entries, by some property of their stored puzzle."""
+        keys, groups = [key(puzzle) for puzzle in self.study.puzzles], defaultdict(list)
+        for entry in sorted(self.entries, key=lambda it: it.row["puzzle"]):
+            groups[keys[entry.row["puzzle"]]].append(entry)
+        return groups
+
+    @cached_property
+    def by_size(self) -> dict[int, list[Entry]]:
+        """The entries for each side, from the smallest."""
+        return dict(sorted(self.grouped(lambda puzzle: int(puzzle["side"])).items()))
 
     @cached_property
     def disagreements(self) -> list[str]:
         """One line for each puzzle on which some run, of any seed, must be wrong."""
-        results = defaultdict(list)
-        for row in self.study.rows:
-            who = f"{self.study.backends[row['backend']]} (seed {row['seed']})"
-            grids = tuple((int(digest, 16),) for digest in row["solutions"])
-            results[row["puzzle"]].append(Result(None, who, row["stop"], grids, row["message"]))
-        verdicts = {number: judge(results[number]) for number in sorted(results)}
+        faults = {it.row["puzzle"]: it.fault for it in reversed(self._listed) if it.fault}
         return [
-            f"{self.study.puzzles[number]['source']}: {message}"
-            for number, (verdict, message) in verdicts.items()
-            if verdict == "disagree"
+            f"{self.study.puzzles[number]['source']}: {faults[number]}" for number in sorted(faults)
         ]
 
     @cached_property
     def notes(self) -> list[str]:
         """What a reader must know before trusting the ranking."""
-        study, notes = self.study, []
-        if len(study.rows) < study.planned:
-            covered = f"The figures cover the {self.times.size:,} that every backend has made."
-            notes.append(f"Incomplete: {len(study.rows):,} of {study.planned:,} runs. {covered}")
-        if study.unreadable:
-            notes.append(
-                f"Unreadable entries left out: {len(study.unreadable):,}. {study.unreadable[0]}"
-            )
-        failed = [row for row in study.rows if row["stop"] in ("memory", "crash", "refused")]
-        first = {(row["backend"], row["stop"]): row["message"] for row in reversed(failed)}
-        for (spec, stop), count in Counter((it["backend"], it["stop"]) for it in failed).items():
-            what = {"memory": "ran out of memory", "crash": "failed", "refused": "refused"}[stop]
-            notes.append(
-                f"{study.backends[spec]} {what} in {count:,} of its runs, "
-                f"which count as unsolved. {first[spec, stop]}"
-            )
-        if len({row["jobs"] for row in study.rows}) > 1:
-            notes.append("The number of runs made side by side changed, which affects times.")
-        return notes
+        return [*self.study.caveats, *self._gaps(), *self._failures()]
 
     @cached_property
     def overall(self) -> Ranking | None:
-        """The ranking on every puzzle, or None if there is nothing to rank yet."""
-        return (
-            self._ranking("All puzzles", list(range(len(self.numbers)))) if self.numbers else None
+        """The ranking on every puzzle. A counter has none across sizes."""
+        is_comparable = self.is_time or len(self.by_size) == 1
+        return self._ranking("All puzzles", self.entries) if is_comparable else None
+
+    @cached_property
+    def of_sizes(self) -> dict[int, Ranking]:
+        """A ranking for each size that has something to rank."""
+        rankings = {n: self._ranking(f"Every {n}x{n}", it) for n, it in self.by_size.items()}
+        return {side: ranking for side, ranking in rankings.items() if ranking}
+
+    @cached_property
+    def of_files(self) -> list[Ranking]:
+        """A ranking for each input file, and for each size within one."""
+        files = {self.study.puzzles[it.row["puzzle"]]["file"] for it in self.entries}
+        names = {file: file for file in files}
+        if len(files) > _MOST_FILES:
+            names = {file: f"{PurePath(file).parent}{os.sep}" for file in files}
+        if len(set(names.values())) > _MOST_FILES:
+            return list(self.of_sizes.values())
+        groups = self.grouped(lambda puzzle: (names.get(puzzle["file"], ""), puzzle["side"]))
+        sizes = Counter(name for name, _ in groups)
+        rankings = (
+            self._ranking(name if sizes[name] == 1 else f"{name}, {side}x{side}", entries)
+            for (name, side), entries in groups.items()
         )
+        return list(filter(None, rankings))
 
     @cached_property
     def breakdown(self) -> list[Ranking]:
-        """A ranking for each input file and for each size, where those split the puzzles."""
-        puzzles = [self.study.puzzles[number] for number in self.numbers]
-        files = [puzzle["file"] for puzzle in puzzles]
-        if len(set(files)) > _MOST_FILES:
-            files = [f"{PurePath(file).parent}/" for file in files]
-        by_file, by_size = defaultdict(list), defaultdict(list)
-        for index, (file, puzzle) in enumerate(zip(files, puzzles, strict=True)):
-            by_file[file].append(index)
-            by_size[puzzle["side"]].append(index)
-        groups: dict[tuple[int, ...], str] = {tuple(it): file for file, it in by_file.items()}
-        for side, members in sorted(by_size.items()):
-            same = groups.get(tuple(members))
-            groups[tuple(members)] = (
-                f"{same} (every {side}x{side})" if same else f"Every {side}x{side}"
+        """The rankings by file and by size, without any that repeats another."""
+        shown = [self.overall] if self.overall else []
+        for ranking in [*self.of_files, *self.of_sizes.values()]:
+            shown += [ranking] * all(ranking.scores != other.scores for other in shown)
+        return shown[bool(self.overall) :]
+
+    def _counters(self) -> list[str]:
+        counters = (it.row["counters"].items() for it in self.entries)
+        return list({name: 0 for items in counters for name, count in items if count is not None})
+
+    def _gaps(self) -> Iterator[str]:
+        study, made = self.study, len(self.entries)
+        if (repeats := len(self._listed) - made) > 0:
+            yield f"{plural(repeats, 'run')} had been made before. The first of each counts."
+        instances = {(it.row["puzzle"], it.row["seed"]) for it in self.entries}
+        is_whole = len(self._listed) == len(study.rows)
+        if made < (planned := study.planned if is_whole else len(instances) * len(self.labels)):
+            yield (
+                f"Incomplete: {made:,} of {planned:,} runs. "
+                "Each table covers the runs that all of its backends have made."
             )
-        return [
-            self._ranking(title, list(it)) for it, title in groups.items() if len(it) < len(puzzles)
-        ]
+        if unreadable := study.unreadable:
+            yield f"Unreadable entries left out: {len(unreadable):,}. {unreadable[0]}"
+        if len({it.row["jobs"] for it in self.entries}) > 1:
+            yield "The number of runs made side by side changed, which affects times."
 
-    def table(self, ranking: Ranking) -> list[list[str]]:
-        """A ranking as text, under HEADER."""
+    def _failures(self) -> Iterator[str]:
+        verbs = {"memory": "ran out of memory in", "crash": "failed in", "refused": "refused"}
+        messages = defaultdict(list)
+        for entry in self.entries:
+            if verb := "was wrong in" if entry.fault else verbs.get(entry.row["stop"]):
+                messages[entry.label, verb].append("" if entry.fault else entry.row["message"])
+        for (label, verb), listed in messages.items():
+            count = f"{len(listed):,} of its runs, which count as unsolved"
+            yield f"{label} {verb} {count}. {listed[0]}".strip()
 
-        def quantile(seconds: float) -> str:
-            return "unsolved" if isinf(seconds) else duration(seconds)
-
-        return [
-            [
-                label,
-                f"{it.solved:,}/{it.runs:,}",
-                duration(it.par2),
-                _interval(it.low, it.high),
-                quantile(it.median),
-                quantile(it.p95),
-            ]
-            for label, it in ranking.scores.items()
-        ]
-
-    def _ranking(self, title: str, members: list[int]) -> Ranking:
-        times = dict(zip(self.labels, self.times[:, members], strict=True))
-        scores = {label: statistics.score(it, self.timeout) for label, it in times.items()}
-        scores = dict(sorted(scores.items(), key=lambda item: item[1].par2))
-        verdict = self._verdict(scores, times)
-        if len(scores) > 1:
-            scores[VIRTUAL_BEST] = statistics.score(
-                self.times[:, members].min(axis=0), self.timeout
+    def _ranking(self, name: str, entries: list[Entry]) -> Ranking | None:
+        sample = self.sample(entries)
+        if not sample.costs.size:
+            return None
+        costs = dict(zip(sample.labels, sample.costs, strict=True))
+        means = np.array(
+            [statistics.by_puzzle(it, sample.puzzles, self.timeout) for it in sample.costs]
+        )
+        order = [sample.labels[place] for place in np.argsort(means.mean(axis=1), kind="stable")]
+        if self.is_time and len(order) > 1:
+            costs[VIRTUAL_BEST], order = sample.costs.min(axis=0), [*order, VIRTUAL_BEST]
+        scores = {it: statistics.score(costs[it], sample.puzzles, self.timeout) for it in order}
+        title = f"{name}: {plural(means.shape[1], 'puzzle')}"
+        if not self.is_time:
+            made, solved = (
+                Counter(it.label for it in entries),
+                Counter(it.label for it in entries if it.is_solved),
             )
-        return Ranking(f"{title}: {plural(len(members), 'puzzle')}", scores, verdict)
+            scores = {it: replace(scores[it], solved=solved[it], runs=made[it]) for it in scores}
+            title += f", in the {plural(len(sample.puzzles), 'run')} that all of these finished"
+        contenders = [sample.labels[place] for place in statistics.contenders(means)]
+        if self.disagreements or not scores[order[0]].solved:
+            contenders = []
+        verdict = self._verdict(scores, contenders, means.shape[1])
+        refusing = set(order) - {it.label for it in entries if it.row["stop"] != "refused"}
+        return Ranking(name, title, scores, contenders, verdict, refusing)
 
-    def _verdict(self, scores: dict[str, Score], times: dict[str, Floats]) -> str:
-        best, *others = scores
+    def _verdict(self, scores: dict[str, Score], contenders: list[str], puzzles: int) -> str:
+        best, *others = (label for label in scores if label != VIRTUAL_BEST)
+        lowest = f"{best} has the lowest {self.mean_name}"
         if self.disagreements:
             return "No winner is named while the backends disagree."
-        if not scores[best].solved:
+        if not contenders:
             return "No backend solved anything within the limits."
         if not others:
-            return "One backend alone ranks nothing, and nothing cross-checked its counts."
-        if len(times[best]) < statistics.FEWEST_PUZZLES:
-            return f"{best} has the lowest PAR-2, but with so few puzzles the data cannot tell."
-        close = [it for it in others if not statistics.beats(times[best], times[it], self.timeout)]
-        if close:
-            rivals = " or ".join(close)
-            return f"{best} has the lowest PAR-2, but the data cannot tell it from {rivals}."
-        ratio = scores[others[0]].par2 / max(scores[best].par2, 1e-9)
+            unchecked = ", and nothing cross-checked its counts" * (len(self.study.backends) == 1)
+            return f"One backend alone ranks nothing{unchecked}."
+        if not statistics.can_tell(puzzles, len(others) + 1):
+            return f"{lowest}, but with so few puzzles the data cannot tell."
+        if rivals := contenders[1:]:
+            return f"{lowest}, but the data cannot tell it from {' or '.join(rivals)}."
+        if not scores[best].mean:
+            return f"{best} wins, with a {self.mean_name} of 0."
+        ratio = scores[others[0]].mean / scores[best].mean
         times_as_much = f"{ratio:.2f}" if ratio < 10 else f"{ratio:,.0f}"
-        return f"{best} wins. The next, {others[0]}, has {times_as_much} times its PAR-2."
-
-
-def is_finished(row: Row) -> bool:
-    """Whether the run answered the whole question within the limits."""
-    return row["stop"] in FINISHED
-
-
-def _interval(low: float, high: float) -> str:
-    """A unit that both ends share is written once."""
-    (number, unit), upper = duration(low).split(), duration(high)
-    return f"{number} to {upper}" if upper.endswith(f" {unit}") else f"{number} {unit} to {upper}"
-
-
-def conditions(study: Study) -> str:
-    """The limits of a study, in a sentence."""
-    it = study.settings
-    memory = f" and {it['memory'] / 2**20:,.0f} MB" if it["memory"] else ""
-    seeds = f"{it['seeds']} seeds" if it["seeds"] > 1 else "one seed"
-    wanted = f"up to {it['limit']:,} solutions" if it["limit"] > 1 else "one solution"
-    return f"Each run looked for {wanted} within {it['timeout']:g} s{memory}, {seeds} a puzzle."
+        return (
+            f"{best} wins. The next, {others[0]}, has {times_as_much} times its {self.mean_name}."
+        )

@@ -6,16 +6,21 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import pandas as pd
 
 from sudokulab.backends import Backend
 from sudokulab.comparison import report, store
-from sudokulab.comparison.analysis import Analysis, is_finished
+from sudokulab.comparison.analysis import Analysis, Ranking
+from sudokulab.comparison.combine import combined
+from sudokulab.comparison.plan import make_plan
 from sudokulab.comparison.runs import carry_out
-from sudokulab.comparison.study import Row, Study, key_of, make_plan
+from sudokulab.comparison.sample import TIMES, Entry, entries_of
+from sudokulab.comparison.study import Row, Study, digest, fill_of, key_of
+from sudokulab.core.errors import UsageError
 from sudokulab.core.progress import progress
 from sudokulab.formats.read import PuzzleLike, entries, read
 
@@ -26,55 +31,117 @@ _COPIED = ("seed", "status", "stop", "count", "wall", "cpu", "encode", "load", "
 
 
 class Comparison(pd.DataFrame):
-    """The runs, with ways to rank and draw them. Whatever is derived from it is a plain frame."""
+    """The runs, with ways to rank and draw them. Those work on any selection of its rows too.
 
-    _metadata: ClassVar = ["_analysis"]
-    _analysis: Analysis
+    `by` is "wall", "cpu", "solve", or a counter such as "conflicts". The column `run` ties a row to
+    the comparison that it came from, so keep it when filtering or concatenating.
+    """
+
+    _metadata: ClassVar = ["_studies"]
+    _studies: dict[str, Study] = {}  # noqa: RUF012  by the first part of `run`; never changed in place
+    _shows_summary = False  # A selection shows its rows, as any frame does.
 
     @property
     def verdict(self) -> str:
-        """Who wins, or that the data cannot tell."""
-        overall = self._analysis.overall
+        """Who wins by wall time, or that the data cannot tell."""
+        overall = self._analysis().overall if len(self) else None
         return overall.verdict if overall else "Nothing has been run on every backend yet."
 
     @property
     def disagreements(self) -> list[str]:
-        """One line for each puzzle on which some run must be wrong."""
-        return list(self._analysis.disagreements)
+        """One line for each puzzle on which one of these runs must be wrong."""
+        return self._analysis().disagreements if len(self) else []
 
-    def ranking(self) -> pd.DataFrame:
-        """For each backend, best first: runs solved, PAR-2 with its interval, median and tail."""
-        overall = self._analysis.overall
-        scores = overall.scores if overall else {}
-        return pd.DataFrame(
-            [asdict(it) for it in scores.values()], pd.Index(list(scores), name="backend")
+    def ranking(self, by: str = "wall") -> pd.DataFrame:
+        """For each backend, best first: runs solved, PAR-2 with its interval, median and tail.
+
+        For a counter, the `mean` over the runs that all finished takes the place of PAR-2. Runs
+        of several sizes are then ranked apart, with `side` as the outer index.
+        """
+        if not len(self):
+            return _scores(None)
+        analysis = self._analysis(by)
+        if analysis.is_time or len(analysis.by_size) == 1 or not analysis.of_sizes:
+            return _scores(analysis.overall).rename(columns={"mean": "par2"} if by in TIMES else {})
+        return pd.concat(
+            {side: _scores(it) for side, it in analysis.of_sizes.items()}, names=["side"]
         )
 
-    def plot_cactus(self) -> Figure:
-        """How many runs each backend finished within each time."""
+    def plot_cactus(self, by: str = "wall") -> Figure:
+        """Each backend's solved runs, sorted by cost."""
         from sudokulab.comparison import plots
 
-        return plots.cactus(self._analysis)
+        return plots.cactus(self._analysis(by))
 
-    def plot_scatter(self, first: str | None = None, second: str | None = None) -> Figure:
+    def plot_scatter(
+        self, first: str | None = None, second: str | None = None, by: str = "wall"
+    ) -> Figure:
         """Two backends, by label, run against run. By default, the best two."""
         from sudokulab.comparison import plots
 
-        return plots.scatter(self._analysis, first, second)
+        return plots.scatter(self._analysis(by), first, second)
 
     def plot_phases(self) -> Figure:
         """How each backend's time divides into encoding, loading and solving."""
         from sudokulab.comparison import plots
 
-        return plots.phases(self._analysis)
+        return plots.phases(self._analysis())
 
-    def write_report(self, folder: str | os.PathLike[str]) -> Path:
+    def plot_against(self, variable: str, by: str = "wall") -> Figure:
+        """Each backend's cost and its share solved, against "fill" or "side"."""
+        from sudokulab.comparison import sweep
+
+        return sweep.against(self._analysis(by), variable)
+
+    def write_report(
+        self, folder: str | os.PathLike[str], by: str = "wall", against: str | None = None
+    ) -> Path:
         """Write report.html, with its pictures and tables, and return its path."""
-        return report.write_report(self._analysis, Path(folder))
+        return report.write_report(self._analysis(by), Path(folder), against=against)
 
-    def _repr_html_(self) -> str:
-        summary = report.summary_html(self._analysis)
+    @property
+    def _constructor(self) -> type[Comparison]:
+        return Comparison
+
+    def __finalize__(self, other: Any, method: str | None = None, **kwargs: Any) -> Comparison:
+        """pandas calls this on each derived frame. A concatenation gets the studies of all."""
+        super().__finalize__(other, method, **kwargs)  # type: ignore[misc]
+        if method in ("concat", "merge"):
+            parts = getattr(other, "input_objs", None) or getattr(other, "objs", None)
+            frames = [it for it in parts or [other.left, other.right] if isinstance(it, Comparison)]
+            self._studies = {key: study for it in frames for key, study in it._studies.items()}
+        return self
+
+    def _repr_html_(self) -> str | None:
+        if not self._shows_summary:
+            return cast(str | None, super()._repr_html_())  # type: ignore[misc]
+        summary = report.summary_html(self._analysis())
         return f'<div class="tex2jax_ignore mathjax_ignore">{summary}</div>'
+
+    def _analysis(self, by: str = "wall") -> Analysis:
+        """Of these rows. An answer is still checked against runs that were filtered out."""
+        if not len(self):
+            raise UsageError("This frame has no runs.")
+        places = [str(run).partition(":")[::2] for run in self.get("run", [""])]
+        used = {key for key, _ in places}
+        if not used <= self._studies.keys():
+            raise UsageError("Only rows of a comparison can be ranked, each with its column `run`.")
+        studies = {key: study for key, study in self._studies.items() if key in used}
+        whole = combined(list(studies.values()))
+        every = entries_of(whole)
+        starts = dict(
+            zip(studies, accumulate([0, *(len(it.rows) for it in studies.values())]), strict=False)
+        )
+        columns = [name for name in dict.fromkeys(["backend", by]) if name in self]
+        chosen = []
+        for (key, index), values in zip(
+            places,
+            self.reindex(columns=columns).to_dict("records") or [{}] * len(places),
+            strict=True,
+        ):
+            original = studies[key].backends[studies[key].rows[int(index)]["backend"]]
+            chosen.append(_edited(every[starts[key] + int(index)], original, values, by))
+        return Analysis(whole, by, chosen)
 
 
 def compare(
@@ -92,53 +159,85 @@ def compare(
     """Run every backend on every puzzle, as `sudokulab compare` does.
 
     `puzzles` is an iterable of them, or a file or folder. Without it the built-in suite is used.
-    Unreadable entries and disagreements each raise a warning.
+    If `out` holds a comparison, only the runs that it lacks are made, and all of it is returned.
+    Reused rows, unreadable entries and disagreements each raise a warning.
     """
+    source = "None" if puzzles is None else "puzzles"
     if isinstance(puzzles, str | os.PathLike):
-        puzzles = read(puzzles)
-    specs = [backends] if isinstance(backends, str) else backends
-    plan = make_plan(
-        None if puzzles is None else entries(puzzles), specs, limit, timeout, memory, seeds
-    )
+        source, puzzles = repr(os.fspath(puzzles)), read(puzzles)
+    specs = [backends] if isinstance(backends, str | Backend) else list(backends or ())
+    named = [getattr(it, "spec", it) for it in specs] or None
+    options = {"limit": limit, "timeout": timeout, "memory": memory, "seeds": seeds, "jobs": jobs}
+    listed = "".join(f", {key}={value!r}" for key, value in options.items() if value is not None)
+    command = f"sl.compare({source}, {named!r}{listed})"
+    found = None if puzzles is None else entries(puzzles)
+    plan = make_plan(found, specs, limit, timeout, memory, seeds, command)
     with progress("Comparing") as meter:
         study = carry_out(plan, jobs, Path(out) if out else None, scheduler, meter.set)
-    comparison = _comparison(study)
     if out:
-        comparison.write_report(out)
-    return comparison
+        report.write_report(Analysis(study), Path(out))
+    return _comparison(study)
 
 
-def load_comparison(folder: str | os.PathLike[str]) -> Comparison:
-    """The comparison that was stored in a folder, finished or not."""
-    return _comparison(store.load(Path(folder)))
+def load_comparison(folder: str | os.PathLike[str], *others: str | os.PathLike[str]) -> Comparison:
+    """The comparison that was stored in a folder, finished or not, or those of several as one.
+
+    Their limits must be the same. Different machines or versions raise a warning.
+    """
+    return _comparison(combined([store.load(Path(it)) for it in (folder, *others)]))
 
 
 def _comparison(study: Study) -> Comparison:
-    comparison = Comparison([_flat(row, study) for row in sorted(study.rows, key=key_of)])
-    comparison._analysis = Analysis(study)
-    if found := comparison.disagreements:
-        warnings.warn(
-            f"The backends disagree on {len(found)} of the puzzles. {found[0]}", stacklevel=3
-        )
-    if study.unreadable:
-        warnings.warn(
-            f"Unreadable entries left out: {len(study.unreadable)}. {study.unreadable[0]}",
-            stacklevel=3,
-        )
+    listed, key = entries_of(study), digest([study.backends, [it["wall"] for it in study.rows]])[:8]
+    fills = list(map(fill_of, study.puzzles))
+    order = sorted(range(len(listed)), key=lambda index: key_of(study.rows[index]))
+    comparison = Comparison(
+        [_flat(listed[it], study, fills) | {"run": f"{key}:{it}"} for it in order]
+    )
+    comparison._studies, comparison._shows_summary = {key: study}, bool(listed)
+    messages = list(study.caveats)
+    if found := Analysis(study, entries=listed).disagreements:
+        messages.append(f"The backends disagree on {len(found)} of the puzzles. {found[0]}")
+    if unreadable := study.unreadable:
+        messages.append(f"Unreadable entries left out: {len(unreadable)}. {unreadable[0]}")
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
     return comparison
 
 
-def _flat(row: Row, study: Study) -> dict[str, Any]:
-    puzzle, values = study.puzzles[row["puzzle"]], dict(row)
+def _flat(entry: Entry, study: Study, fills: list[float]) -> dict[str, Any]:
+    row, puzzle = cast(dict[str, Any], entry.row), study.puzzles[entry.row["puzzle"]]
     return {
         "puzzle": row["puzzle"],
-        "backend": study.backends[row["backend"]],
-        **{name: values[name] for name in _COPIED},
-        "finished": is_finished(row),
+        "backend": entry.label,
+        **{name: row[name] for name in _COPIED},
+        "finished": entry.is_solved,
+        "wrong": bool(entry.fault),
         **{name: puzzle[name] for name in ("side", "file", "source", "id")},
+        "fill": fills[row["puzzle"]],
         "spec": row["backend"],
         "host": row["host"],
         "message": row["message"],
         **row["size"],
         **row["counters"],
     }
+
+
+def _edited(entry: Entry, original: str, values: dict[Any, Any], by: str) -> Entry:
+    """The entry with the label and the measure that the frame has now."""
+    label, row = str(values.get("backend", original)), entry.row
+    if by in values:
+        value = (
+            values[by] if isinstance(values[by], int | float) and values[by] == values[by] else None
+        )
+        row = cast(
+            Row, row | ({by: value} if by in TIMES else {"counters": row["counters"] | {by: value}})
+        )
+    return Entry(row, entry.label if label == original else label, entry.fault)
+
+
+def _scores(ranking: Ranking | None) -> pd.DataFrame:
+    scores = ranking.scores if ranking else {}
+    return pd.DataFrame(
+        [asdict(it) for it in scores.values()], pd.Index(list(scores), name="backend")
+    )

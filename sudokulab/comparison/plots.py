@@ -1,194 +1,182 @@
-"""The pictures of a comparison. Markers, dashes and hatching tell things apart without colour."""
+"""The usual pictures of a solver comparison: a cactus plot, a scatter plot, and time by phase."""
 
+from collections import defaultdict
 from itertools import cycle
-from textwrap import fill
+from typing import Any
 
 import numpy as np
-from matplotlib.axis import Axis
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.ticker import (
-    FuncFormatter,
-    LogLocator,
-    MaxNLocator,
-    NullFormatter,
-    PercentFormatter,
-)
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis, is_finished
-from sudokulab.core.errors import unknown
+from sudokulab.comparison import looks
+from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis
+from sudokulab.comparison.looks import FLOOR, WIDE
+from sudokulab.comparison.sample import Sample
+from sudokulab.comparison.statistics import Floats
+from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.wording import duration
-from sudokulab.display.charts import new_figure, style
+from sudokulab.display.charts import blank_figure, new_figure, style
 
-_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a"]
-_MARKERS = "os^DvPX<>*h"
-_DASHES = ["-", "--", "-.", ":"]
-_PHASES = {
-    "encode": ("#f2f2f2", "////"),
-    "load": ("#9ecae1", "...."),
-    "solve": ("#2b5d8a", ""),
-    "checker and rest": ("#ffffff", ""),
-}
-_FLOOR = 1e-6  # seconds; a logarithmic axis has no zero
+_PHASES = {"encode": (0.25, "////"), "load": (0.55, "...."), "solve": (1, ""), "the rest": (0, "")}
 
 
 @style()
-def cactus(analysis: Analysis) -> Figure:
-    """For each time, how many runs finished within it. Lower and further right is better."""
-    figure, axes = new_figure(8, 4.6 + 0.2 * len(analysis.labels))
-    times = dict(zip(analysis.labels, analysis.times, strict=True))
-    ranked, lines = _ranked(analysis), []
-    looks = dict(
-        zip(analysis.labels, zip(cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES)), strict=False)
-    )
-    for index, label in enumerate(ranked):
-        colour, marker, dashes = looks[label]
-        solved = _solved(times[label])
-        step = max(len(solved) // 9, 1)
-        every = (index * step // len(ranked), step)  # Staggered, so that none hides another.
-        lines += axes.plot(
-            np.arange(1, len(solved) + 1),
-            solved,
-            color=colour,
-            marker=marker,
-            linestyle=dashes,
-            markevery=every,
-            markerfacecolor="white",
-            linewidth=1.4,
-        )
-    if len(ranked) > 1:
-        best = _solved(analysis.times.min(axis=0))
-        lines += axes.plot(
-            np.arange(1, len(best) + 1), best, color="#c8c8c8", linewidth=5, zorder=1
-        )
-        ranked.append(VIRTUAL_BEST)
-    runs = analysis.times[0].size
-    axes.set(
-        yscale="log",
-        xlim=(0, runs * 1.02 + 0.3),
-        xlabel=f"runs finished, of {runs:,}",
-        ylabel="wall time of a run",
-    )
-    if np.isinf(analysis.times).any():
-        lines.append(axes.axhline(analysis.timeout, color="black", linewidth=0.7))
-        ranked.append("time limit")
-        axes.set_ylim(top=1.4 * analysis.timeout)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    _in_durations(axes.yaxis)
-    axes.grid()
-    columns = 3 if max(map(len, ranked)) < 22 else 2 if max(map(len, ranked)) < 42 else 1
-    figure.legend(
-        lines,
-        [_wrapped(it, 90) for it in ranked],
-        loc="outside lower center",
-        ncols=columns,
-        handlelength=3.5,
-    )
+def cactus(analysis: Analysis, width: float = WIDE) -> Figure:
+    """Each backend's solved runs, sorted by cost. A counter gets a panel for each size."""
+    groups = {0: analysis.entries} if analysis.is_time else analysis.by_size
+    samples = {side: analysis.sample(entries) for side, entries in groups.items()}
+    samples = {side: sample for side, sample in samples.items() if sample.costs.size}
+    if not samples:
+        raise UsageError("There is nothing to plot: the backends have no runs in common.")
+    height = min(0.85 * width, 4.4) if len(samples) == 1 else 2.6 * len(samples)
+    figure, legend = blank_figure(width, height), dict[str, Any]()
+    for axes, (side, sample) in zip(
+        figure.subplots(len(samples), squeeze=False)[:, 0], samples.items(), strict=True
+    ):
+        legend |= _cactus_panel(analysis, sample, axes)
+        axes.set_title(f"{side}x{side}" if side else "", loc="left", fontsize=10)
+    looks.add_legend(figure, legend)
     return figure
 
 
 @style()
-def scatter(analysis: Analysis, first: str | None = None, second: str | None = None) -> Figure:
+def scatter(
+    analysis: Analysis, first: str | None = None, second: str | None = None, width: float = WIDE
+) -> Figure:
     """Each run of one backend against the same run of another. By default, the best two."""
-    ranked = _ranked(analysis)
     for label in (first, second):
-        if label is not None and label not in ranked:
-            raise unknown("backend", label, ranked)
+        if label is not None and label not in analysis.labels:
+            raise unknown("backend", label, analysis.labels)
+    ranked = _best_first(analysis)
     first = first or next((it for it in ranked if it != second), ranked[0])
     second = second or next((it for it in ranked if it != first), first)
-    pair = analysis.times[[analysis.labels.index(first), analysis.labels.index(second)]]
-    x, y = np.where(np.isinf(pair), 2 * analysis.timeout, np.maximum(pair, _FLOOR))
-    low, high = min(x.min(), y.min()) / 1.6, max(x.max(), y.max()) * 1.6
-    figure, axes = new_figure(6.4, 6.2)
-    sides = np.array([analysis.study.puzzles[number]["side"] for number in analysis.numbers])
-    for side, colour, marker in zip(np.unique(sides), cycle(_COLOURS), cycle(_MARKERS)):
-        at = sides == side
-        axes.scatter(
-            x[at],
-            y[at],
+    sample = analysis.sample([it for it in analysis.entries if it.label in (first, second)])
+    if not sample.costs.size or not {first, second} <= set(sample.labels):
+        raise UsageError(f"{first} and {second} have no runs in common with {analysis.measure}.")
+    pair = np.array([sample.row(first), sample.row(second)])
+    x, y = np.where(np.isinf(pair), 2 * analysis.timeout, _floored(analysis, pair))
+    figure, axes = new_figure(size := min(width, 6.2), size - 0.2)
+    sides = np.array([analysis.study.puzzles[number]["side"] for number in sample.puzzles])
+    legend: dict[str, Any] = {}
+    # Sizes are in grey, since colours stand for backends.
+    for side, grey, marker in zip(
+        np.unique(sides), cycle(["0", ".55", ".3"]), cycle(looks.MARKERS)
+    ):
+        legend[f"{side}x{side}"] = axes.scatter(
+            x[sides == side],
+            y[sides == side],
             28 if x.size < 500 else 9,
             marker=marker,
             facecolors="none",
-            edgecolors=colour,
+            edgecolors=grey,
             linewidths=0.9,
             alpha=0.9 if x.size < 500 else 0.4,
-            label=f"{side}x{side}",
             rasterized=x.size > 2000,
         )
-    axes.plot([low, high], [low, high], color="black", linewidth=0.8, label="equal time")
+    low, high = min(x.min(), y.min()) / 1.6 or -0.3, max(x.max(), y.max()) * 1.6 or 1
+    legend["equal"] = axes.plot([low, high], [low, high], color="black", linewidth=0.8)[0]
     if np.isinf(pair).any():
-        axes.axvline(2 * analysis.timeout, color="grey", linestyle=":", label="unsolved")
+        legend["unsolved"] = axes.axvline(2 * analysis.timeout, color="grey", linestyle=":")
         axes.axhline(2 * analysis.timeout, color="grey", linestyle=":")
-    axes.set(xscale="log", yscale="log", xlim=(low, high), ylim=(low, high), aspect="equal")
-    axes.set_xlabel(f"{_wrapped(first, 60)}\nfaster in {(x < y).sum():,} runs, above the line")
-    axes.set_ylabel(f"{_wrapped(second, 60)}\nfaster in {(y < x).sum():,} runs, below the line")
-    _in_durations(axes.xaxis, axes.yaxis)
+    for which, axis, label, wins in [
+        ("x", axes.xaxis, first, x < y),
+        ("y", axes.yaxis, second, y < x),
+    ]:
+        looks.scale_costs(analysis, axes, which)
+        axes.set(**{f"{which}lim": (low, high)})
+        looks.label_costs(analysis, axis)
+        lower = f"lower {analysis.measure} in {wins.sum():,} runs"
+        axis.set_label_text(
+            f"{looks.wrapped(label, int(9 * size))}\n{lower}", color=analysis.colour(label)
+        )
     axes.grid()
-    figure.legend(loc="outside lower center", ncols=5)
+    looks.add_legend(figure, legend)
     return figure
 
 
 @style()
-def phases(analysis: Analysis) -> Figure:
-    """Where each backend's time went, over the runs that it finished."""
-    ranked, study = _ranked(analysis), analysis.study
-    totals, counts = np.zeros((len(ranked), 4)), np.zeros(len(ranked))
-    for row in filter(is_finished, study.rows):
-        parts = [row["encode"] or 0, row["load"] or 0, row["solve"] or 0]
-        index = ranked.index(study.backends[row["backend"]])
-        totals[index] += [*parts, max(row["wall"] - sum(parts), 0)]
-        counts[index] += 1
-    wall = totals.sum(axis=1)
-    shares = totals / np.maximum(wall, _FLOOR)[:, None]
-    figure, axes = new_figure(8, 1.3 + 0.45 * len(ranked))
-    places = np.arange(len(ranked))
-    for index, (name, (colour, hatch)) in enumerate(_PHASES.items()):
-        left = shares[:, :index].sum(axis=1)
-        axes.barh(
-            places,
-            shares[:, index],
-            0.65,
-            left,
-            color=colour,
-            hatch=hatch,
-            edgecolor="#333333",
-            linewidth=0.6,
-            label=name,
-            clip_on=False,
+def phases(analysis: Analysis, width: float = WIDE) -> Figure:
+    """Where each backend's wall time went, over the runs that it solved."""
+    ranked, parts = _best_first(analysis), defaultdict(list)
+    for row, label, _ in (entry for entry in analysis.entries if entry.is_solved):
+        known = [row["encode"] or 0, row["load"] or 0, row["solve"] or 0]
+        parts[label].append([*known, max(row["wall"] - sum(known), 0)])
+    names = [
+        looks.wrapped(label, int(5 * width))
+        + (
+            f"\nmean {duration(np.sum(parts[label]) / len(parts[label]))}"
+            if parts[label]
+            else "\nnone solved"
         )
-    for place, (seconds, count) in enumerate(zip(wall, counts, strict=True)):
-        axes.text(
-            1.02,
-            place,
-            f"mean {duration(seconds / count)}" if count else "none finished",
-            va="center",
-        )
-    axes.set_yticks(places, [_wrapped(label, 36) for label in ranked])
+        for label in ranked
+    ]
+    figure, axes = new_figure(
+        width, 0.8 + 0.2 * len(ranked) * (2 + max(it.count("\n") for it in names))
+    )
+    for place, label in enumerate(ranked):
+        totals = np.sum(parts[label] or [[0] * 4], axis=0)
+        shares = totals / max(totals.sum(), FLOOR)
+        for share, left, phase in zip(shares, shares.cumsum() - shares, _PHASES, strict=True):
+            axes.barh(
+                place, share, 0.65, left, clip_on=False, **_shading(analysis.colour(label), phase)
+            )
+    axes.set_yticks(range(len(ranked)), names)
     axes.set(
-        xlim=(0, 1), ylim=(len(ranked) - 0.5, -0.5), xlabel="share of wall time in finished runs"
+        xlim=(0, 1), ylim=(len(ranked) - 0.5, -0.5), xlabel="share of wall time in solved runs"
     )
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(loc="outside lower center", ncols=4)
+    looks.add_legend(figure, {phase: Patch(**_shading("#666666", phase)) for phase in _PHASES})
     return figure
 
 
-def _wrapped(label: str, width: int) -> str:
-    """A long SPEC is broken after a comma."""
-    return fill(label.replace(",", ", "), width).replace(", ", ",")
+def _cactus_panel(analysis: Analysis, sample: Sample, axes: Axes) -> dict[str, Any]:
+    """Draws the lines, and returns them by their names in the legend."""
+
+    def draw(costs: Floats, **look: Any) -> Any:
+        solved = np.sort(_floored(analysis, costs[np.isfinite(costs)]))
+        return axes.plot(np.arange(1, len(solved) + 1), solved, **look)[0]
+
+    ranked, runs, lines = _best_first(analysis), len(sample.puzzles), {}
+    for place, label in enumerate(it for it in ranked if it in sample.labels):
+        step = max(int(np.isfinite(sample.row(label)).sum()) // 9, 1)
+        every = place * step // len(ranked), step  # Staggered, so that no marker hides another.
+        lines[label] = draw(sample.row(label), markevery=every, **looks.look(analysis, label))
+    if analysis.is_time and len(lines) > 1:
+        lines[VIRTUAL_BEST] = draw(sample.costs.min(axis=0), color="#c8c8c8", linewidth=5, zorder=1)
+    looks.scale_costs(analysis, axes, "y")
+    xlabel = f"runs solved, of {runs:,}" if analysis.is_time else "runs that all finished"
+    axes.set(xlim=(0, runs * 1.02 + 0.3), xlabel=xlabel, ylabel=f"{analysis.measure} of a run")
+    if np.isinf(sample.costs).any():
+        lines["time limit"] = axes.axhline(analysis.timeout, color="black", linewidth=0.7)
+        axes.set_ylim(
+            top=1.4 * sample.costs[np.isfinite(sample.costs)].max(initial=analysis.timeout)
+        )
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    looks.label_costs(analysis, axes.yaxis)
+    axes.grid()
+    return lines
 
 
-def _ranked(analysis: Analysis) -> list[str]:
-    ranking = analysis.overall
-    return [it for it in ranking.scores if it != VIRTUAL_BEST] if ranking else analysis.labels[:]
+def _best_first(analysis: Analysis) -> list[str]:
+    rankings = [analysis.overall] if analysis.overall else list(analysis.of_sizes.values())[::-1]
+    ranked = [label for ranking in rankings for label in ranking.scores if label != VIRTUAL_BEST]
+    if not analysis.labels:
+        raise UsageError("There is nothing to plot: no run is left.")
+    return list(dict.fromkeys([*ranked, *analysis.labels]))
 
 
-def _solved(times: np.ndarray) -> np.ndarray:
-    return np.sort(np.maximum(times[np.isfinite(times)], _FLOOR))
+def _floored(analysis: Analysis, costs: Floats) -> Floats:
+    return np.maximum(costs, FLOOR) if analysis.is_time else costs
 
 
-def _in_durations(*axes: Axis) -> None:
-    for axis in axes:
-        low, high = axis.get_view_interval()
-        by_decades = LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,))
-        axis.set_major_locator(MaxNLocator(5) if high < 6 * low else by_decades)
-        axis.set_major_formatter(FuncFormatter(lambda seconds, _: duration(seconds)))
-        axis.set_minor_formatter(NullFormatter())
+def _shading(colour: str, phase: str) -> dict[str, Any]:
+    strength, hatch = _PHASES[phase]
+    return {
+        "facecolor": to_rgba(colour, strength),
+        "hatch": hatch,
+        "edgecolor": "#333333",
+        "linewidth": 0.6,
+    }

@@ -1,83 +1,125 @@
-"""The files of a report: one self-contained page, its pictures, and its table for a paper."""
+"""The files of a report: one self-contained page, its pictures, and its tables for a paper."""
 
 import base64
 import io
+import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from html import escape
 from pathlib import Path
-from statistics import median
 from typing import TYPE_CHECKING
 
-from sudokulab.comparison.analysis import (
-    HEADER,
-    MOST_LISTED,
-    VIRTUAL_BEST,
-    Analysis,
-    conditions,
-    is_finished,
-)
-from sudokulab.comparison.statistics import RESAMPLES
-from sudokulab.comparison.tables import as_csv, as_latex
-from sudokulab.core.wording import duration
+from sudokulab.comparison import tables
+from sudokulab.comparison.analysis import MOST_LISTED, VIRTUAL_BEST, Analysis, Ranking
+from sudokulab.comparison.statistics import LEVEL, RESAMPLES
+from sudokulab.comparison.tables import Table
+from sudokulab.core.errors import UsageError
+from sudokulab.core.wording import plural
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff;
-       max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h2 { margin-top: 2.5rem } h3 { margin: 1.8rem 0 0; font-size: 1rem }
+       max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
+h1 { font-size: 1.7rem; line-height: 1.2 } h2 { margin: 2.2rem 0 .4rem; font-size: 1.25rem }
+h3 { margin: 1.8rem 0 0; font-size: 1rem } .wide { overflow-x: auto }
 table { border-collapse: collapse; width: 100%; margin: .6rem 0; font-variant-numeric: tabular-nums;
-        border-top: 2px solid; border-bottom: 2px solid; font-size: .93rem }
-th { border-bottom: 1px solid } th, td { padding: .25rem .6rem; text-align: left }
-.figures :is(th, td):not(:first-child) { text-align: right; white-space: nowrap }
+        border-top: 2px solid; border-bottom: 2px solid; font-size: .93rem; line-height: 1.3 }
+th { border-bottom: 1px solid; vertical-align: bottom } th, td { padding: .3rem .6rem }
+th, td { text-align: right } :is(th, td):first-child, .overview :last-child { text-align: left }
+td:first-child { min-width: 5.5em } .swatch { white-space: nowrap }
+.overview td { border-top: 1px solid #e4e4e4 } .overview td:last-child { font-weight: 600 }
 .virtual td { color: #666; font-style: italic; border-top: 1px solid #ccc }
-.verdict { font-size: 1.15rem; font-weight: 600 }
+.verdict { font-size: 1.1rem; font-weight: 600 }
 .alarm { border: 2px solid #b00020; background: #fdecee; padding: 0 1rem }
 .note { border-left: 4px solid #e69f00; padding-left: .8rem }
 figure { margin: 2rem 0; text-align: center } img { max-width: 100% }
 figcaption, .small { color: #555; font-size: .9rem }
+dt { font-weight: 600; margin-top: .7rem } dd { margin-left: 1rem }
+@media (max-width: 560px) {
+  body { margin: 1rem auto; padding: 0 .6rem } table { font-size: .78rem }
+  th, td { padding: .3rem .2rem } .swatch { display: none }
+  .overview tr { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(4.6em, 1fr) }
+  .overview tr > :is(:first-child, :last-child) { grid-row: 1; text-align: left }
+  .overview tr > :first-child { grid-column: 1 / span 2 }
+  .overview tr > :last-child { grid-column: 3 / span 2; text-align: right }
+  .overview tr > :not(:first-child, :last-child) { grid-row: 2; border-top: 0 }
+  .overview th:is(:first-child, :last-child) { border: 0 } .overview .swatch { display: inline }
+}
 """
 _CAPTIONS = {
-    "cactus": "Finished runs, from the fastest to the slowest. Lower and further right is better.",
-    "scatter": "Two backends on the same runs. An unfinished run is drawn at twice the limit.",
-    "phases": "Where the time goes.",
+    "against": "Lines are medians and bands run between the quartiles. A time that lies on the "
+    "limit stands for unsolved runs, and so means at least that.",
+    "cactus": "Solved runs, from the cheapest to the dearest. Lower and further right is better.",
+    "scatter": "Two backends on the same runs. An unsolved run's time is drawn at twice the limit.",
+    "phases": "Where the wall time goes.",
 }
+_PAR2 = (
+    "PAR-2 is the mean time of a run, with twice the limit for one that was not solved. "
+    "Lower is better."
+)
+_MEAN = (
+    "A counter is compared within one size, on the runs that all of its backends finished. "
+    "A backend that does not keep it, or finished nothing, is left out. Lower is better, but "
+    "different kinds of solver do different work for one count."
+)
+_OVERVIEW = (
+    "Brackets give the runs solved, unless all were. The best is the winner of a statistical test, "
+    "or each backend that the test cannot tell from the leader."
+)
+_VIRTUAL_BEST = (
+    "The virtual best is no real backend. It takes the quickest backend on each run, and so shows "
+    "what a perfect choice among them would gain."
+)
 _METHOD = (
-    "PAR-2 is the mean wall time, with twice the limit for a run that did not finish. Its interval "
-    f"is a percentile bootstrap over puzzles ({RESAMPLES:,} resamples), with a puzzle's seeds kept "
-    "together. A backend wins only if the 95% interval of its paired difference from every other "
-    "excludes zero. The virtual best takes the fastest backend on each run. Seed 0 is the puzzle "
-    "as given, and each further seed an equivalent shuffle. Runs were interleaved, each backend in "
-    "a process of its own, with imports and compilation outside the timed part. Every solution "
-    "passed a checker, and every claim of uniqueness or of no solution was compared with all other "
-    "runs on that puzzle."
+    "Seed 0 is the puzzle as given, and each further seed an equivalent shuffle. A puzzle's seeds "
+    "are averaged first. An interval is a percentile bootstrap over puzzles, from "
+    f"{RESAMPLES:,} resamples. A backend wins only if a one-sided paired permutation test puts it "
+    f"ahead of every other, at a level of {LEVEL:.0%} divided by the number of backends. Each "
+    "table is tested on its own.",
+    "Each backend ran in a process of its own, with imports and compilation outside the timed "
+    "part. Every solution passed a checker, and every claim of uniqueness or of no solution was "
+    "compared with all other runs on that puzzle. A run that is shown to be wrong is unsolved.",
 )
 
 
-def write_report(analysis: Analysis, folder: Path, versus: Sequence[str] = ()) -> Path:
+def write_report(
+    analysis: Analysis, folder: Path, versus: Sequence[str] = (), against: str | None = None
+) -> Path:
     """Write report.html, each picture as SVG and PDF, and summary.csv and summary.tex."""
-    from sudokulab.comparison import plots
+    from sudokulab.comparison import looks, plots, sweep
 
-    folder.mkdir(parents=True, exist_ok=True)
-    pictures = {}
-    if analysis.overall:
-        figures = {"cactus": plots.cactus(analysis), "phases": plots.phases(analysis)}
-        if len(analysis.labels) > 1:
-            figures["scatter"] = plots.scatter(analysis, *versus)
-        for name in filter(figures.__contains__, _CAPTIONS):
-            pictures[name] = rendered(figures[name], "svg")
-            (folder / f"{name}.svg").write_bytes(pictures[name])
-            (folder / f"{name}.pdf").write_bytes(rendered(figures[name], "pdf"))
-    texts = {
-        "summary.csv": as_csv(analysis),
-        "summary.tex": as_latex(analysis),
-        "report.html": _page(analysis, pictures),
+    first, second = [*versus, None, None][:2]
+    drawers: dict[str, Callable[..., Figure]] = {
+        "against": partial(sweep.against, analysis, against or ""),
+        "cactus": partial(plots.cactus, analysis),
+        "scatter": partial(plots.scatter, analysis, first, second),
+        "phases": partial(plots.phases, analysis),
     }
-    for name, text in texts.items():
-        (folder / name).write_text(text, encoding="utf-8", errors="replace")
+    asked = {"against": against, "scatter": versus}
+    skipped = {"against": not against, "scatter": len(analysis.labels) < 2}
+    files, figures = dict[str, bytes](), []
+    for name, draw in drawers.items():
+        with suppress(*[] if asked.get(name) else [UsageError]):  # The data may have no such plot.
+            if not skipped.get(name):
+                figure = draw()
+                files |= {f"{name}.{form}": rendered(figure, form) for form in ("svg", "pdf")}
+                figures.append(
+                    _figure(name, files[f"{name}.svg"], rendered(draw(width=looks.NARROW), "svg"))
+                )
+    texts = {
+        "summary.csv": tables.as_csv(analysis),
+        "summary.tex": tables.as_latex(analysis),
+        "report.html": _page(analysis, figures),
+    }
+    files |= {name: text.encode(errors="replace") for name, text in texts.items()}
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
     return folder / "report.html"
 
 
@@ -94,98 +136,141 @@ def rendered(figure: "Figure", form: str) -> bytes:
 
 
 def summary_html(analysis: Analysis) -> str:
-    """Any disagreement, then the verdict and the main table."""
-    parts = []
-    if found := analysis.disagreements:
-        items = "".join(f"<li>{escape(line)}</li>" for line in found[:MOST_LISTED])
-        heading = f"<h2>The backends disagree on {len(found):,} of the puzzles</h2>"
-        parts.append(f'<section class="alarm">{heading}<ul>{items}</ul></section>')
-    parts += (f'<p class="note">{escape(note)}</p>' for note in analysis.notes)
+    """For a notebook: any disagreement and any note, then the verdict and the main table."""
+    parts = [*_alarm(analysis), *_notes(analysis)]
     if overall := analysis.overall:
         parts.append(f'<p class="verdict">{escape(overall.verdict)}</p>')
-        parts.append(f"<p>{escape(overall.title)}. {conditions(analysis.study)}</p>")
-        parts.append(_table(HEADER, analysis.table(overall)))
+        parts.append(f"<p>{escape(overall.title)}. {escape(tables.conditions(analysis))}</p>")
+        parts.append(_table(tables.ranked(analysis, overall), analysis))
     return "\n".join(parts)
 
 
-def _page(analysis: Analysis, pictures: dict[str, bytes]) -> str:
-    parts = ["<h1>Sudoku backends compared</h1>", summary_html(analysis)]
-    for name, svg in pictures.items():
-        data = base64.b64encode(svg).decode()
-        image = f'<img alt="{name} plot" src="data:image/svg+xml;base64,{data}">'
-        parts.append(f"<figure>{image}<figcaption>{_CAPTIONS[name]}</figcaption></figure>")
-    parts += ["<h2>By file and size</h2>"] * bool(analysis.breakdown)
+def _page(analysis: Analysis, figures: list[str]) -> str:
+    overview = tables.overview(analysis)
+    parts = ["<h1>Sudoku backends compared</h1>", *_alarm(analysis)]
+    if overview.rows:
+        parts += [f"<h2>{escape(overview.title)}</h2>", _table(overview, analysis, "overview")]
+        parts.append(f'<p class="small">{_PAR2 if analysis.is_time else _MEAN} {_OVERVIEW}</p>')
+    parts += [f"<p>{escape(tables.conditions(analysis))}</p>", *_notes(analysis)]
+    if overall := analysis.overall:
+        parts += _ranking(analysis, overall, "h2", "verdict")
+        parts += [f'<p class="small">{_VIRTUAL_BEST}</p>'] * (VIRTUAL_BEST in overall.scores)
+    parts += [*figures, *["<h2>By file and size</h2>"] * bool(analysis.breakdown)]
     for ranking in analysis.breakdown:
-        parts += [f"<h3>{escape(ranking.title)}</h3>", _table(HEADER, analysis.table(ranking))]
-        parts.append(f'<p class="small">{escape(ranking.verdict)}</p>')
-    parts += [
-        "<h2>Effort</h2>",
-        *_effort(analysis),
-        "<h2>Method</h2>",
-        f"<p>{_METHOD}</p>",
-        *_setup(analysis),
-    ]
+        parts += _ranking(analysis, ranking, "h3", "small")
+    parts += [*_effort(analysis), *_backends(analysis), *_setup(analysis), "<h2>Method</h2>"]
+    parts += (f"<p>{paragraph}</p>" for paragraph in _METHOD)
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
     title = "<title>Sudoku backends compared</title>"
+    body = "\n".join(parts)
     return (
-        f'<!doctype html>\n<html lang="en">{head}{title}<style>{_STYLE}</style>\n'
-        + "\n".join(parts)
-        + "\n</html>\n"
+        f'<!doctype html>\n<html lang="en">{head}{title}<style>{_STYLE}</style>\n{body}\n</html>\n'
     )
+
+
+def _alarm(analysis: Analysis) -> Iterator[str]:
+    if found := analysis.disagreements:
+        items = "".join(f"<li>{escape(line)}</li>" for line in found[:MOST_LISTED])
+        heading = f"<h2>The backends disagree on {len(found):,} of the puzzles</h2>"
+        yield f'<section class="alarm">{heading}<ul>{items}</ul></section>'
+
+
+def _notes(analysis: Analysis) -> Iterator[str]:
+    return (f'<p class="note">{escape(note)}</p>' for note in analysis.notes)
+
+
+def _ranking(analysis: Analysis, ranking: Ranking, heading: str, emphasis: str) -> Iterator[str]:
+    yield f"<{heading}>{escape(ranking.title)}</{heading}>"
+    yield _table(tables.ranked(analysis, ranking), analysis)
+    yield f'<p class="{emphasis}">{escape(ranking.verdict)}</p>'
+
+
+def _figure(name: str, wide: bytes, narrow: bytes) -> str:
+    """A phone gets the same plot drawn narrower, so that its text keeps its size."""
+    page, phone = (
+        f"data:image/svg+xml;base64,{base64.b64encode(it).decode()}" for it in (wide, narrow)
+    )
+    image = (
+        f'<source media="(max-width: 560px)" srcset="{phone}"><img alt="{name} plot" src="{page}">'
+    )
+    return f"<figure><picture>{image}</picture><figcaption>{_CAPTIONS[name]}</figcaption></figure>"
 
 
 def _effort(analysis: Analysis) -> Iterator[str]:
-    def middle(values: Iterable[float | None], scale: float = 1) -> str:
-        known = [value / scale for value in values if value is not None]
-        return f"{median(known):,.0f}" if known else "-"
-
-    lines = []
-    for spec, label in analysis.study.backends.items():
-        rows = [row for row in analysis.study.rows if row["backend"] == spec and is_finished(row)]
-        lines.append(
-            [
-                label,
-                duration(median(row["cpu"] or 0 for row in rows)) if rows else "-",
-                middle((row["memory"] for row in rows), 2**20),
-                *(
-                    middle(row["size"].get(it) for row in rows)
-                    for it in ("variables", "constraints")
-                ),
-                *(middle(row["counters"].get(it) for row in rows) for it in ("conflicts", "nodes")),
-            ]
+    if listed := list(tables.effort(analysis)):
+        yield "<h2>Effort</h2>"
+        yield (
+            '<p class="small">Medians, within one size. A backend that finished nothing there is '
+            "left out. Memory is that of the whole process, libraries included.</p>"
         )
-    yield _table(
-        ["backend", "CPU time", "peak MB", "variables", "constraints", "conflicts", "nodes"], lines
-    )
-    yield (
-        '<p class="small">Medians over finished runs. Memory is that of the whole process, '
-        "libraries included. Counters do not compare across families.</p>"
-    )
+    for table in listed:
+        yield from (f"<h3>{escape(table.title)}</h3>", _table(table, analysis))
+
+
+def _backends(analysis: Analysis) -> Iterator[str]:
+    specs = {entry.label: entry.row["backend"] for entry in analysis.entries}
+    yield "<h2>Backends</h2><dl>"
+    for label in analysis.labels:
+        language, tuned = analysis.study.provenance.get(specs[label], ["not recorded"] * 2)
+        yield f"<dt>{_name(label, analysis)}</dt>"
+        yield f"<dd>Language: {escape(language)}. Tuned parameters: {escape(tuned)}.</dd>"
+        yield f'<dd class="small">{_breakable(specs[label])}</dd>'
+    yield "</dl>"
 
 
 def _setup(analysis: Analysis) -> Iterator[str]:
-    study, machine = analysis.study, analysis.study.machine
-    yield _table(
-        ["backend", "full settings"], [[it, spec] for spec, it in study.backends.items()], ""
+    study, machine, rows = (
+        analysis.study,
+        analysis.study.machine,
+        [it.row for it in analysis.entries],
     )
-    hosts = Counter(row["host"] for row in study.rows)
-    facts = [
-        [
-            "started from",
-            f"{machine['processor']}, {machine['cores']} cores, "
-            f"{machine['memory'] / 2**30:.0f} GB, {machine['system']}",
+    files = Counter(
+        study.puzzles[number]["file"] for number in sorted({row["puzzle"] for row in rows})
+    )
+    inputs = [f"{file}: {plural(count, 'puzzle')}" for file, count in files.items()]
+    size = f"{machine['cores']} cores, {machine['memory'] / 2**30:.0f} GB"
+    facts = {
+        "Inputs": inputs[:30] + [f"and {len(inputs) - 30:,} more files"] * (len(inputs) > 30),
+        "Date and command": [f"{it['date']}: {it['command']}" for it in study.history]
+        or ["not recorded"],
+        "Started from": [f"{machine['processor']}, {size}, {machine['system']}"],
+        "Runs by host": [
+            f"{host}: {n:,}" for host, n in Counter(row["host"] for row in rows).items()
         ],
-        ["runs by host", ", ".join(f"{host}: {count:,}" for host, count in hosts.items())],
-        ["side by side", ", ".join(map(str, sorted({row["jobs"] for row in study.rows})))],
-        ["versions", ", ".join(f"{name} {version}" for name, version in study.versions.items())],
-    ]
-    yield _table(["setup", ""], facts, "")
+        "Runs side by side": [", ".join(map(str, sorted({row["jobs"] for row in rows})))],
+        "Versions": [", ".join(f"{name} {version}" for name, version in study.versions.items())],
+    }
+    yield "<h2>Setup</h2><dl>"
+    for name, lines in facts.items():
+        yield f"<dt>{name}</dt>" + "".join(f"<dd>{escape(line)}</dd>" for line in lines)
+    yield "</dl>"
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "figures") -> str:
+def _table(table: Table, analysis: Analysis, kind: str = "figures") -> str:
+    """It scrolls sideways, and never breaks a word, where the page is too narrow for it."""
+
     def line(tag: str, cells: Sequence[str]) -> str:
+        is_header = tag == "th"
+        texts = [
+            _name(cell, analysis) if is_header or place == 0 else _breakable(cell)
+            for place, cell in enumerate(cells)
+        ]
         start = '<tr class="virtual">' if cells[0] == VIRTUAL_BEST else "<tr>"
-        return start + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+        return start + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
 
-    lines = [line("th", header), *(line("td", row) for row in rows)]
-    return f'<table class="{kind}">' + "\n".join(lines) + "</table>"
+    lines = "\n".join([line("th", table.header), *(line("td", row) for row in table.rows)])
+    return f'<div class="wide"><table class="{kind}">{lines}</table></div>'
+
+
+def _name(text: str, analysis: Analysis) -> str:
+    """With a patch of its colour, if it is a backend's label."""
+    if text not in analysis.labels:
+        return _breakable(text)
+    swatch = f'<span class="swatch" style="color:{analysis.colour(text)}">■&nbsp;</span>'
+    return swatch + _breakable(text)
+
+
+def _breakable(text: str) -> str:
+    """A SPEC or a path may break at its joints, and a number stays with its unit."""
+    joined = re.sub(r"(?<=[0-9]) (?=[mµ]?s\b)", "\N{NO-BREAK SPACE}", escape(text))
+    return re.sub(r"([:,=/])(?=[^\W\d])", r"\1<wbr>", joined)

@@ -9,7 +9,8 @@ from threading import Lock
 
 from sudokulab.comparison import store
 from sudokulab.comparison.bench import Bench, Job
-from sudokulab.comparison.study import Plan, Row, Study
+from sudokulab.comparison.plan import Plan
+from sudokulab.comparison.study import Row, Study
 from sudokulab.core.errors import require_positive
 from sudokulab.core.wording import plural
 from sudokulab.solving.scheduler import in_order
@@ -24,37 +25,36 @@ def carry_out(
     scheduler: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Study:
-    """Make every run that `out` does not hold yet. Each row is stored as soon as it exists."""
+    """Make each run of the plan that `out` lacks, and return all that it then holds.
+
+    Each row is stored as soon as it exists.
+    """
     require_positive("jobs", jobs)
-    study = plan.study
-    with store.opened(out, study) if out else nullcontext() as append:
+    unstored = nullcontext((plan.study, list(range(len(plan.puzzles))), lambda _: None))
+    with store.opened(out, plan.study) if out else unstored as (study, numbers, append):
+        puzzles, lock = dict(zip(numbers, plan.puzzles, strict=True)), Lock()
+        missing = list(study.missing(numbers, list(plan.backends)))
+        total = len(study.rows) + len(missing)
         if study.rows:
-            reused = f"{len(study.rows):,} of {plural(study.planned, 'run')}"
-            caveat = (
-                " Your code is unchanged. Files and the environment that it reads are not checked."
-            )
-            own = caveat if study.settings["custom code"] else ""
-            warnings.warn(f"{out}: Reusing stored rows for {reused}.{own}", stacklevel=3)
-        on_progress(len(study.rows), study.planned)
+            warnings.warn(_reuse(study, total, out), stacklevel=3)
+        on_progress(len(study.rows), total)
         waiting = (
             Job(
                 key,
                 study.puzzles[key[0]]["id"],
-                plan.puzzles[key[0]],
+                puzzles[key[0]],
                 plan.backends[key[1]],
                 study.limits,
                 jobs,
             )
-            for key in study.pending()
+            for key in missing
         )
-        lock = Lock()
 
         def keep(row: Row) -> None:
             with lock:
-                if append:
-                    append(row)
+                append(row)
                 study.rows.append(row)
-                on_progress(len(study.rows), study.planned)
+                on_progress(len(study.rows), total)
 
         if scheduler:
             from sudokulab.comparison.cluster import on_cluster
@@ -65,6 +65,13 @@ def carry_out(
         else:
             _run_here(waiting, jobs, keep)
     return study
+
+
+def _reuse(study: Study, total: int, out: Path | None) -> str:
+    text = f"{out}: Reusing stored rows for {len(study.rows):,} of {plural(total, 'run')}."
+    if study.settings["custom code"] or any("code" in puzzle for puzzle in study.puzzles):
+        text += " Your code is unchanged, but files and variables that it reads are not checked."
+    return text
 
 
 def _run_here(waiting: Iterator[Job], jobs: int, keep: Callable[[Row], None]) -> None:

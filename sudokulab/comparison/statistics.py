@@ -1,10 +1,12 @@
-"""PAR-2 and its uncertainty.
+"""Mean costs, their uncertainty, and whether one backend is really cheaper than another.
 
-Times are an array of backends by puzzles by seeds, with infinity for a run that did not finish.
-Runs of one puzzle are not independent, so it is whole puzzles that are resampled.
+The runs of one puzzle are not independent, so they are averaged first, and it is whole puzzles
+that are resampled or permuted.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,51 +14,85 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 RESAMPLES = 2000
-FEWEST_PUZZLES = 6  # With five, one of two equal backends wins on all of them 1 time in 16.
+PERMUTATIONS = 1 << 12  # All of them for up to 12 puzzles, and beyond that this many at random.
+LEVEL = 0.05  # the chance of naming a winner that is no better than some other backend
+
+_AT_ONCE = 1 << 20  # numbers in one array
 
 
 @dataclass(frozen=True)
 class Score:
-    """One backend's figures, in seconds. A quantile that falls on an unfinished run is infinite."""
+    """One backend's figures. `mean` is PAR-2 for a time. An unsolved run's quantile is infinite."""
 
     solved: int
     runs: int
-    par2: float
+    mean: float
     low: float
     high: float
     median: float
     p95: float
 
 
-def par2_by_puzzle(times: Floats, timeout: float) -> Floats:
-    """The mean over seeds, with twice the limit for a run that did not finish."""
-    means: Floats = np.where(np.isinf(times), 2 * timeout, times).mean(axis=-1)
-    return means
+def by_puzzle(costs: Floats, puzzles: NDArray[np.int64], timeout: float) -> Floats:
+    """Each puzzle's mean cost, with twice the time limit for an unsolved run."""
+    places = np.unique(puzzles, return_inverse=True)[1]
+    totals = np.bincount(places, np.where(np.isinf(costs), 2 * timeout, costs))
+    return np.asarray(totals / np.bincount(places), np.float64)
 
 
 def interval(values: Floats) -> tuple[float, float]:
     """The 95% percentile bootstrap interval of the mean. The same data gives the same interval."""
-    random = np.random.default_rng(0)
-    means = [
-        values[random.integers(len(values), size=len(values))].mean() for _ in range(RESAMPLES)
-    ]
-    low, high = np.quantile(means, [0.025, 0.975])
+    random, size = np.random.default_rng(0), len(values)
+    draws = (random.integers(size, size=(n, size), dtype=np.int32) for n in _parts(RESAMPLES, size))
+    low, high = np.quantile(
+        np.concatenate([values[it].mean(axis=1) for it in draws]), [0.025, 0.975]
+    )
     return float(low), float(high)
 
 
-def score(times: Floats, timeout: float) -> Score:
-    """The figures of one backend, from its puzzles by seeds."""
-    by_puzzle, ordered = par2_by_puzzle(times, timeout), np.sort(times, axis=None)
-    count = len(ordered)
-    median = (ordered[(count - 1) // 2] + ordered[count // 2]) / 2
-    p95 = ordered[-(-95 * count // 100) - 1]  # the nearest rank
-    solved = int(np.isfinite(ordered).sum())
-    return Score(
-        solved, count, float(by_puzzle.mean()), *interval(by_puzzle), float(median), float(p95)
-    )
+def quantile(costs: Floats, percent: int) -> float:
+    """By nearest rank, which an infinite cost does not disturb."""
+    return float(np.sort(costs)[-(-percent * len(costs) // 100) - 1])
 
 
-def beats(first: Floats, second: Floats, timeout: float) -> bool:
-    """Whether the interval of the paired difference in PAR-2 lies wholly in the first's favour."""
-    difference = par2_by_puzzle(second, timeout) - par2_by_puzzle(first, timeout)
-    return len(difference) >= FEWEST_PUZZLES and interval(difference)[0] > 0
+def score(costs: Floats, puzzles: NDArray[np.int64], timeout: float) -> Score:
+    """The figures of one backend, from the cost and the puzzle of each of its runs."""
+    means, solved = by_puzzle(costs, puzzles, timeout), int(np.isfinite(costs).sum())
+    tail = float(np.median(costs)), quantile(costs, 95)
+    return Score(solved, len(costs), float(means.mean()), *interval(means), *tail)
+
+
+def p_value(savings: Floats) -> float:
+    """The one-sided paired permutation test: could these savings be chance?
+
+    If two backends are alike, each puzzle's difference is as likely with its sign flipped. This is
+    the share of the ways to flip signs that give a total at least as high.
+    """
+    size, least = len(savings), savings.sum() - 1e-9 * np.abs(savings).sum()
+    if 1 << size <= PERMUTATIONS:
+        return float((np.array(list(product([1, -1], repeat=size))) @ savings >= least).mean())
+    random = np.random.default_rng(0)
+    flips = (random.integers(2, size=(n, size), dtype=np.int8) for n in _parts(PERMUTATIONS, size))
+    as_high = sum(int((savings.sum() - 2 * (it @ savings) >= least).sum()) for it in flips)
+    return (as_high + 1) / (PERMUTATIONS + 1)
+
+
+def contenders(means: Floats) -> list[int]:
+    """The backend with the lowest mean, and then each that the test cannot tell from it.
+
+    `means` has a row of costs by puzzle for each backend. Any of them might come first by chance,
+    so the level is divided by their number (Bonferroni). A winner must pass against every rival,
+    so the number of rivals needs no further correction.
+    """
+    best, *others = np.argsort(means.mean(axis=1), kind="stable").tolist()
+    return [best, *(it for it in others if p_value(means[it] - means[best]) > LEVEL / len(means))]
+
+
+def can_tell(puzzles: int, backends: int) -> bool:
+    """Whether a backend that is cheaper on every puzzle would pass the test."""
+    return 0.5 ** min(puzzles, 12) <= LEVEL / backends
+
+
+def _parts(rows: int, columns: int) -> Iterator[int]:
+    step = max(_AT_ONCE // columns, 1)
+    return (min(step, rows - start) for start in range(0, rows, step))

@@ -1,21 +1,21 @@
-"""The folder of a comparison: `study.json`, written once, and `results.jsonl`, appended to."""
+"""The folder of a comparison: `study.json`, replaced whole, and `results.jsonl`, appended to."""
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from math import isfinite
 from pathlib import Path
 from typing import Any, get_args
 
-from sudokulab.comparison.fingerprint import UNKNOWN
+from sudokulab.comparison.combine import extend
 from sudokulab.comparison.study import FORMAT_VERSION, Row, Study, key_of
 from sudokulab.core.errors import InputError, UsageError
 from sudokulab.core.result import Stop
 
 STUDY, RESULTS = "study.json", "results.jsonl"
-_HEADER = [field.name for field in fields(Study) if field.name != "rows"]
+_HEADER = ("backends", "settings", "versions", "machine", "unreadable", "puzzles")
+_OPTIONAL = ("provenance", "history")  # Release 0.1.0 did not write these.
 
 
 def load(folder: Path) -> Study:
@@ -24,7 +24,7 @@ def load(folder: Path) -> Study:
     if not path.is_file():
         raise InputError(f"{folder}: No comparison is here: it has no {STUDY}.")
     header = _record(path.read_bytes(), _HEADER, str(path))
-    study = Study(**{name: header[name] for name in _HEADER})
+    study = Study(**{name: header[name] for name in (*_HEADER, *_OPTIONAL) if name in header})
     seen = set()
     for number, line in enumerate(_whole_lines(folder / RESULTS).splitlines(), 1):
         if line.strip():
@@ -39,8 +39,11 @@ def load(folder: Path) -> Study:
 
 
 @contextmanager
-def opened(folder: Path, study: Study) -> Iterator[Callable[[Row], None]]:
-    """Lock the folder, give `study` the rows that it holds, and yield a way to add more."""
+def opened(folder: Path, wanted: Study) -> Iterator[tuple[Study, list[int], Callable[[Row], None]]]:
+    """Lock the folder, and add what is wanted to the study that it holds, if any.
+
+    Yields the whole study, the numbers of the wanted puzzles in it, and a way to store a row.
+    """
     from filelock import FileLock, Timeout
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -52,14 +55,14 @@ def opened(folder: Path, study: Study) -> Iterator[Callable[[Row], None]]:
             f"{folder}: Another comparison is writing here. Wait, or choose another folder."
         ) from None
     try:
+        study, numbers = wanted, list(range(len(wanted.puzzles)))
         if (folder / STUDY).exists():
-            stored = load(folder)
-            _require_same(stored, study, folder)
-            study.rows[:] = stored.rows
+            numbers = extend(study := load(folder), wanted, str(folder))
+            if next(study.missing(numbers, list(wanted.backends)), None) is None:
+                study.history.pop()  # This command adds no run.
         elif results.exists() and results.stat().st_size:
             raise UsageError(f"{folder}: It has {RESULTS} but no {STUDY}. Choose another folder.")
-        else:
-            _write_header(folder, study)
+        _write_header(folder, study)
         with results.open("ab") as file:
             file.truncate(len(kept := _whole_lines(results)))
             file.write(b"\n" if kept.endswith(b"}") else b"")
@@ -68,7 +71,7 @@ def opened(folder: Path, study: Study) -> Iterator[Callable[[Row], None]]:
                 file.write(json.dumps(row).encode() + b"\n")
                 file.flush()
 
-            yield append
+            yield study, numbers, append
             os.fsync(file.fileno())
     finally:
         lock.release()
@@ -76,7 +79,10 @@ def opened(folder: Path, study: Study) -> Iterator[Callable[[Row], None]]:
 
 def _write_header(folder: Path, study: Study) -> None:
     """Whole or not at all, with a line for each puzzle."""
-    header = {"version": FORMAT_VERSION, **{name: getattr(study, name) for name in _HEADER}}
+    header = {
+        "version": FORMAT_VERSION,
+        **{name: getattr(study, name) for name in (*_OPTIONAL, *_HEADER)},
+    }
     puzzles = ",\n  ".join(map(json.dumps, header.pop("puzzles")))
     text = f'{json.dumps(header, indent=1)[:-2]},\n "puzzles": [\n  {puzzles}\n ]\n}}\n'
     with (partial := folder / f".{STUDY}").open("w") as file:
@@ -97,7 +103,7 @@ def _whole_lines(path: Path) -> bytes:
     return data
 
 
-def _record(text: bytes, needed: list[str], place: str) -> Any:
+def _record(text: bytes, needed: Iterable[str], place: str) -> Any:
     try:
         record = json.loads(text)
         version = record["version"]
@@ -130,30 +136,3 @@ def _row(line: bytes, study: Study, place: str) -> Row:
             f"{place}: This is no run of this comparison. Delete the line, and resume."
         )
     return row
-
-
-def _require_same(stored: Study, wanted: Study, folder: Path) -> None:
-    def facts(study: Study) -> dict[str, Any]:
-        about = {"backends": sorted(study.backends), "processor": study.machine["processor"]}
-        return {**study.settings, **study.versions, **about, "custom code": None}
-
-    old, new = facts(stored), facts(wanted)
-    changes = [
-        f"{key} was {old.get(key)}, now {new[key]}" for key in new if old.get(key) != new[key]
-    ]
-    if [it["id"] for it in stored.puzzles] != [it["id"] for it in wanted.puzzles]:
-        changes.append("the puzzles differ")
-    before, now = stored.settings.get("custom code", {}), wanted.settings["custom code"]
-    for name in [] if changes else {**before, **now}:
-        if now.get(name) == UNKNOWN:
-            raise UsageError(
-                f"{folder} cannot be resumed: the code of {name} uses an object that cannot be "
-                "pickled, so there is no telling whether it has changed. Choose another folder."
-            )
-        if before.get(name) != now.get(name):
-            changes.append(f"the code of {name} has changed")
-    if changes:
-        raise UsageError(
-            f"{folder} holds a comparison with different settings: {'; '.join(changes)}. "
-            "Repeat the earlier command to resume it, or choose another folder."
-        )

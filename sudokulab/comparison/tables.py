@@ -1,14 +1,23 @@
-"""The rankings of a comparison as tables for a paper."""
+"""A comparison as tables of text, for the terminal and the report, and as CSV and LaTeX."""
 
 import csv
 import io
 import re
-from dataclasses import asdict, fields
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple
+from statistics import median
+from typing import NamedTuple
 
-from sudokulab.comparison.analysis import HEADER, Analysis, Ranking
-from sudokulab.comparison.statistics import Score
+from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis, Ranking
+from sudokulab.comparison.sample import Entry, Sample
+from sudokulab.core.wording import duration, plural
 from sudokulab.formats.write import inert
 
+_REDUCTIONS = {
+    "true": ": the givens were taken out of the domains",
+    "singles": ": singles were filled in first",
+}
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},
     **{mark: f"{{{mark}}}" for mark in "[]*"},
@@ -23,21 +32,106 @@ _LATEX = {
 }
 
 
+class Table(NamedTuple):
+    """Plain text in cells. The first column names the rows."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def overview(analysis: Analysis) -> Table:
+    """Files by backends, and which backend to use for each file."""
+    labels = [it for it in analysis.labels if any(it in file.scores for file in analysis.of_files)]
+
+    def cell(ranking: Ranking, label: str) -> str:
+        if not (score := ranking.scores.get(label)):
+            return "-"
+        if not score.solved:
+            return "refused" if label in ranking.refusing else "unsolved"
+        share = f" ({score.solved:,}/{score.runs:,})" * (score.solved < score.runs)
+        return analysis.show(score.mean) + share
+
+    def advice(ranking: Ranking) -> str:
+        able = [it for it, score in ranking.scores.items() if score.solved and it != VIRTUAL_BEST]
+        contenders = [it for it in ranking.contenders if it in able]
+        if len(contenders) == len(able) > 1 or (len(ranking.contenders) > 1 and len(able) == 1):
+            return "cannot tell"
+        return " or ".join(contenders) if contenders and len(ranking.scores) > 1 else "-"
+
+    rows = [
+        [it.name, *(cell(it, label) for label in labels), advice(it)] for it in analysis.of_files
+    ]
+    return Table(f"Which algorithm? By {analysis.mean_name}", ["puzzles", *labels, "best"], rows)
+
+
+def ranked(analysis: Analysis, ranking: Ranking) -> Table:
+    """One ranking, with its uncertainty."""
+    show, rows = analysis.show, []
+    for label, score in ranking.scores.items():
+        low, high = show(score.low), show(score.high)
+        if low.partition(" ")[2] == high.partition(" ")[2]:  # A unit that both share stands once.
+            low = low.partition(" ")[0]
+        figures = [show(score.mean), f"{low} to {high}", show(score.median), show(score.p95)]
+        rows.append([label, f"{score.solved:,}/{score.runs:,}", *figures])
+    mean = "PAR-2" if analysis.is_time else "mean"
+    return Table(
+        ranking.title, ["backend", "solved", mean, "95% interval", "median", "95th pct."], rows
+    )
+
+
+def effort(analysis: Analysis) -> Iterator[Table]:
+    """For each size, medians over the runs that all of its backends finished."""
+    for side, entries in analysis.by_size.items():
+        labels = Sample.of(entries, analysis.labels, "wall").finished_by_all().labels
+        instances: dict[tuple[int, int], dict[str, Entry]] = defaultdict(dict)
+        for entry in (it for it in entries if it.is_solved and it.label in labels):
+            instances[entry.row["puzzle"], entry.row["seed"]][entry.label] = entry
+        if shared := [runs for runs in instances.values() if len(runs) == len(labels)]:
+            rows = [[label, *_medians([runs[label] for runs in shared])] for label in labels]
+            header = [
+                "backend",
+                "CPU time",
+                "peak MB",
+                "variables",
+                "constraints",
+                "conflicts",
+                "nodes",
+            ]
+            yield Table(
+                f"{side}x{side}: {plural(len(shared), 'run')} that all finished", header, rows
+            )
+
+
+def conditions(analysis: Analysis) -> str:
+    """The limits and the preprocessing of the runs, in a sentence or two."""
+    limits, seeds = analysis.study.settings, len({it.row["seed"] for it in analysis.entries})
+    memory = f" and {limits['memory'] / 2**20:,.0f} MB" if limits["memory"] else ""
+    wanted = f"up to {limits['limit']:,} solutions" if limits["limit"] > 1 else "one solution"
+    each = f"{seeds} seeds" if seeds > 1 else "one seed"
+    text = f"Each run looked for {wanted} within {limits['timeout']:g} s{memory}, {each} a puzzle."
+    reductions = defaultdict(list)
+    for label, spec in {it.label: it.row["backend"] for it in analysis.entries}.items():
+        if setting := re.search(r"[:,]reduce=(\w+)", spec):
+            reductions[setting[1]].append(label)
+    for value, labels in reductions.items():
+        who = "Every model" if len(reductions) == 1 else " and ".join(labels)
+        text += f" {who} had reduce={value}{_REDUCTIONS.get(value, '')}."
+    return text
+
+
 def as_csv(analysis: Analysis) -> str:
     """With times in seconds."""
     text = io.StringIO()
     table = csv.writer(text, lineterminator="\n")
-    table.writerow(
-        ["puzzles", "backend", *(field.name for field in fields(Score)), "disagreements"]
-    )
+    mean = "par2" if analysis.is_time else "mean"
+    columns = ["solved", "runs", mean, "low", "high", "median", "p95", "disagreements", "measure"]
+    table.writerow(["puzzles", "backend", *columns])
     for ranking in _rankings(analysis):
         for label, score in ranking.scores.items():
-            figures = [
-                f"{it:.6g}" if isinstance(it, float) else it for it in asdict(score).values()
-            ]
-            table.writerow(
-                [inert(ranking.title), inert(label), *figures, len(analysis.disagreements)]
-            )
+            figures = [f"{it:.6g}" if isinstance(it, float) else it for it in astuple(score)]
+            facts = len(analysis.disagreements), inert(analysis.by)
+            table.writerow([inert(ranking.title), inert(label), *figures, *facts])
     return text.getvalue()
 
 
@@ -48,18 +142,34 @@ def as_latex(analysis: Analysis) -> str:
         return re.sub(r"\s", " ", cell).translate(str.maketrans(_LATEX))
 
     def across(cell: str) -> str:
-        return rf"\multicolumn{{{len(HEADER)}}}{{l}}{{\emph{{{text(cell)}}}}} \\"
+        return rf"\multicolumn{{6}}{{l}}{{\emph{{{text(cell)}}}}} \\"
 
-    lines = [r"\begin{tabular}{lrrrrr}", r"\hline", " & ".join(map(text, HEADER)) + r" \\"]
-    lines += [across("The backends disagree: some of these runs are wrong.")] * bool(
-        analysis.disagreements
-    )
-    for ranking in _rankings(analysis):
-        lines += [r"\hline", across(ranking.title)]
-        lines += (" & ".join(map(text, row)) + r" \\" for row in analysis.table(ranking))
+    tables = [ranked(analysis, ranking) for ranking in _rankings(analysis)]
+    lines = [r"\begin{tabular}{lrrrrr}", r"\hline"]
+    lines += [across(f"By {analysis.measure}")] * (analysis.by != "wall")
+    lines += (" & ".join(map(text, table.header)) + r" \\" for table in tables[:1])
+    if analysis.disagreements:
+        lines.append(across("The backends disagree: some of these runs are wrong."))
+    for table in tables:
+        lines += [r"\hline", across(table.title)]
+        lines += (" & ".join(map(text, row)) + r" \\" for row in table.rows)
     return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
 
 
 def _rankings(analysis: Analysis) -> list[Ranking]:
     """The overall ranking, and then those by file and size."""
-    return [analysis.overall, *analysis.breakdown] if analysis.overall else []
+    return [*filter(None, [analysis.overall]), *analysis.breakdown]
+
+
+def _medians(entries: list[Entry]) -> list[str]:
+    def middle(values: Iterable[float | None], scale: float = 1) -> str:
+        known = [value / scale for value in values if value is not None]
+        return f"{median(known):,.0f}" if known else "-"
+
+    rows = [entry.row for entry in entries]
+    return [
+        duration(median(row["cpu"] or 0 for row in rows)),
+        middle((row["memory"] for row in rows), 2**20),
+        *(middle(row["size"].get(name) for row in rows) for name in ("variables", "constraints")),
+        *(middle(row["counters"].get(name) for row in rows) for name in ("conflicts", "nodes")),
+    ]

@@ -38,7 +38,12 @@ def style() -> Iterator[None]:
         yield
 
 
-def new_figure(width: float, height: float) -> tuple[Figure, Axes]:
+def blank_figure(width: float, height: float) -> Figure:
     """On white, and unknown to pyplot."""
-    figure = _Chart((width, height), layout="constrained", facecolor="white")
+    return _Chart((width, height), layout="constrained", facecolor="white")
+
+
+def new_figure(width: float, height: float) -> tuple[Figure, Axes]:
+    """The same, with one pair of axes."""
+    figure = blank_figure(width, height)
     return figure, figure.add_subplot()

@@ -1,13 +1,13 @@
 """`sl.generate`: check the request, then make attempts until enough succeed."""
 
 import warnings
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
 
 from sudokulab.core.board import Board, Box
 from sudokulab.core.progress import counted
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.generator.request import Request, board_of, make_request
+from sudokulab.generator.request import Request, board_of, make_requests
 
 
 def generate(
@@ -21,7 +21,7 @@ def generate(
     level: str | None = None,
     givens: int | None = None,
     minimal: bool | None = None,
-    fill: float | None = None,
+    fill: float | Sequence[float] | None = None,
     unsolvable: bool = False,
     killer: bool = False,
     budget: int | None = None,
@@ -36,6 +36,7 @@ def generate(
     minimal           No given can be spared. The default up to 12x12, unless `givens` is set
                       or it is a killer of the level "singles" or "subsets".
     fill              Keep this share of a full grid instead. There may be many solutions.
+                      A list gives `count` puzzles for each share, from consecutive seeds.
     unsolvable        Add one wrong given that clashes with nothing.
     killer            Add random cages.
     budget            Millions of solver steps for each stage of an attempt.
@@ -43,7 +44,7 @@ def generate(
     The same seed and options give the same puzzles on any machine and with any `jobs`. An
     impossible request raises UsageError, and one that is not met within the budget RefusedError.
     """
-    request = make_request(
+    requests = make_requests(
         board_of(size, box, board),
         seed,
         count,
@@ -57,15 +58,15 @@ def generate(
         killer=killer,
         budget=budget,
     )
-    return counted("Generating", _puzzles(request, minimal is None), range(count))
+    return counted("Generating", _puzzles(requests, minimal is None), range(count * len(requests)))
 
 
-def _puzzles(request: Request, warns: bool) -> Generator[Puzzle, None, None]:
-    from sudokulab.generator.stream import is_doubtful, stream
+def _puzzles(requests: list[Request], warns: bool) -> Generator[Puzzle, None, None]:
+    from sudokulab.generator.stream import is_doubtful, streams
 
-    with closing(stream(request)) as puzzles:
+    with closing(streams(requests)) as puzzles:
         for made in puzzles:
-            if warns and is_doubtful(made, request):
+            if warns and is_doubtful(made, requests[0]):
                 warnings.warn(
                     "Some of these puzzles may not be minimal. Say minimal=False to accept that.",
                     stacklevel=3,

@@ -1,9 +1,11 @@
 """What was asked of the generator, checked, with its defaults filled in."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
+from typing import Any
 
 from sudokulab.core.board import Board, Box, Cells, a_board
 from sudokulab.core.errors import UsageError, require_positive, unknown
@@ -78,9 +80,20 @@ def board_of(size: int | None, box: Box | str | None, board: Board | None) -> Bo
     return board
 
 
-def make_request(
+def make_requests(
+    board: Board, seed: int | None, count: int, jobs: int, *, fill: Any, **options: Any
+) -> list[Request]:
+    """One request, or one for each of several fills. Each takes the next seed, for other grids."""
+    fills = list(fill) if isinstance(fill, Iterable) and not isinstance(fill, str) else [fill]
+    if not fills:
+        raise UsageError("fill needs at least one share.")
+    seeds = enumerate(fills, _seed(seed))
+    return [_request(board, seed, count, jobs, fill=fill, **options) for seed, fill in seeds]
+
+
+def _request(
     board: Board,
-    seed: int | None,
+    seed: int,
     count: int,
     jobs: int,
     *,
@@ -118,7 +131,7 @@ def make_request(
         minimal = board.side <= _MINIMAL_UP_TO and not (givens or needs_givens or fill is not None)
     request = Request(
         board,
-        _seed(seed),
+        seed,
         count,
         jobs,
         symmetry,

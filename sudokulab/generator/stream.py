@@ -16,7 +16,13 @@ _PATIENCE = 10  # budgets that failed attempts may spend in a row
 _LANES_FIRST, _LANES_MOST = 32, 2048  # attempts that are thinned together
 
 
-def stream(request: Request) -> Generator[Made, None, None]:
+def streams(requests: list[Request]) -> Generator[Made, None, None]:
+    """The puzzles of each request in turn."""
+    for request in requests:
+        yield from _stream(request)
+
+
+def _stream(request: Request) -> Generator[Made, None, None]:
     """The puzzles, each named for its seed and number. Too many failures raise RefusedError."""
     forget_formulas()
     number, wasted = 0, 0

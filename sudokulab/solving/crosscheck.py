@@ -93,25 +93,31 @@ def panel_of(backends: Specs) -> list[str | Backend]:
     return listed + ["reference"] * (len(listed) == 1)
 
 
-def judge(results: Sequence[Result]) -> tuple[Verdict, str]:
-    """Whether these results for one puzzle agree, and if not, why.
+def faults(results: Sequence[Result]) -> list[str]:
+    """For each result of one puzzle, why it must be wrong, or nothing.
 
     Every solution has passed the checker, so a backend is wrong exactly when the checker
     rejected its answer, or when it claims to have all solutions and lacks one that another found.
     """
+    finders = {grid: result.backend for result in reversed(results) for grid in result.solutions}
+
+    def fault(result: Result) -> str:
+        if result.stop == "rejected":
+            return f"{result.backend}: {result.message}"
+        if result.exhausted and len(claimed := set(result.solutions)) < len(finders):
+            other = next(finder for grid, finder in finders.items() if grid not in claimed)
+            return f"{result.backend} says {result}, but {other} found a solution that it missed."
+        return ""
+
+    return list(map(fault, results))
+
+
+def judge(results: Sequence[Result]) -> tuple[Verdict, str]:
+    """Whether these results for one puzzle agree, and if not, why."""
     if results[0].stop == "invalid":
         return "invalid", results[0].message
-    for result in results:
-        if result.stop == "rejected":
-            return "disagree", f"{result.backend}: {result.message}"
-    for result in results:
-        claimed = set(result.solutions)
-        for other in results if result.exhausted else ():
-            if not claimed.issuperset(other.solutions):
-                return "disagree", (
-                    f"{result.backend} says {result}, "
-                    f"but {other.backend} found a solution that it missed."
-                )
+    if fault := next(filter(None, faults(results)), ""):
+        return "disagree", fault
     if silent := [result for result in results if not result.finished]:
         return "unconfirmed", " ".join(f"{it.backend}: {it.message}" for it in silent)
     return "agree", ""

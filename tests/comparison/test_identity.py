@@ -136,15 +136,17 @@ def test_a_fingerprint_is_the_same_in_another_process_and_on_other_lines():
     assert printed == {f"{fingerprint_of(PROGRAM)}\n"}
 
 
-@pytest.mark.parametrize("statement", ["import mine.helpers", "from mine import helpers"])
+@pytest.mark.parametrize(
+    "statement", ["import own_package.helpers", "from own_package import helpers"]
+)
 def test_a_helper_that_is_imported_late_counts(tmp_path, monkeypatch, statement):
     monkeypatch.syspath_prepend(tmp_path)
-    (tmp_path / "mine").mkdir()
+    (tmp_path / "own_package").mkdir()
     found = set()
     for body in ("return 1", "return 22"):
-        (tmp_path / "mine" / "helpers.py").write_text(f"def helper(): {body}")
+        (tmp_path / "own_package" / "helpers.py").write_text(f"def helper(): {body}")
         found.add(fingerprint_of(f"def thing(): {statement}"))
-        del sys.modules["mine"], sys.modules["mine.helpers"]
+        del sys.modules["own_package"], sys.modules["own_package.helpers"]
     assert len(found - {"unknown"}) == 2
 
 

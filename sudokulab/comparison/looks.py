@@ -1,0 +1,75 @@
+"""What the plots of a comparison share: each backend's look, the axes, and the legend.
+
+A backend keeps its colour, marker and dashes in every plot and in the report's tables. Markers
+and dashes tell backends apart without colour.
+"""
+
+from collections.abc import Sequence
+from textwrap import fill
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from sudokulab.comparison.analysis import Analysis
+
+WIDE, NARROW = 8.0, 4.0  # inches: for a page, and for a phone
+FLOOR = 1e-6  # seconds; a logarithmic axis has no zero
+MARKERS = "os^DvPX<>*h"
+
+_DASHES = ["-", "--", "-.", ":"]
+
+
+def look(analysis: Analysis, label: str) -> dict[str, Any]:
+    """The arguments of `Axes.plot` for a backend's line."""
+    place = analysis.every_label.index(label)
+    return {
+        "color": analysis.colour(label),
+        "marker": MARKERS[place % len(MARKERS)],
+        "linestyle": _DASHES[place % len(_DASHES)],
+        "markerfacecolor": "white",
+        "linewidth": 1.4,
+    }
+
+
+def scale_costs(analysis: Analysis, axes: Axes, which: str) -> None:
+    """Make the x or y axis logarithmic. A counter may be 0, so its axis is linear up to 1."""
+    scale = axes.set_xscale if which == "x" else axes.set_yscale
+    if analysis.is_time:
+        scale("log")
+    else:
+        scale("symlog", linthresh=1, linscale=0.4)
+
+
+def label_costs(analysis: Analysis, axis: Axis) -> None:
+    """Tick an axis of costs, once its limits are set."""
+    low, high = axis.get_view_interval()
+    if high < 6 * low or (not analysis.is_time and high < 8):
+        axis.set_major_locator(MaxNLocator(4, integer=not analysis.is_time))
+    elif analysis.is_time:
+        axis.set_major_locator(LogLocator(subs=(1, 3) if high < 100 * low else (1,)))
+    else:
+        steps = (1, 3) if high < 100 * max(low, 1) else (1,)
+        ticks = [0, *(step * 10**power for power in range(15) for step in steps)]
+        axis.set_ticks([tick for tick in ticks if low <= tick <= high])
+    axis.set_major_formatter(FuncFormatter(lambda cost, _: analysis.show(cost)))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
+    """Below the plot, in as many columns as fit. The figure grows to make room."""
+    width, height = figure.get_size_inches()
+    letters = int(width * 11.5)
+    labels = [wrapped(label, letters - 8) for label in entries]
+    columns = max(min(letters // (max(map(len, labels), default=0) + 8), 4), 1)
+    lines = sum(label.count("\n") + 1 for label in labels)
+    figure.set_size_inches(width, height + 0.22 * -(-lines // columns))
+    handles: Sequence[Any] = list(entries.values())
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, handlelength=3)
+
+
+def wrapped(label: str, width: int) -> str:
+    """A long SPEC is broken after a comma."""
+    return fill(label.replace(",", ", "), width).replace(", ", ",")

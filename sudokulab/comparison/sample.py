@@ -1,0 +1,91 @@
+"""The runs that a ranking rests on, as a table of backends by instances.
+
+An instance is a puzzle under one shuffle. Backends are compared only on the instances that all of
+them have run, so every comparison is paired.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sudokulab.comparison.statistics import Floats
+from sudokulab.comparison.study import Row, Study
+from sudokulab.core.result import FINISHED, Result
+from sudokulab.solving.crosscheck import faults
+
+TIMES = {"wall": "wall time", "cpu": "CPU time", "solve": "solve time"}
+
+
+class Entry(NamedTuple):
+    """A row, the label that it is ranked under, and why its answer is wrong if it is."""
+
+    row: Row
+    label: str
+    fault: str
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether it answered the whole question within the limits, and nothing shows it wrong."""
+        return self.row["stop"] in FINISHED and not self.fault
+
+    def cost(self, by: str) -> float:
+        """Infinite if it is unsolved, and NaN if the backend does not report this measure."""
+        if not self.is_solved:
+            return np.inf
+        value = self.row[by] if by in TIMES else self.row["counters"].get(by)  # type: ignore[literal-required]
+        return np.nan if value is None else float(value)
+
+
+def entries_of(study: Study) -> list[Entry]:
+    """An entry for each row, in order. Each is checked against every other run of its puzzle."""
+    results = defaultdict(list)
+    for row in study.rows:
+        who = f"{study.backends[row['backend']]} (seed {row['seed']})"
+        grids = tuple((int(digest, 16),) for digest in row["solutions"])
+        results[row["puzzle"]].append(Result(None, who, row["stop"], grids, row["message"]))
+    found = {number: iter(faults(listed)) for number, listed in results.items()}
+    return [
+        Entry(row, study.backends[row["backend"]], next(found[row["puzzle"]])) for row in study.rows
+    ]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`costs` has a row for each label and a column for each instance. `puzzles` is by column."""
+
+    labels: list[str]
+    costs: Floats
+    puzzles: NDArray[np.int64]
+
+    @staticmethod
+    def of(entries: Sequence[Entry], labels: Sequence[str], by: str) -> "Sample":
+        """The instances that all have run. The labels without an entry are left out."""
+        present = {entry.label for entry in entries}
+        places = {label: n for n, label in enumerate(it for it in labels if it in present)}
+        instances: dict[tuple[int, int], dict[int, float]] = defaultdict(dict)
+        for entry in entries:
+            instances[entry.row["puzzle"], entry.row["seed"]][places[entry.label]] = entry.cost(by)
+        shared = sorted(key for key, costs in instances.items() if len(costs) == len(places))
+        costs = [[instances[key][place] for key in shared] for place in places.values()]
+        puzzles = np.array([puzzle for puzzle, _ in shared], np.int64)
+        return Sample(list(places), np.reshape(costs, (len(places), len(shared))), puzzles)
+
+    def finished_by_all(self) -> "Sample":
+        """What effort is compared on, since an unfinished run has spent only part of its own.
+
+        A backend with no finite cost at all is left out, or nothing would be left.
+        """
+        is_finite = np.isfinite(self.costs)
+        kept = np.flatnonzero(is_finite.any(axis=1))
+        shared = is_finite[kept].all(axis=0) & bool(len(kept))
+        labels = [self.labels[place] for place in kept]
+        return Sample(labels, self.costs[kept][:, shared], self.puzzles[shared])
+
+    def row(self, label: str) -> Floats:
+        """One backend's costs."""
+        costs: Floats = self.costs[self.labels.index(label)]
+        return costs

@@ -1,0 +1,114 @@
+"""Cost and the share solved against a property of the instances: the phase-transition figure."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from sudokulab.comparison import looks
+from sudokulab.comparison.analysis import Analysis
+from sudokulab.comparison.looks import FLOOR, WIDE
+from sudokulab.comparison.sample import Entry, Sample
+from sudokulab.comparison.statistics import quantile
+from sudokulab.comparison.study import fill_of
+from sudokulab.core.errors import UsageError, unknown
+from sudokulab.display.charts import blank_figure, style
+
+AXES = {"fill": "share of the cells that are given", "side": "side of the board"}
+
+_MOST_POINTS = 20  # Beyond this many different fills, they are put into bins.
+
+Points = dict[float, list[Entry]]
+
+
+@style()
+def against(analysis: Analysis, variable: str, width: float = WIDE) -> Figure:
+    """Median cost with a band between the quartiles, above the share solved.
+
+    Against `fill`, each size gets its own pair of panels, since the transition moves with size.
+    """
+    if variable not in AXES:
+        raise unknown("axis", variable, AXES)
+    if not analysis.entries:
+        raise UsageError("There is nothing to plot: no run is left.")
+    if variable == "side":
+        sweeps: dict[str, Points] = {"": {float(n): it for n, it in analysis.by_size.items()}}
+    else:
+        sweeps = {f"{n}x{n}": _by_fill(analysis, it) for n, it in analysis.by_size.items()}
+    figure, legend = blank_figure(width, min(1.15 * width, 5.2) * len(sweeps)), dict[str, Any]()
+    panels = figure.subplots(2 * len(sweeps), height_ratios=[2.6, 1] * len(sweeps))
+    for (title, points), costs, shares in zip(
+        sweeps.items(), panels[::2], panels[1::2], strict=True
+    ):
+        shares.sharex(costs)
+        legend |= _draw_shares(analysis, points, shares) | _draw_costs(analysis, points, costs)
+        costs.set_title(title, loc="left", fontsize=10)
+        costs.tick_params(labelbottom=False)
+        shares.set_xlabel(AXES[variable])
+        if variable == "fill":
+            shares.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        if variable == "side" or len(points) <= 1.5 * width:
+            shares.set_xticks(list(points))
+    looks.add_legend(figure, legend)
+    return figure
+
+
+def _by_fill(analysis: Analysis, entries: Sequence[Entry]) -> Points:
+    numbers = {entry.row["puzzle"] for entry in entries}
+    fills = {number: fill_of(analysis.study.puzzles[number]) for number in numbers}
+    if len(distinct := set(fills.values())) > _MOST_POINTS:
+        low, step = min(distinct), (max(distinct) - min(distinct)) / 11
+        fills = {number: low + step * round((fill - low) / step) for number, fill in fills.items()}
+    points = defaultdict(list)
+    for entry in entries:
+        points[fills[entry.row["puzzle"]]].append(entry)
+    return dict(sorted(points.items()))
+
+
+def _draw_costs(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any]:
+    """An unsolved run counts as the time limit here, so a line that reaches it means "at least"."""
+    samples = {x: analysis.sample(entries) for x, entries in points.items()}
+    for label in analysis.labels:
+        costs = {
+            x: it.row(label) for x, it in samples.items() if label in it.labels and it.costs.size
+        }
+        quartiles = np.array(
+            [[quantile(it, 25), np.median(it), quantile(it, 75)] for it in costs.values()]
+        )
+        if analysis.is_time:
+            quartiles = np.where(
+                np.isinf(quartiles), analysis.timeout, np.maximum(quartiles, FLOOR)
+            )
+        low, middle, high = quartiles.reshape(-1, 3).T
+        axes.fill_between(
+            list(costs), low, high, color=analysis.colour(label), alpha=0.15, linewidth=0
+        )
+        axes.plot(list(costs), middle, **looks.look(analysis, label))
+    lines = {}
+    if any(np.isinf(sample.costs).any() for sample in samples.values()):
+        lines["time limit"] = axes.axhline(analysis.timeout, color="black", linewidth=0.7)
+    looks.scale_costs(analysis, axes, "y")
+    axes.autoscale_view()
+    looks.label_costs(analysis, axes.yaxis)
+    axes.set_ylabel(f"{analysis.measure}: median, quartiles")
+    axes.grid()
+    return lines
+
+
+def _draw_shares(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any]:
+    samples = {x: Sample.of(entries, analysis.labels, "wall") for x, entries in points.items()}
+    lines = {}
+    for label in analysis.labels:
+        costs = {
+            x: it.row(label) for x, it in samples.items() if label in it.labels and it.costs.size
+        }
+        shares = [np.isfinite(it).mean() for it in costs.values()]
+        (lines[label],) = axes.plot(list(costs), shares, **looks.look(analysis, label))
+    axes.set(ylim=(-0.08, 1.08), yticks=[0, 0.5, 1], ylabel="solved")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid()
+    return lines
