@@ -134,8 +134,8 @@ class Backend(ABC):
 
         `masks` is a NumPy array with 81 candidate masks for each puzzle, digit d being bit d - 1.
         Yield often, each time the indices of some puzzles and a solution of each. Give every
-        solution up to `run.limit`, or else set the puzzle's `run.timed_out`. With several jobs
-        this runs in several threads at once.
+        solution up to `run.limit`, or else set the puzzle's `run.timed_out`: one that has neither
+        counts as exhausted. With several jobs this runs in several threads at once.
         """
         raise RefusedError(f"{self.name} takes no batches.")
 
@@ -210,4 +210,4 @@ class Backend(ABC):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A backend travels to a worker as its recipe, since no solver pickles."""
-        return Recipe.build, (self._recipe(),)
+        return Recipe.build, (self._recipe(),), {"_policy": self._policy}

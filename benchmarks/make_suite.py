@@ -1,9 +1,10 @@
-"""Write the built-in suite of `sudokulab compare`. It takes about ten minutes.
+"""Write the built-in suite of `sudokulab compare`. It takes about a quarter of an hour.
 
-No file is chosen by a backend that the default comparison ranks. The hardest 9x9 are those on which
-simd guesses most, averaged over shuffles, so that luck with one order of cells plays no part.
+Four files are just what a `generate` command gives. The hardest 9x9 must be hard for every family
+of solver alike, and under many shuffles, as a puzzle that trips one heuristic is easy for others.
 """
 
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -12,8 +13,6 @@ from random import Random
 import numpy as np
 
 import sudokulab as sl
-from sudokulab.backends import BatchRun
-from sudokulab.core.mask_arrays import masks_of_givens
 from sudokulab.core.shuffle import Shuffle
 
 FOLDER = Path(sl.__file__).parent / "comparison" / "suite"
@@ -24,6 +23,11 @@ COMMANDS = {
     "16x16-phase-transition.txt": "--size 16 --fill 0.4 --seed 4",
     "25x25-phase-transition.txt": "--size 25 --fill 0.45 --seed 5",
 }
+ROUNDS = [  # backends, shuffles, and how many puzzles stay
+    (["simd"], 2, 30_000),
+    (["dlx", "pysat"], 2, 400),
+    (["dlx", "backtracking", "pysat:warm=false,reduce=true", "cpsat"], 12, COUNT),
+]
 
 
 def generate(options):
@@ -31,24 +35,22 @@ def generate(options):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
-def guesses(givens, shuffles, random):
-    """For each row of givens, simd's guesses to prove it unique, summed over shuffles."""
-    total = np.zeros(len(givens), np.int64)
-    for _ in range(shuffles):
-        shuffle = Shuffle.drawn(sl.Board.classic(9), random)
-        masks = masks_of_givens(np.array(shuffle.digits, np.uint8)[givens[:, shuffle.cells]])
-        list(sl.backends.create("simd").batch_solutions(masks, run := BatchRun(2, None, None)))
-        total += run.counters["guesses"]
-    return total
+def effort(puzzles, spec, shuffles):
+    """For each puzzle, the logarithm of its mean guesses or conflicts over shuffles."""
+    total = np.zeros(len(puzzles))
+    for seed in range(shuffles):
+        shuffle = Shuffle.drawn(sl.Board.classic(9), Random(f"{spec} {seed}"))
+        results = sl.solve_many(map(shuffle.apply, puzzles), spec)
+        total += [it.counters.get("conflicts") or it.counters.get("guesses", 0) for it in results]
+    return np.log1p(total / shuffles)
 
 
-def hardest(lines):
-    digits = "".join(lines).replace(".", "0").encode()
-    givens, random = np.frombuffer(digits, np.uint8).reshape(-1, 81) - ord("0"), Random(1)
-    kept = np.arange(len(lines))
-    for shuffles, count in [(4, 5000), (200, COUNT)]:
-        kept = kept[np.argsort(-guesses(givens[kept], shuffles, random), kind="stable")[:count]]
-    return [lines[index] for index in kept]
+def hardest(puzzles):
+    """Each round keeps those with the highest geometric mean of the solvers' efforts."""
+    for specs, shuffles, count in ROUNDS:
+        scores = sum(effort(puzzles, spec, shuffles) for spec in specs)
+        puzzles = [puzzles[index] for index in np.argsort(-scores, kind="stable")[:count]]
+    return puzzles
 
 
 def write(name, comment, text):
@@ -60,8 +62,9 @@ if __name__ == "__main__":
         options += f" --count {COUNT}"
         write(name, f"sudokulab generate {options}", generate(options))
     options = "--seed 2 --count 1000000"
+    million = list(sl.read(io.StringIO(generate(options))))
     write(
         "9x9-hardest-of-a-million.txt",
         f"benchmarks/make_suite.py chose these from: sudokulab generate {options}",
-        "".join(f"{line}\n" for line in hardest(generate(options).split())),
+        "".join(sl.write(puzzle, "line") + "\n" for puzzle in hardest(million)),
     )

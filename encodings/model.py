@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from sudokulab.core.board import Cells, Grid
 from sudokulab.core.clock import in_time
-from sudokulab.core.errors import UsageError
+from sudokulab.core.errors import UsageError, describe
 from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle, require_puzzle
 from sudokulab.core.rule import LOWERINGS, Rule, is_ours
@@ -103,36 +103,49 @@ def register(kind: type[Rule]) -> Callable[[F], F]:
 
 def _primitives(rule: Rule, cells: Cells, side: int) -> Iterator[Primitive]:
     kind = rule._lowered_as()
-    made = LOWERINGS[kind](rule, cells, side) if kind else [listed(rule, cells)]
-    if kind and not is_ours(kind):
+    if kind is None or is_ours(kind):
+        made = LOWERINGS[kind](rule, cells, side) if kind else [listed(rule, cells)]
+    else:
         try:
+            made = LOWERINGS[kind](rule, cells, side)
             made = [_checked(it, cells) for it in (made if isinstance(made, Iterable) else [made])]
-        except (TypeError, ValueError) as error:
-            raise UsageError(f"The lowering of {rule} is at fault: {error}.") from error
+        except Exception as error:
+            cause = describe(error).removesuffix(".")
+            raise UsageError(f"The lowering of {rule} is at fault: {cause}.") from error
     return (replace(primitive, rule=rule) for primitive in made)
 
 
 def _checked(primitive: object, own: Cells) -> Primitive:
     """A user's primitive with plain values in it, if the encodings would all read it alike."""
     if not isinstance(primitive, Distinct | OneOfSets | Linear | Table | Automaton):
-        raise TypeError(f"it gave {primitive!r}, which is no primitive")
+        raise UsageError(f"it gave {primitive!r}, which is no primitive")
     name, cells = type(primitive).__name__, tuple(primitive.cells)
     if not cells or not set(own).issuperset(cells):
-        raise ValueError(f"its {name} must be on some of the numbers in `cells`, not on {cells}")
+        raise UsageError(f"its {name} must be on some of the numbers in `cells`, not on {cells}")
     if isinstance(primitive, Distinct | OneOfSets) and len(set(cells)) < len(cells):
-        raise ValueError(f"its {name} has a cell twice")
-    primitive = replace(primitive, cells=_plain(cells))
+        raise UsageError(f"its {name} has a cell twice")
+    return _checked_arguments(replace(primitive, cells=_plain(cells)))
+
+
+def _checked_arguments(primitive: Primitive) -> Primitive:
+    cells = primitive.cells
     match primitive:
         case Table() if len(cells) != 2:
-            raise ValueError(f"a Table is on two cells, not {len(cells)}; an Automaton takes more")
+            raise UsageError(f"a Table is on two cells, not {len(cells)}; an Automaton takes more")
+        case Table(_, fits) if not callable(fits):
+            raise UsageError("a Table takes a function of two digits, as in lambda a, b: a < b")
+        case Automaton(_, start, step, accepts):
+            if not (callable(step) and callable(accepts)):
+                raise UsageError("`step` and `accepts` of its Automaton must be functions")
+            hash((start, step(start, 0, 1)))  # States are keys, so a list would fail much later.
         case Linear(_, weights, total):
             if len(weights := _plain(weights)) != len(cells):
-                raise ValueError(f"its Linear has {len(weights)} weights for {len(cells)} cells")
+                raise UsageError(f"its Linear has {len(weights)} weights for {len(cells)} cells")
             return Linear(primitive.cells, weights, operator.index(total))
         case OneOfSets(_, sets):
             sets = list(dict.fromkeys(frozenset(_plain(digits)) for digits in sets))
             if any(len(digits) != len(cells) for digits in sets):
-                raise ValueError(f"each set of its OneOfSets needs {len(cells)} different digits")
+                raise UsageError(f"each set of its OneOfSets needs {len(cells)} different digits")
             return OneOfSets(primitive.cells, sets)
     return primitive
 

@@ -104,3 +104,10 @@ EXAMPLES = [
     own(r.RegionSum("r1c3 r1c4 r2c4 r2c3"), "3123", "1232 3124"),  # Each pass counts on its own.
     on("r1c3 r1c4 r2c4 r2c3", "1234 4141", "3123 1232", r.RegionSum("r1c3 r1c4 r2c4 r2c3 r1c3")),
 ]
+
+
+def first_example(kind):
+    """The rule of the first example of this kind with digits that hold and that fail."""
+    found = [it.rules[0] for it in EXAMPLES if type(it.rules[0]) is kind and it.hold and it.fail]
+    assert found, f"Add examples of {kind.__name__} to tests/rule_examples.py."
+    return found[0]

@@ -144,7 +144,7 @@ class Analysis:
         sizes = Counter(name for name, _ in groups)
         rankings = (
             self._ranking(name if sizes[name] == 1 else f"{name}, {side}x{side}", entries)
-            for (name, side), entries in groups.items()
+            for (name, side), entries in sorted(groups.items(), key=lambda group: group[0][1])
         )
         return list(filter(None, rankings))
 

@@ -4,6 +4,7 @@ A Dask task only supervises. The solver runs in a worker process of ours on that
 hold, and neither an abort nor a solver that keeps the GIL can harm the Dask worker.
 """
 
+import pickle
 import threading
 import time
 import uuid
@@ -18,6 +19,7 @@ from sudokulab.comparison.bench import Bench, Job, row_of
 from sudokulab.comparison.study import Row, versions
 from sudokulab.core.errors import SudokulabError, UsageError, describe
 from sudokulab.core.result import Result
+from sudokulab.solving.workers.transport import dump_request
 
 _CONNECT_SECONDS = 10
 _IDLE_SECONDS = 3.0  # before a host ends the processes of a command that has gone quiet
@@ -57,7 +59,7 @@ def _rows(client: Any, waiting: Iterator[Job], expected: dict[str, str]) -> Iter
     while True:
         room = 4 * max(sum(client.nthreads().values()), 2) - len(running)
         for job in islice(waiting, max(room, 0)):
-            running[client.submit(_run, job, token, expected, pure=False)] = job
+            running[client.submit(_run, dump_request(job), token, expected, pure=False)] = job
         if not running:
             break
         for future in wait(list(running), return_when="FIRST_COMPLETED").done:
@@ -76,7 +78,7 @@ _lock = threading.Lock()
 _benches: dict[str, tuple[Bench, list[int]]] = {}  # with the jobs started, and those still running
 
 
-def _run(job: Job, token: str, expected: dict[str, str]) -> Row:
+def _run(pickled: bytes, token: str, expected: dict[str, str]) -> Row:
     from distributed import get_worker
 
     here = {name: version for name, version in versions().items() if name != "python"}
@@ -85,7 +87,7 @@ def _run(job: Job, token: str, expected: dict[str, str]) -> Row:
             f"{get_worker().address} has other versions than we do: {', '.join(differing)}."
         )
     with _bench(token) as bench:
-        row = bench.run(job)
+        row = bench.run(pickle.loads(pickled))
     return {
         **row,
         "host": f"{row['host']} ({get_worker().name})",

@@ -53,11 +53,11 @@ def overview(analysis: Analysis) -> Table:
         return analysis.show(score.mean) + share
 
     def advice(ranking: Ranking) -> str:
-        able = [it for it, score in ranking.scores.items() if score.solved and it != VIRTUAL_BEST]
-        contenders = [it for it in ranking.contenders if it in able]
-        if len(contenders) == len(able) > 1 or (len(ranking.contenders) > 1 and len(able) == 1):
-            return "cannot tell"
-        return " or ".join(contenders) if contenders and len(ranking.scores) > 1 else "-"
+        backends = [label for label in ranking.scores if label != VIRTUAL_BEST]
+        if len(backends) == 1 or not ranking.contenders:
+            return "-"
+        is_open = len(ranking.contenders) == len(backends)
+        return "cannot tell" if is_open else " or ".join(ranking.contenders)
 
     rows = [
         [it.name, *(cell(it, label) for label in labels), advice(it)] for it in analysis.of_files

@@ -19,7 +19,7 @@ from typing import Any, Literal
 
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
-from sudokulab.core.rule import LOWERINGS, AllDifferent, Position, Rule, users_lowerings
+from sudokulab.core.rule import AllDifferent, Position, Rule
 from sudokulab.core.shown import Pictured
 
 MAX_SIDE = 400
@@ -233,10 +233,6 @@ class Board(Pictured):
     def __reduce__(self) -> tuple[Any, ...]:
         if self.is_classic:
             return _classic, (self.side, self.box)
-        if lowerings := users_lowerings(self.rules):  # A worker has not seen them registered.
-            import cloudpickle
-
-            return _with_lowerings, (self.side, self.box, self.rules, cloudpickle.dumps(lowerings))
         return Board, (self.side, self.box, self.rules)
 
 
@@ -257,13 +253,6 @@ def require_units_only(board: Board, who: str) -> None:
     if not board._has_only_units:
         rule = next(it for it in board.rules if not all(map(board._is_unit, it._parts(board))))
         raise RefusedError(f"{who} cannot express the rule {rule}.")
-
-
-def _with_lowerings(side: int, box: Box, rules: tuple[Rule, ...], pickled: bytes) -> Board:
-    import pickle
-
-    LOWERINGS.update(pickle.loads(pickled))
-    return Board(side, box, rules)
 
 
 def _check_side(side: int) -> None:

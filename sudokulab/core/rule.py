@@ -74,7 +74,7 @@ class Rule(ABC):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", at(self.cells))
-        if not self.cells and 0 not in self._sizes:
+        if not (self.cells or 0 in self._sizes or self._is_built_in):
             raise InputError(f"{self} needs cells, whose digits its `holds` is given.")
         if len(self.cells) not in self._sizes:
             raise InputError(f"{self} cannot have {len(self.cells)} cells.")

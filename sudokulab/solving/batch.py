@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import Event
 from time import perf_counter, thread_time
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from sudokulab.backends import Backend, BatchRun
 from sudokulab.core.array_checker import are_repeats, are_solutions
 from sudokulab.core.checker import check
+from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.mask_arrays import Grids, masks_of, masks_of_givens
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result, Stop, Times, status_of
@@ -28,6 +29,9 @@ from sudokulab.solving.limits import Limits
 from sudokulab.solving.results import Results
 
 _STOPS: tuple[Stop, ...] = get_args(Stop)
+_EXHAUSTED, _LIMIT, _TIMEOUT, _REJECTED = map(
+    _STOPS.index, ["exhausted", "limit", "timeout", "rejected"]
+)
 _STATUSES = np.array([status_of(stop, count) for stop in _STOPS for count in range(3)], object)
 
 _SMALLEST = 32  # puzzles in a batch: as many as the widest vector has lanes
@@ -52,17 +56,16 @@ class Batch(Results):
         """Search, and check every solution."""
         wall, cpu, size = perf_counter(), thread_time(), len(self.givens)
         self.run = BatchRun(self.limits.solutions, self.limits.seconds, np.zeros(size, np.bool_))
-        self.stops = np.full(size, _STOPS.index("exhausted"))
         try:
             owners = self._keep(self._search(cancelled))
+            solving = perf_counter() - wall
+            self.stops = np.where(self.run.timed_out, _TIMEOUT, _EXHAUSTED)
+            self.stops[self.counts >= self._limit] = _LIMIT
+            self.stops[self._wrongly_answered(owners)] = _REJECTED
         except Exception as error:
-            owners, (stop, self.failure) = self._keep([]), stop_for(error)
-            self.stops[:] = _STOPS.index(stop)
-        solving = perf_counter() - wall
-        if not self.failure:
-            self.stops[self.run.timed_out] = _STOPS.index("timeout")
-            self.stops[self.counts >= min(self.limits.solutions, 1 << 62)] = _STOPS.index("limit")
-            self.stops[self._wrongly_answered(owners)] = _STOPS.index("rejected")
+            self._keep([])
+            (stop, self.failure), solving = stop_for(error), perf_counter() - wall
+            self.stops, self.run.counters = np.full(size, _STOPS.index(stop)), {}
         spent = solving, perf_counter() - wall, thread_time() - cpu
         self.times = Times(0, 0, *(seconds / size for seconds in spent))
         return self
@@ -91,7 +94,9 @@ class Batch(Results):
         return +tally
 
     def remarkable(self) -> Iterator[Result]:
-        return map(self._result, np.flatnonzero(~self._answered | self.run.timed_out).tolist())
+        return map(
+            self._result, np.flatnonzero(~self._answered | (self.stops == _TIMEOUT)).tolist()
+        )
 
     def lines(self) -> str:
         if any(puzzle.alphabet for puzzle in self._objects):
@@ -105,6 +110,10 @@ class Batch(Results):
         return "".join(f"{line if answered else status}\n" for line, answered, status in rows)
 
     @property
+    def _limit(self) -> int:
+        return min(self.limits.solutions, 1 << 62)
+
+    @property
     def _objects(self) -> Sequence[Puzzle]:
         """The puzzles, unless they came as bare givens."""
         return () if isinstance(self.puzzles, Block) else self.puzzles
@@ -115,26 +124,35 @@ class Batch(Results):
 
     @cached_property
     def _answered(self) -> NDArray[np.bool_]:
-        return np.asarray((self.counts > 0) & (self.stops != _STOPS.index("rejected")))
+        return np.asarray((self.counts > 0) & (self.stops != _REJECTED))
 
     def _search(self, cancelled: Event) -> list[tuple[NDArray[np.int64], Grids]]:
         masks = masks_of(self._objects) if self._objects else masks_of_givens(self.givens)
-        found = []
-        for owners, grids in self.backend.batch_solutions(masks, self.run):
-            found.append((np.asarray(owners, np.int64), np.asarray(grids, np.uint8)))
-            if cancelled.is_set():
-                raise InterruptedError
+        found, run, size = [], self.run, len(masks)
+        try:
+            for owners, grids in self.backend.batch_solutions(masks, run):
+                if len(owners) and np.asarray(owners).dtype.kind not in "iu":
+                    raise TypeError("a batch method yields the indices of puzzles, as integers")
+                found.append((np.array(owners, np.int64), _as_grids(grids)))
+                if cancelled.is_set():
+                    raise OutOfTimeError
+        except OutOfTimeError:
+            run.timed_out = np.ones(size)
+        run.timed_out = np.asarray(run.timed_out, np.bool_)
+        if any(np.shape(it) != (size,) for it in [run.timed_out, *run.counters.values()]):
+            raise ValueError("timed_out and each counter need an item for each puzzle")
         return found
 
     def _keep(self, found: list[tuple[NDArray[np.int64], Grids]]) -> NDArray[np.int64]:
         """Order the solutions by puzzle, and return the puzzle of each."""
         owners = np.concatenate([np.zeros(0, np.int64), *(owners for owners, _ in found)])
-        grids = np.concatenate([self.givens[:0], *(grids.reshape(-1, 81) for _, grids in found)])
+        grids = np.concatenate([self.givens[:0], *(grids for _, grids in found)])
         self.counts = np.bincount(owners, minlength=len(self.givens))
         if len(owners) != len(grids) or len(self.counts) > len(self.givens):
             raise ValueError("each grid needs the index of a puzzle of the batch")
         order = np.argsort(owners, kind="stable")
         self.grids, self.starts = grids[order], np.cumsum(self.counts) - self.counts
+        self.counts = np.minimum(self.counts, self._limit)
         return owners[order]
 
     def _wrongly_answered(self, owners: NDArray[np.int64]) -> list[int]:
@@ -167,6 +185,11 @@ class Batch(Results):
     @cached_property
     def _spec(self) -> str:
         return self.backend.spec
+
+
+def _as_grids(grids: Any) -> Grids:
+    """A copy as bytes, in which a number that is no digit stays one that the checker rejects."""
+    return np.asarray(np.clip(grids, 0, 10).astype(np.uint8).reshape(-1, 81))
 
 
 def spans(count: int, limits: Limits, jobs: int) -> Iterator[slice]:

@@ -15,6 +15,7 @@ from sudokulab.core.clock import Deadline
 from sudokulab.core.errors import InputError, RefusedError, WrongAnswerError, describe
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result, Stop, Times
+from sudokulab.core.rule import users_lowerings
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.workers import usage
 
@@ -65,6 +66,8 @@ class Search:
             )
         except Exception as error:
             stop, message = stop_for(error)
+            if stop == "rejected" and users_lowerings(puzzle.board.rules):
+                message += " Does your lowering allow more than the rule's `holds`?"
             found.clear()
             self.backend.close()  # What it keeps between puzzles may be broken.
         run.begin("other")

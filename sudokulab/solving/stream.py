@@ -24,7 +24,7 @@ _GATHERED = 4096  # single puzzles that are put into batches at a time
 
 def as_asked(items: Items, backend: Backend, limits: Limits, jobs: int, read_ahead: bool) -> Stream:
     """The plain policy: every puzzle goes to this backend."""
-    if type(backend).batch_solutions is Backend.batch_solutions:
+    if not _offers_batches(backend):
         return one_by_one(items, backend, limits, jobs)
     return in_batches(items, backend, backend, limits, jobs, read_ahead)
 
@@ -70,6 +70,13 @@ def in_batches(
 def is_classic(item: Entry | Block) -> bool:
     """Whether it is a single puzzle that can join a batch."""
     return isinstance(item, Puzzle) and item.board._is_classic_9x9 and not item.prose
+
+
+def _offers_batches(backend: Backend) -> bool:
+    """Not if a subclass has since redefined `solutions`, or if it needs a worker to keep time."""
+    methods = ("solutions", "batch_solutions")
+    latest = next(kind for kind in type(backend).__mro__ if any(it in vars(kind) for it in methods))
+    return "batch_solutions" in vars(latest) and backend.interruptible
 
 
 def _is_ready(backend: Backend) -> bool:

@@ -207,6 +207,9 @@ def test_any_backend_may_offer_a_batch_method():
     [
         (lambda: 1 / 0, "crash"),
         (lambda: ([5], [digits(EASY_SOLUTION)]), "crash"),
+        (lambda: ([True], [digits(EASY_SOLUTION)]), "crash"),
+        (lambda: ([0], [[digit + 256 for digit in digits(EASY_SOLUTION)]]), "rejected"),
+        (lambda: sl.backends.Run(timeout=-1).check_time(), "timeout"),
         (lambda: ([0, 0], [digits(EASY_SOLUTION)]), "crash"),
         (lambda: ([0], [digits(EASY_SOLUTION)[::-1]]), "rejected"),
     ],
@@ -214,3 +217,21 @@ def test_any_backend_may_offer_a_batch_method():
 def test_a_batch_method_that_goes_wrong_costs_its_batch_alone(answer, stop):
     kind = type("Wrong", (Reference,), {"batch_solutions": lambda *_: iter([answer()])})
     assert [it.stop for it in sl.solve_many([EASY, SMALL], kind())] == [stop, "exhausted"]
+
+
+def test_a_batch_methods_report_is_taken_as_meant():
+    class Loose(Reference):
+        def batch_solutions(self, masks, run):
+            run.timed_out = [0, 0, 1]
+            yield [0, 1, 1], [digits(EASY_SOLUTION), *sl.solve(TWO_SOLUTIONS).solutions]
+
+    results = list(sl.solve_many([EASY, TWO_SOLUTIONS, EASY], Loose(), limit=1))
+    assert [(it.status, it.count) for it in results] == [("solved", 1)] * 2 + [("timeout", 0)]
+
+
+def test_a_subclass_that_redefines_solutions_does_not_inherit_the_batch_method():
+    class Mine(Batching):
+        def solutions(self, puzzle, run):
+            raise sl.RefusedError("Mine ran.")
+
+    assert sl.solve(EASY, Mine()).message == "Mine ran."

@@ -89,6 +89,10 @@ def test_each_primitive_means_what_it_says(holds, lowering, spec):
         (lambda it: [model.Distinct(it * 2)], "has a cell twice"),
         (lambda it: [model.Linear(it, [1, 1], 3)], "2 weights for 3 cells"),
         (lambda it: [model.Linear(it, [1, 1, 0.5], 3)], "integer"),
+        (lambda it: [model.Table(it[:2], [(1, 2)])], "a function of two digits"),
+        (lambda it: [model.Automaton(it, 0, max, {2})], "must be functions"),
+        (lambda it: [model.Automaton(it, (), lambda s, _, d: [d], bool)], "unhashable"),
+        (lambda it: it.total, "AttributeError"),
         (lambda it: [model.Table(it, max)], "on two cells, not 3"),
         (lambda it: [model.OneOfSets(it, [{1, 2, 3, 4}])], "needs 3 different digits"),
     ],
@@ -112,6 +116,7 @@ def test_a_crosscheck_catches_a_lowering_that_says_something_else():
         )
         checked = sl.crosscheck(sl.Puzzle(EMPTY.board).with_rules(rule), ["pysat"], limit=300)
         assert checked.verdict == "disagree"
+        assert ("your lowering" in checked.message) == (total == 5)
 
 
 @dataclass(frozen=True)
@@ -177,19 +182,23 @@ def test_a_changed_lowering_is_not_resumed(tmp_path, monkeypatch):
         sl.compare([puzzle], "pysat", out=tmp_path)
 
 
-def test_a_rule_and_its_lowering_from_a_script_reach_a_worker():
+def test_a_rule_from_a_script_reaches_a_worker_and_comes_back_unchanged():
     done = python(f"""
-import sudokulab as sl
+import copy, sudokulab as sl
 from sudokulab.encodings import model
 class Mine(sl.rules.Rule):
-    def holds(self, values): return sum(values) == 60
+    def holds(self, values): return sum(values) == TOTAL
 @model.register(Mine)
 def _(rule, cells, side):
-    assert isinstance(rule, Mine)
-    yield model.Linear(cells, [1] * len(cells), 60)
-print(sl.solve(sl.parse("." * 81).with_rules(Mine("{LONG}")), "pysat:solver=kissat404").status)
+    assert isinstance(rule, Mine) and puzzle.board.side == side
+    yield model.Linear(cells, [1] * len(cells), TOTAL)
+puzzle, TOTAL = sl.parse("." * 81).with_rules(Mine("{LONG}")), 2
+copy.deepcopy(puzzle)
+print(*sl.solve_many([puzzle], "pysat:solver=kissat404", jobs=2))
+TOTAL = 60
+print(sl.solve(puzzle).status, sl.solve(puzzle, "pysat:solver=kissat404").status)
 """)
-    assert done.stdout == "multiple\n", done.stderr
+    assert done.stdout == "unsolvable\nmultiple multiple\n", done.stderr
 
 
 @pytest.mark.parametrize("prunes", [False, True])

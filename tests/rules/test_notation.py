@@ -8,28 +8,32 @@ import pytest
 import sudokulab as sl
 from sudokulab import rules
 from sudokulab.core.notation import USERS_OWN
+from sudokulab.encodings import lowering  # noqa: F401  It registers the lowerings.
 
 from helpers import SMALL
-from rule_examples import EXAMPLES
+from rule_examples import first_example
 
 NINE = sl.Puzzle(sl.Board.classic(9))
 MANUAL = (Path(__file__).parents[2] / "docs" / "variants.md").read_text()
-FIRST = {type(it.rules[0]): it.rules[0] for it in reversed(EXAMPLES)}
-FIRST[rules.Sum] = rules.Sum("r1c3 r2c2 r3c1", 12)
 
 pytestmark = pytest.mark.parametrize("kind", rules.BUILT_IN.values(), ids=rules.BUILT_IN)
 
 
 def test_it_has_a_notation_and_a_row_in_the_manual(kind):
-    assert kind._notation is not USERS_OWN
-    (row,) = (
-        line for line in MANUAL.splitlines() if line[:1] == "|" and f"`{kind.__name__}(" in line
-    )
+    assert kind._notation is not USERS_OWN, "Declare its _notation."
+    row = "".join(it for it in MANUAL.splitlines() if it[:1] == "|" and f"`{kind.__name__}(" in it)
+    assert row, "Give it a row in docs/variants.md."
     assert all(f"`{it.name}`" in row for it in kind._notation.keys if it.shape != "negative")
 
 
+def test_it_has_a_lowering_unless_it_is_on_one_cell(kind):
+    for part in first_example(kind)._parts(NINE.board):
+        assert len(part.cells) == 1 or part._lowered_as(), "Add one to encodings/lowering.py."
+
+
 def test_it_goes_to_fpuzzles_and_back_under_its_key(kind):
-    puzzle = NINE.with_rules(FIRST[kind])
+    diagonal = rules.Sum("r1c3 r2c2 r3c1", 12)  # f-puzzles has no other kind of sum.
+    puzzle = NINE.with_rules(diagonal if kind is rules.Sum else first_example(kind))
     if not (keys := kind._notation.keys):
         with pytest.raises(sl.RefusedError, match="no way to say"):
             sl.write(puzzle, "fpuzzles")
@@ -40,14 +44,14 @@ def test_it_goes_to_fpuzzles_and_back_under_its_key(kind):
 
 
 def test_it_is_drawn_if_it_has_a_style(kind):
-    is_drawn = sl.write(NINE.with_rules(FIRST[kind]), "svg") != sl.write(NINE, "svg")
+    is_drawn = sl.write(NINE.with_rules(first_example(kind)), "svg") != sl.write(NINE, "svg")
     assert is_drawn == (kind._notation.style is not None)
 
 
 def test_a_title_that_names_it_is_obeyed_or_refused(kind):
     for words in kind._notation.words:
         text = f"{words.title()} puzzle\n{SMALL}"
-        if FIRST[kind].cells:
+        if first_example(kind).cells:
             with pytest.raises(sl.InputError, match="cannot be taken from a line of text"):
                 sl.parse(text)
         else:

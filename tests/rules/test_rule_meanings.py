@@ -16,7 +16,7 @@ from sudokulab.core.shuffle import Shuffle
 from sudokulab.encodings import cnf, cpsat
 
 from helpers import SMALL, all_4x4_grids, digits
-from rule_examples import EXAMPLES
+from rule_examples import EXAMPLES, first_example
 
 EMPTY = sl.Puzzle(sl.Board.classic(4))
 LAYOUT = "aaab cabb ccdb cddd"
@@ -58,8 +58,7 @@ def test_the_literal_examples(example, judge):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_rule_has_examples_that_hold_and_that_fail(name):
-    own = [example for example in EXAMPLES if type(example.rules[0]).__name__ == name]
-    assert any(example.hold and example.fail for example in own)
+    assert type(first_example(BUILT_IN[name])).__name__ == name
 
 
 @pytest.mark.parametrize(
@@ -146,7 +145,7 @@ class AtMostFive:
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_subclass_with_its_own_definition_inherits_nothing_that_depends_on_the_old(name):
-    parent = next(it.rules[0] for it in EXAMPLES if type(it.rules[0]).__name__ == name)
+    parent = first_example(BUILT_IN[name])
     arguments = [1 if type(it) is int else it for it in list(vars(parent).values())[1:]]
     rule = type("Mine", (AtMostFive, type(parent)), {})("r1c1 r2c3 r3c2", *arguments)
     expected = {grid for grid in all_4x4_grids() if grid[0] + grid[6] + grid[9] <= 5}
@@ -285,3 +284,9 @@ def test_only_a_whole_diagonal_is_written_as_a_little_killer(cells, clue):
     else:
         with pytest.raises(sl.RefusedError, match="not a whole diagonal"):
             sl.write(puzzle, "fpuzzles")
+
+
+def test_whispers_without_a_difference_get_half_the_side():
+    for value in (None, "", 0):
+        data = fpuzzle(6, whispers=[{"lines": [["R1C1", "R1C2"]], "value": value}])
+        assert sl.parse(data).board.extra_rules == (rules.Whispers("r1c1 r1c2", 3),)

@@ -181,7 +181,7 @@ def test_fpuzzles_in_and_out():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (fpuzzle(nabner=[{"lines": []}]), "'nabner' is not known"),
+        (fpuzzle(nosuchrule=[{"lines": []}]), "'nosuchrule' is not known"),
         (fpuzzle(negative=["fog"]), "In negative: The key 'fog'"),
         (fpuzzle(odd=[{"cell": "R1C1", "unless": 3}]), "In odd 1: The key 'unless'"),
         (

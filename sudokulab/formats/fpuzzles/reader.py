@@ -115,8 +115,10 @@ def _rules(name: str, value: Any, board: Board) -> Iterator[Rule]:
 
 def _values(key: Key, item: Item, side: int) -> list[int]:
     """The rule's `value`, or nothing."""
+    if key.default and (key.value == "none" or not item.get("value")):
+        return [key.default(side)]
     if key.value == "none" or item.get("value") in (None, ""):
-        return [key.default(side)] if key.default else []
+        return []
     if key.symbols:
         return [{symbol: number for number, symbol in key.symbols.items()}[item["value"].upper()]]
     return [number_of(item["value"])]

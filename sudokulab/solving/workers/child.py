@@ -5,9 +5,8 @@ import os
 import pickle
 from typing import Any
 
-import cloudpickle
-
 from sudokulab.core.errors import describe
+from sudokulab.solving.workers.transport import dump_reply
 
 
 def main() -> None:
@@ -17,7 +16,7 @@ def main() -> None:
     os.dup2(2, 1)
 
     def send(kind: str, content: Any) -> None:
-        replies.write(cloudpickle.dumps((kind, content)))
+        replies.write(dump_reply((kind, content)))
         replies.flush()
 
     try:

@@ -20,9 +20,8 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import IO, Any, Protocol
 
-import cloudpickle
-
 from sudokulab.core.errors import SudokulabError, describe, describe_exit
+from sudokulab.solving.workers.transport import dump_request
 
 _POLL = 0.02  # seconds between two looks at a busy worker
 _START_UP = 300.0  # seconds for imports and compilation
@@ -87,7 +86,7 @@ class Worker:
                 return
         self.stop()
         try:
-            payload = cloudpickle.dumps(self._service)
+            payload = dump_request(self._service)
         except Exception as error:
             raise WorkerError(f"This cannot be sent to a worker: {describe(error)}") from error
         with self._lock:
@@ -103,7 +102,7 @@ class Worker:
     ) -> Any:
         """The service's answer, within `timeout` seconds and `memory` resident bytes."""
         self.start()
-        return self._exchange(cloudpickle.dumps(request), on_report, timeout, memory)
+        return self._exchange(dump_request(request), on_report, timeout, memory)
 
     def stop(self) -> None:
         """Kill the process, if there is one."""

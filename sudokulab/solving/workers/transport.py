@@ -1,0 +1,58 @@
+"""Pickling between a parent and its workers, for rules that the user defined.
+
+A worker has not seen the user's lowerings registered, so they go along with each board. On the way
+back a rule's class is sent as a reference. Sent by value, it would overwrite the parent's own class
+with a copy whose global variables are frozen.
+"""
+
+import io
+from typing import Any
+
+import cloudpickle
+
+from sudokulab.core.board import Board
+from sudokulab.core.rule import LOWERINGS, users_lowerings
+
+_sent: dict[int, type] = {}  # by id, in the parent
+_received: dict[type, int] = {}  # in the worker
+
+
+def dump_request(request: object) -> bytes:
+    """What `pickle.load` reads in the worker."""
+    _RequestPickler(data := io.BytesIO()).dump(request)
+    return data.getvalue()
+
+
+def dump_reply(reply: object) -> bytes:
+    """What `pickle.load` reads in the parent."""
+    _ReplyPickler(data := io.BytesIO()).dump(reply)
+    return data.getvalue()
+
+
+class _RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is not Board or value.is_classic:
+            return super().reducer_override(value)
+        kinds = {
+            id(type(it._unmoved)): type(it._unmoved) for it in value.rules if not it._is_built_in
+        }
+        _sent.update(kinds)
+        state = kinds, users_lowerings(value.rules)
+        return Board, (value.side, value.box, value.rules), state, None, None, _receive
+
+
+class _ReplyPickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type) and value in _received:
+            return _sent_class, (_received[value],)
+        return super().reducer_override(value)
+
+
+def _receive(board: Board, state: Any) -> None:
+    kinds, lowerings = state
+    _received.update({kind: key for key, kind in kinds.items()})
+    LOWERINGS.update(lowerings)
+
+
+def _sent_class(key: int) -> type:
+    return _sent[key]
