@@ -96,9 +96,9 @@ class CpSat(Backend):
             for key in changed
             if key in self.options and changed[key] == self.options[key].default
         ]
-        by = {"sudokulab, on hard 9x9": ours, "the user": [it for it in changed if it not in ours]}
-        tuned = "; ".join(f"by {who}: {', '.join(keys)}" for who, keys in by.items() if keys)
-        return "C++, encoded in Python", tuned or "none: the solver's own defaults"
+        by = {"sudokulab on hard 9x9": ours, "the user": [it for it in changed if it not in ours]}
+        tuned = "; ".join(f"{', '.join(keys)}, by {who}" for who, keys in by.items() if keys)
+        return "C++, encoded in Python", tuned or "nothing; the solver has its own defaults"
 
     def _forced_settings(self, limit: int) -> dict[str, Any]:
         """Several workers miss solutions, and still say OPTIMAL."""

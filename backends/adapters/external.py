@@ -72,7 +72,7 @@ class External(Backend):
             )
 
     def provenance(self) -> tuple[str, str]:
-        return "an outside program, encoded in Python", "none but what the command says"
+        return "an outside program, encoded in Python", "nothing but what the command says"
 
     @property
     def interruptible(self) -> bool:

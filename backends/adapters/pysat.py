@@ -97,8 +97,10 @@ class PySat(Backend):
 
     def provenance(self) -> tuple[str, str]:
         language = f"{SOLVERS[self.settings['solver']].language}, encoded in Python"
+        if self.settings["solver"] == "glucose42" and self.settings["seed"] is not None:
+            return language, "nothing, but the seed makes its initial activities random"
         if self.settings["phases"] == "solver":
-            return language, "none: the solver's own defaults"
+            return language, "nothing; the solver has its own defaults"
         return language, "initial phases from a pattern, where `phases` applies them"
 
     def _compared_settings(self) -> dict[str, Any]:

@@ -72,7 +72,7 @@ class Backtracking(Backend):
     }
 
     def provenance(self) -> tuple[str, str]:
-        return "Python", "none"
+        return "Python", "nothing"
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         return (it.grid for it in self._search(puzzle, run, False) if isinstance(it, Solved))

@@ -30,7 +30,7 @@ class Dlx(Backend):
         from sudokulab.backends.handwritten.jit import HAVE_NUMBA
 
         is_compiled = self.settings["compiled"] and HAVE_NUMBA
-        return "Python, compiled by Numba" if is_compiled else "Python", "none"
+        return "Python, compiled by Numba" if is_compiled else "Python", "nothing"
 
     def prepare(self) -> None:
         from sudokulab.backends.handwritten.links import kernel

@@ -16,7 +16,7 @@ class Reference(Backend):
     name = "reference"
 
     def provenance(self) -> tuple[str, str]:
-        return "Python", "none"
+        return "Python", "nothing"
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         search = _Search(puzzle, run)

@@ -85,8 +85,6 @@ def print_table(
     from rich.text import Text
 
     table = Table(
-        title=Text(printable(title), "bold"),
-        title_justify="left",
         box=box.SIMPLE_HEAD,
         pad_edge=False,
         padding=(0, 1, 0, 0),
@@ -103,6 +101,7 @@ def print_table(
             first = re.sub(r"([:,])(?=\w+=)", "\\1\n  ", first)
         table.add_row(*map(Text, [first, *others]))
     with console.capture() as captured:
+        console.print(Text(printable(title), "bold"), soft_wrap=True)
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines() if line.strip()))
 

@@ -17,7 +17,6 @@ from sudokulab.comparison.looks import FLOOR, WIDE
 from sudokulab.comparison.sample import Sample
 from sudokulab.comparison.statistics import Floats
 from sudokulab.core.errors import UsageError, unknown
-from sudokulab.core.wording import duration
 from sudokulab.display.charts import blank_figure, new_figure, style
 
 _PHASES = {"encode": (0.25, "////"), "load": (0.55, "...."), "solve": (1, ""), "the rest": (0, "")}
@@ -104,15 +103,7 @@ def phases(analysis: Analysis, width: float = WIDE) -> Figure:
     for row, label, _ in (entry for entry in analysis.entries if entry.is_solved):
         known = [row["encode"] or 0, row["load"] or 0, row["solve"] or 0]
         parts[label].append([*known, max(row["wall"] - sum(known), 0)])
-    names = [
-        looks.wrapped(label, int(5 * width))
-        + (
-            f"\nmean {duration(np.sum(parts[label]) / len(parts[label]))}"
-            if parts[label]
-            else "\nnone solved"
-        )
-        for label in ranked
-    ]
+    names = [f"{looks.wrapped(it, int(5 * width))}\n{len(parts[it]):,} solved" for it in ranked]
     figure, axes = new_figure(
         width, 0.8 + 0.2 * len(ranked) * (2 + max(it.count("\n") for it in names))
     )

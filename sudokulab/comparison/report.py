@@ -40,15 +40,16 @@ td:first-child { min-width: 5.5em } .swatch { white-space: nowrap }
 figure { margin: 2rem 0; text-align: center } img { max-width: 100% }
 figcaption, .small { color: #555; font-size: .9rem }
 dt { font-weight: 600; margin-top: .7rem } dd { margin-left: 1rem }
-@media (max-width: 560px) {
-  body { margin: 1rem auto; padding: 0 .6rem } table { font-size: .78rem }
-  th, td { padding: .3rem .2rem } .swatch { display: none }
-  .overview tr { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(4.6em, 1fr) }
-  .overview tr > :is(:first-child, :last-child) { grid-row: 1; text-align: left }
-  .overview tr > :first-child { grid-column: 1 / span 2 }
-  .overview tr > :last-child { grid-column: 3 / span 2; text-align: right }
-  .overview tr > :not(:first-child, :last-child) { grid-row: 2; border-top: 0 }
-  .overview th:is(:first-child, :last-child) { border: 0 } .overview .swatch { display: inline }
+@media (max-width: 560px) { /* A row becomes its name, and then each figure under its heading. */
+  body { margin: 1rem auto } table, tbody { display: block } table { font-size: .88rem }
+  tr:first-child { display: none } th, td, .overview td, .virtual td { padding: 0; border: 0 }
+  tr { display: flex; flex-wrap: wrap; gap: .15rem .9rem; padding: .45rem 0 }
+  tr + tr + tr { border-top: 1px solid #ddd } td, .overview td:last-child { text-align: left }
+  td:first-child { width: 100%; font-weight: 600 }
+  td[data-heading]::before { content: attr(data-heading); color: #555; font-weight: 400 }
+  .figures td::before { display: block; font-size: .75rem }
+  .overview td + td { display: flex; justify-content: space-between; gap: 1rem; width: 100% }
+  .overview td::before { overflow-wrap: anywhere } .overview td span { flex: none; max-width: 60% }
 }
 """
 _CAPTIONS = {
@@ -56,7 +57,7 @@ _CAPTIONS = {
     "limit stands for unsolved runs, and so means at least that.",
     "cactus": "Solved runs, from the cheapest to the dearest. Lower and further right is better.",
     "scatter": "Two backends on the same runs. An unsolved run's time is drawn at twice the limit.",
-    "phases": "Where the wall time goes.",
+    "phases": "Where each backend's wall time goes, in the runs that it solved.",
 }
 _PAR2 = (
     "PAR-2 is the mean time of a run, with twice the limit for one that was not solved. "
@@ -213,7 +214,7 @@ def _backends(analysis: Analysis) -> Iterator[str]:
     for label in analysis.labels:
         language, tuned = analysis.study.provenance.get(specs[label], ["not recorded"] * 2)
         yield f"<dt>{_name(label, analysis)}</dt>"
-        yield f"<dd>Language: {escape(language)}. Tuned parameters: {escape(tuned)}.</dd>"
+        yield f"<dd>Language: {escape(language)}.</dd><dd>Tuned: {escape(tuned)}.</dd>"
         yield f'<dd class="small">{_breakable(specs[label])}</dd>'
     yield "</dl>"
 
@@ -249,16 +250,16 @@ def _setup(analysis: Analysis) -> Iterator[str]:
 def _table(table: Table, analysis: Analysis, kind: str = "figures") -> str:
     """It scrolls sideways, and never breaks a word, where the page is too narrow for it."""
 
-    def line(tag: str, cells: Sequence[str]) -> str:
-        is_header = tag == "th"
-        texts = [
-            _name(cell, analysis) if is_header or place == 0 else _breakable(cell)
-            for place, cell in enumerate(cells)
-        ]
-        start = '<tr class="virtual">' if cells[0] == VIRTUAL_BEST else "<tr>"
-        return start + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+    def line(name: str, *cells: str) -> str:
+        start = '<tr class="virtual">' if name == VIRTUAL_BEST else "<tr>"
+        figures = (
+            f'<td data-heading="{escape(heading)}"><span>{_breakable(cell)}</span></td>'
+            for heading, cell in zip(table.header[1:], cells, strict=True)
+        )
+        return f"{start}<td>{_name(name, analysis)}</td>{''.join(figures)}</tr>"
 
-    lines = "\n".join([line("th", table.header), *(line("td", row) for row in table.rows)])
+    header = "".join(f"<th>{_name(heading, analysis)}</th>" for heading in table.header)
+    lines = "\n".join([f"<tr>{header}</tr>", *(line(*row) for row in table.rows)])
     return f'<div class="wide"><table class="{kind}">{lines}</table></div>'
 
 

@@ -45,6 +45,11 @@ SPECS = [
     "pysat:scheme=triad,amo=totalizer",
     "pysat:scheme=minimal,reduce=true",
     "pysat:solver=maplesat,reduce=true",
+    "pysat:seed=1",
+    "pysat:solver=glucose42,seed=0",
+    "dlx:compiled=false",
+    "cpsat:reduce=false",
+    "cpsat:model=boolean,reduce=singles",
     "cpsat:model=boolean",
     "cpsat:num_workers=4,cp_model_presolve=true",
     *(f"backtracking:order={order},propagate={level}" for order in ORDERS for level in LEVELS),
@@ -129,7 +134,7 @@ def test_times_counters_and_spec(spec):
     result = sl.solve(SMALL if is_weak(spec) else HARD, spec)
     times = result.times
     assert 0 < times.solve <= times.encode + times.load + times.solve <= times.wall * 1.01 + 1e-4
-    assert any(result.counters.values()) or "kissat" in spec or "external" in spec
+    assert any(result.counters.values()) or "kissat" in spec
     assert sl.backends.create(result.backend).spec == result.backend
 
 

@@ -18,8 +18,7 @@ from hypothesis import strategies as st
 
 import sudokulab as sl
 from sudokulab.backends.handwritten.reference import Reference
-from sudokulab.comparison import statistics
-from sudokulab.comparison.study import expand, suite
+from sudokulab.comparison.plan import make_plan, suite
 from sudokulab.core.shuffle import Shuffle
 
 from helpers import (
@@ -60,13 +59,18 @@ def misbehaving(behave):
 
 
 def test_alternatives_expand_to_their_product_and_start_fresh():
-    backends = list(expand("pysat:solver=cadical195/glucose4,scheme=extended/triad"))
-    assert [label for _, label in backends][1:3] == [
+    def planned(spec):
+        plan = make_plan([sl.parse(SMALL)], [spec], 2, None, None, 1)
+        return list(plan.study.backends.values()), list(plan.backends.values())
+
+    labels, backends = planned("pysat:solver=cadical195/glucose4,scheme=extended/triad")
+    assert labels[1:3] == [
         "pysat:solver=cadical195,scheme=triad",
         "pysat:solver=glucose4,scheme=extended",
     ]
-    assert [backend.settings["warm"] for backend, _ in backends] == [False] * 4
-    assert next(expand("pysat:warm=true"))[0].settings["warm"] is True
+    assert [backend.settings["warm"] for backend in backends] == [False] * 4
+    ((warm,),) = planned("pysat:warm=true")[1:]
+    assert (warm.settings["warm"], warm.settings["reduce"]) == (True, "false")
 
 
 @given(puzzles_4x4(), st.integers())
@@ -180,9 +184,8 @@ def stored(tmp_path_factory):
     ("arguments", "message"),
     [
         ([EASY, *TWO, "--timeout", 3], "timeout was 10.0, now 3.0"),
-        ([EASY, *TWO, "--seeds", 2], "seeds was 1, now 2"),
-        ([EASY, "-b", "reference"], "backends was"),
-        ([HARD, *TWO], "the puzzles differ"),
+        ([EASY, *TWO, "--limit", 1], "limit was 2, now 1"),
+        ([HARD, "-b", "dlx", "--memory", "1G"], "memory was None"),
     ],
 )
 def test_other_settings_are_refused(cli, stored, arguments, message):
@@ -225,9 +228,11 @@ def test_a_whole_last_line_is_kept_however_it_ends(cli, stored, tmp_path, ending
     assert (rows_in(folder)[0], len(rows_in(folder))) == (first, 2)
 
 
-def test_version_1_of_the_folder_still_opens(request):
+def test_version_1_of_the_folder_still_opens(request, tmp_path):
     frame = sl.load_comparison(request.path.parents[1] / "stored" / "comparison-1")
     assert list(frame.status) == ["unique"] * 4
+    assert list(frame.ranking().solved) == [2, 2, 2]
+    assert "not recorded" in frame.write_report(tmp_path, by="cpu").read_text()
 
 
 def test_names_stay_text(cli, tmp_path, monkeypatch):
@@ -253,28 +258,24 @@ def test_names_stay_text(cli, tmp_path, monkeypatch):
     }
 
 
-def test_a_score_worked_out_by_hand():
-    """With a limit of 10, puzzles score (1 + 3)/2, (2 + 20)/2 and (4 + 6)/2."""
-    score = statistics.score(np.array([[1, 3], [2, np.inf], [4, 6]]), 10)
-    assert (score.solved, score.runs, score.par2, score.median, score.p95) == (5, 6, 6, 3.5, np.inf)
-    assert (score.low, score.high) == (2, 11)  # Each extreme is 1 resample in 27, above 2.5%.
-    assert statistics.score(np.arange(1.0, 101)[:, None], 1000).p95 == 95
-
-
-def test_the_interval_matches_the_binomial_distribution():
-    """The resampled mean of 50 ones and 50 zeros is Binomial(100, 1/2): 40 to 60 at 95%."""
-    assert statistics.interval(np.array([0.0, 1.0] * 50)) == pytest.approx((0.40, 0.60), abs=0.011)
-
-
-def test_a_win_needs_a_paired_difference_and_enough_puzzles():
-    base = np.geomspace(0.001, 5, 20)[:, None]
-    assert statistics.beats(base, base * 1.1, 10)  # Their own intervals overlap widely.
-    assert not statistics.beats(base * 1.1, base, 10)
-    assert not statistics.beats(base, base[::-1], 10)
-    assert not statistics.beats(np.ones((5, 30)), np.full((5, 30), 9), 10)
-
-
-def test_the_built_in_suite_is_proper():
+def test_the_built_in_suite():
     puzzles = list(suite())
-    assert {puzzle.board.side for puzzle in puzzles} == {9, 16, 25}
-    assert {result.status for result in sl.solve_many(puzzles, "pysat")} == {"unique"}
+    files = Counter(puzzle.source.partition(":")[0] for puzzle in puzzles)
+    assert files == {
+        "9x9-random-minimal.txt": 12,
+        "9x9-hardest-of-a-million.txt": 12,
+        "9x9-killers.txt": 12,
+        "16x16-phase-transition.txt": 12,
+        "25x25-phase-transition.txt": 12,
+    }
+    for result in sl.solve_many(puzzles, "pysat"):
+        assert result.status == "unique" if result.source.startswith("9x9") else result.solutions
+
+
+@pytest.mark.parametrize(("spec", "counter"), [("dlx", "guesses"), ("pysat", "conflicts")])
+def test_the_hardest_of_the_suite_are_hard_for_search_and_for_learning(spec, counter):
+    def median_effort(name):
+        results = sl.solve_many((it for it in suite() if name in it.source), spec)
+        return np.median([result.counters[counter] for result in results])
+
+    assert median_effort("hardest") > 5 * median_effort("random")

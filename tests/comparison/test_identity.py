@@ -67,8 +67,11 @@ def test_backends_that_share_a_name_stay_apart(make):
 
 
 def test_a_true_repeat_runs_once_and_labels_never_merge():
-    runs = sl.compare([SMALL], ["pysat", "pysat", create("pysat")])
-    assert sorted(runs.backend) == ["pysat", "pysat #2"]
+    runs = sl.compare([SMALL], ["pysat", "pysat", create("pysat"), create("pysat", warm=True)])
+    assert dict(zip(runs.backend, runs.spec.str.contains("warm=true"), strict=True)) == {
+        "pysat": False,
+        "pysat #2": True,
+    }
 
 
 def test_the_settings_that_are_shown_are_those_that_ran():

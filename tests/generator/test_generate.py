@@ -132,6 +132,17 @@ def test_a_share_of_a_full_grid(cli, size, fill):
     assert sl.check(puzzle, record["solution"]) is None
 
 
+def test_a_sweep_has_a_count_of_each_share_from_grids_of_its_own(cli):
+    lines = cli("generate", "--fill", "0.2/0.5/1", "--count", 2, "--seed", 4).lines
+    assert [81 - line.count(".") for line in lines] == [16, 16, 40, 40, 81, 81]
+    assert list(map(sl.parse, lines)) == made(count=2, seed=4, fill=[0.2, 0.5, 1])
+    assert sl.parse(lines[2]) == made(seed=5, fill=0.5)[0]
+    assert sl.check(sl.parse(lines[0]), sl.parse(lines[4]).givens) is not None
+    for bad in ("0.2/", "0.2/45", "a"):
+        done = cli("generate", "--fill", bad, "--seed", 1)
+        assert (done.code, done.out, "share" in done.err) == (2, "", True)
+
+
 def test_every_small_grid_is_about_as_likely():
     counts = Counter(puzzle.givens for puzzle in made(4, 288 * 30, fill=1))
     assert set(counts) == set(all_4x4_grids())
@@ -318,4 +329,7 @@ def test_what_cannot_be_met_gets_a_message(cli, arguments, code, words):
 )
 def test_the_suite_is_what_its_commands_give(cli, path):
     command, first, *_ = path.read_text().splitlines()
-    assert cli(*shlex.split(command)[2:], "--count", 1).lines == [first]
+    if "make_suite.py" in command:  # These were chosen from a million.
+        assert statuses(each_cleared(sl.parse(first))) == {"multiple"}
+    else:
+        assert cli(*shlex.split(command)[2:], "--count", 1).lines == [first]

@@ -19,7 +19,7 @@ class Simd(Backend):
     name = "simd"
 
     def provenance(self) -> tuple[str, str]:
-        return "Python, compiled by Numba", "its choice of guess, by sudokulab, on hard 9x9"
+        return "Python, compiled by Numba", "its choice of guess, by sudokulab on hard 9x9"
 
     def prepare(self) -> None:
         from sudokulab.backends.handwritten.jit import HAVE_NUMBA
