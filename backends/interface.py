@@ -45,7 +45,7 @@ class Run:
         self._seconds = {"encode": 0.0, "load": 0.0, "solve": 0.0, "other": 0.0}
         self._phase = "other"
         self._since = perf_counter()
-        self._is_supervised = False  # Its process is killed at the limit, so it need not keep time.
+        self._longest_step = 0.5  # seconds that it may go without a look at the clock
         self._deadline = float("inf") if timeout is None else self._since + timeout
 
     def begin(self, phase: str) -> None:

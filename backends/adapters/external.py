@@ -142,6 +142,8 @@ def _count(name: str, printed: str, run: Run) -> int | None:
     """The counter's total over the program's runs on this puzzle, or None if it printed none."""
     found = [it for line in _COUNTER_LINES for it in re.findall(line.format(name), printed)]
     earlier = run.counters.get(name)
+    if not found and "[ statistics ]" in printed:  # CaDiCaL leaves out each line that would be 0.
+        found = [0]
     return int(found[-1]) + (earlier or 0) if found else earlier
 
 

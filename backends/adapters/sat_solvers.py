@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import isinf
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from sudokulab.backends.interface import Run
 
 COUNTERS = ("conflicts", "decisions", "propagations", "restarts")
-# In this process a search is cut into slices, between which Python sees the clock and Ctrl-C. Each
+# A search is cut into slices, between which Python sees the clock and Ctrl-C. Each
 # slice resets CaDiCaL's rephasing and mode limits, so slices are as long as half a second allows.
 _SLICE_WORK = 600_000_000  # conflicts times clauses
 _SHORTEST_SLICE, _LONGEST_SLICE = 1000, 20_000  # conflicts
@@ -87,9 +88,9 @@ class Solver:
             self.native.set_phases(phases)
 
     def solve(self, run: Run, assumptions: Sequence[int] = ()) -> list[int] | None:
-        """A model, or None if there is proved to be none. Supervised, it searches in one go."""
+        """A model, or None if there is proved to be none."""
         run.check_time()
-        if run._is_supervised or not self.abilities.budget:
+        if isinf(run._longest_step) or not self.abilities.budget:
             satisfiable = self.native.solve(list(assumptions))
         else:
             satisfiable = self._in_slices(run, assumptions)
@@ -98,8 +99,11 @@ class Solver:
         return self.native.get_model() if satisfiable else None
 
     def _in_slices(self, run: Run, assumptions: Sequence[int]) -> bool:
+        """If the run allows a longer step, the slices start that long and then halve."""
+        scale = int(min(2 * run._longest_step, 10_000))
         while True:
-            self.native.conf_budget(self._slice)
+            self.native.conf_budget(self._slice * max(scale, 1))
+            scale //= 2
             if (satisfiable := self.native.solve_limited(assumptions)) is not None:
                 return bool(satisfiable)
             run.check_time()

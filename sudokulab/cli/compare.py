@@ -16,11 +16,6 @@ if TYPE_CHECKING:
     from sudokulab.comparison.study import Study
 
 
-_MEASURES = (
-    *("wall", "cpu", "solve"),
-    *("conflicts", "decisions", "propagations", "restarts", "nodes", "guesses", "backtracks"),
-)
-
 Measure = Annotated[
     str,
     typer.Option(
@@ -90,13 +85,14 @@ def compare(
     from sudokulab.comparison.fingerprint import is_ours
     from sudokulab.comparison.plan import make_plan
     from sudokulab.comparison.runs import carry_out
+    from sudokulab.comparison.sample import COUNTERS, TIMES
 
     entries = options.read_inputs(inputs, box, alphabet) if inputs else None
     plan = make_plan(entries, backend, limit, timeout, memory, seeds, context.obj)
     if all(
         is_ours(type(it)) for it in plan.backends.values()
     ):  # A typing error should not cost a whole run.
-        options.chosen("measure", by, _MEASURES)
+        options.chosen("measure", by, [*TIMES, *COUNTERS])
     for message in plan.study.unreadable:
         say(message)
     with progress("Comparing") as meter:

@@ -9,17 +9,17 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isinf
+from math import isinf, isnan
 from pathlib import PurePath
 from typing import Any, TypeVar
 
 import numpy as np
 
 from sudokulab.comparison import statistics
-from sudokulab.comparison.sample import TIMES, Entry, Sample, entries_of
+from sudokulab.comparison.sample import COUNTERS, TIMES, Entry, Sample, entries_of
 from sudokulab.comparison.statistics import Score
 from sudokulab.comparison.study import Study
-from sudokulab.core.errors import unknown
+from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.wording import duration, plural
 
 VIRTUAL_BEST = "virtual best"
@@ -27,6 +27,7 @@ MOST_LISTED = 20  # disagreements
 
 _MOST_FILES = 12  # Beyond this, files are grouped by folder, and beyond as many folders by size.
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a"]
+_COLOURS += ["#8c510a", "#000000", "#a6ad00", "#b2182b", "#01665e", "#878787", "#c51b7d"]
 
 K = TypeVar("K", bound=Hashable)
 
@@ -43,6 +44,7 @@ class Ranking:
     scores: dict[str, Score]
     contenders: list[str]
     verdict: str
+    puzzles: int
     refusing: set[str]  # the backends that refused every one of these puzzles
 
 
@@ -60,6 +62,10 @@ class Analysis:
         present = {it.label for it in listed}
         self.labels = [label for label in self.every_label if label in present]
         if by not in TIMES and by not in (known := self._counters()):
+            if by in COUNTERS:
+                raise UsageError(
+                    f"None of these runs has a count of {by}. An unsolved one may have none."
+                )
             raise unknown("measure", by, [*TIMES, *known])
 
     @property
@@ -92,7 +98,7 @@ class Analysis:
     def sample(self, entries: Sequence[Entry]) -> Sample:
         """The instances among these entries that the measure is compared on."""
         sample = Sample.of(entries, self.labels, self.by)
-        return sample if self.is_time else sample.finished_by_all()
+        return sample.measured() if self.is_time else sample.finished_by_all()
 
     def grouped(self, key: Callable[[dict[str, Any]], K]) -> dict[K, list[Entry]]:
         """The entries, by some property of their stored puzzle."""
@@ -117,7 +123,7 @@ class Analysis:
     @cached_property
     def notes(self) -> list[str]:
         """What a reader must know before trusting the ranking."""
-        return [*self.study.caveats, *self._gaps(), *self._failures()]
+        return [*self.study.caveats, *self.left_out(), *self._remarks(), *self._failures()]
 
     @cached_property
     def overall(self) -> Ranking | None:
@@ -160,17 +166,40 @@ class Analysis:
         counters = (it.row["counters"].items() for it in self.entries)
         return list({name: 0 for items in counters for name, count in items if count is not None})
 
-    def _gaps(self) -> Iterator[str]:
-        study, made = self.study, len(self.entries)
-        if (repeats := len(self._listed) - made) > 0:
-            yield f"{plural(repeats, 'run')} had been made before. The first of each counts."
-        instances = {(it.row["puzzle"], it.row["seed"]) for it in self.entries}
-        is_whole = len(self._listed) == len(study.rows)
-        if made < (planned := study.planned if is_whole else len(instances) * len(self.labels)):
+    def left_out(self) -> Iterator[str]:
+        """Why some of the runs are in no ranking."""
+        if (repeats := len(self._listed) - len(self.entries)) > 0:
             yield (
-                f"Incomplete: {made:,} of {planned:,} runs. "
-                "Each table covers the runs that all of its backends have made."
+                f"Left out: {plural(repeats, 'run')} with the same backend, puzzle and seed as an "
+                "earlier one."
             )
+        made = Counter(entry.label for entry in self.entries)
+        is_whole = len(self._listed) == len(self.study.rows)
+        each = len({(it.row["puzzle"], it.row["seed"]) for it in self.entries})
+        if is_whole:
+            each = len(self.study.puzzles) * self.study.settings["seeds"]
+        if short := [
+            label for label in (self.every_label if is_whole else made) if made[label] < each
+        ]:
+            listed = ", ".join(f"{label} has {made[label]:,}" for label in short)
+            yield (
+                f"Incomplete: of {plural(each, 'run')} each, {listed}. "
+                "A table covers only the runs that all of its backends have."
+            )
+        keeping = {it.label for it in self.entries if np.isfinite(it.cost(self.by))}
+        if lacking := sum(it.label in keeping and isnan(it.cost(self.by)) for it in self.entries):
+            runs = plural(lacking, "solved run")
+            yield f"Left out for every backend: {runs} without {self.measure}."
+
+    def _remarks(self) -> Iterator[str]:
+        study = self.study
+        if self.by == "solve" and any(it.row["backend"].startswith("cpsat") for it in self.entries):
+            yield "CP-SAT loads its model within its solve time. Other backends load theirs before."
+        if (
+            not self.is_time
+            and len({it.row["backend"].partition(":")[0] for it in self.entries}) > 1
+        ):
+            yield f"Different kinds of solver do different work for one of their {self.measure}."
         if unreadable := study.unreadable:
             yield f"Unreadable entries left out: {len(unreadable):,}. {unreadable[0]}"
         if len({it.row["jobs"] for it in self.entries}) > 1:
@@ -198,7 +227,9 @@ class Analysis:
         if self.is_time and len(order) > 1:
             costs[VIRTUAL_BEST], order = sample.costs.min(axis=0), [*order, VIRTUAL_BEST]
         scores = {it: statistics.score(costs[it], sample.puzzles, self.timeout) for it in order}
-        title = f"{name}: {plural(means.shape[1], 'puzzle')}"
+        total = len({entry.row["puzzle"] for entry in entries})
+        part = f"{means.shape[1]:,} of " * (means.shape[1] < total)
+        title = f"{name}: {part}{plural(total, 'puzzle')}"
         if not self.is_time:
             made, solved = (
                 Counter(it.label for it in entries),
@@ -211,7 +242,7 @@ class Analysis:
             contenders = []
         verdict = self._verdict(scores, contenders, means.shape[1])
         refusing = set(order) - {it.label for it in entries if it.row["stop"] != "refused"}
-        return Ranking(name, title, scores, contenders, verdict, refusing)
+        return Ranking(name, title, scores, contenders, verdict, means.shape[1], refusing)
 
     def _verdict(self, scores: dict[str, Score], contenders: list[str], puzzles: int) -> str:
         best, *others = (label for label in scores if label != VIRTUAL_BEST)

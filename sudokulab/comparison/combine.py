@@ -46,7 +46,12 @@ def combined(studies: Sequence[Study]) -> Study:
             {**row, "puzzle": numbers[row["puzzle"]], "backend": specs[row["backend"]]}
             for row in study.rows
         )
+    renamed = set(whole.backends.values()).difference(*(it.backends.values() for it in studies))
     whole.caveats = list(_caveats(studies))
+    whole.caveats += (
+        f"{it} shares its name with a backend that has another SPEC or other code."
+        for it in sorted(renamed)
+    )
     return whole
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
@@ -61,6 +61,8 @@ class Comparison(pd.DataFrame):
         if not len(self):
             return _scores(None)
         analysis = self._analysis(by)
+        for message in [*analysis.study.caveats, *analysis.left_out()]:
+            warnings.warn(message, stacklevel=2)
         if analysis.is_time or len(analysis.by_size) == 1 or not analysis.of_sizes:
             return _scores(analysis.overall).rename(columns={"mean": "par2"} if by in TIMES else {})
         return pd.concat(
@@ -127,7 +129,9 @@ class Comparison(pd.DataFrame):
         if not used <= self._studies.keys():
             raise UsageError("Only rows of a comparison can be ranked, each with its column `run`.")
         studies = {key: study for key, study in self._studies.items() if key in used}
-        whole = combined(list(studies.values()))
+        caveats, limits = combined(list(studies.values())).caveats, self._studies[min(used)].limits
+        studies = {key: study for key, study in self._studies.items() if study.limits == limits}
+        whole = replace(combined(list(studies.values())), caveats=caveats)
         every = entries_of(whole)
         starts = dict(
             zip(studies, accumulate([0, *(len(it.rows) for it in studies.values())]), strict=False)
@@ -226,7 +230,7 @@ def _flat(entry: Entry, study: Study, fills: list[float]) -> dict[str, Any]:
 def _edited(entry: Entry, original: str, values: dict[Any, Any], by: str) -> Entry:
     """The entry with the label and the measure that the frame has now."""
     label, row = str(values.get("backend", original)), entry.row
-    if by in values:
+    if by in values and (by in TIMES or by in row["counters"]):
         value = (
             values[by] if isinstance(values[by], int | float) and values[by] == values[by] else None
         )

@@ -19,7 +19,7 @@ from sudokulab.comparison.statistics import Floats
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.display.charts import blank_figure, new_figure, style
 
-_PHASES = {"encode": (0.25, "////"), "load": (0.55, "...."), "solve": (1, ""), "the rest": (0, "")}
+_PHASES = {"encode": (0.25, "////"), "load": (0.55, "||"), "solve": (1, ""), "the rest": (0, "")}
 
 
 @style()

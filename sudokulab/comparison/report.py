@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from html import escape
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,10 +55,12 @@ dt { font-weight: 600; margin-top: .7rem } dd { margin-left: 1rem }
 """
 _CAPTIONS = {
     "against": "Lines are medians and bands run between the quartiles. A time that lies on the "
-    "limit stands for unsolved runs, and so means at least that.",
+    "limit stands for unsolved runs, and so means at least that. A counter is drawn only for the n "
+    "runs that all backends finished, which leaves out the hardest where the share solved is low.",
     "cactus": "Solved runs, from the cheapest to the dearest. Lower and further right is better.",
     "scatter": "Two backends on the same runs. An unsolved run's time is drawn at twice the limit.",
-    "phases": "Where each backend's wall time goes, in the runs that it solved.",
+    "phases": "Where each backend's wall time goes, in the runs that it solved. "
+    "CP-SAT's loading is part of its solve time.",
 }
 _PAR2 = (
     "PAR-2 is the mean time of a run, with twice the limit for one that was not solved. "
@@ -65,8 +68,7 @@ _PAR2 = (
 )
 _MEAN = (
     "A counter is compared within one size, on the runs that all of its backends finished. "
-    "A backend that does not keep it, or finished nothing, is left out. Lower is better, but "
-    "different kinds of solver do different work for one count."
+    "A backend that does not keep it, or finished nothing, is left out. Lower is better."
 )
 _OVERVIEW = (
     "Brackets give the runs solved, unless all were. The best is the winner of a statistical test, "
@@ -82,6 +84,9 @@ _METHOD = (
     f"{RESAMPLES:,} resamples. A backend wins only if a one-sided paired permutation test puts it "
     f"ahead of every other, at a level of {LEVEL:.0%} divided by the number of backends. Each "
     "table is tested on its own.",
+    "Both speak of puzzles like those that were run. Solving times have heavy tails, and a few "
+    "dozen puzzles may hold none of the rare long runs that decide a mean. The interval is then "
+    "too narrow, and a backend that is usually quick but sometimes stuck wins too easily.",
     "Each backend ran in a process of its own, with imports and compilation outside the timed "
     "part. Every solution passed a checker, and every claim of uniqueness or of no solution was "
     "compared with all other runs on that puzzle. A run that is shown to be wrong is unsolved.",
@@ -119,6 +124,8 @@ def write_report(
     }
     files |= {name: text.encode(errors="replace") for name, text in texts.items()}
     folder.mkdir(parents=True, exist_ok=True)
+    for name, form in product(drawers, ("svg", "pdf")):  # An earlier report may have had others.
+        (folder / f"{name}.{form}").unlink(missing_ok=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
     return folder / "report.html"

@@ -18,6 +18,7 @@ from sudokulab.core.result import FINISHED, Result
 from sudokulab.solving.crosscheck import faults
 
 TIMES = {"wall": "wall time", "cpu": "CPU time", "solve": "solve time"}
+COUNTERS = ("conflicts", "decisions", "propagations", "restarts", "nodes", "guesses", "backtracks")
 
 
 class Entry(NamedTuple):
@@ -73,6 +74,11 @@ class Sample:
         costs = [[instances[key][place] for key in shared] for place in places.values()]
         puzzles = np.array([puzzle for puzzle, _ in shared], np.int64)
         return Sample(list(places), np.reshape(costs, (len(places), len(shared))), puzzles)
+
+    def measured(self) -> "Sample":
+        """Without the instances on which some cost is missing."""
+        shared = ~np.isnan(self.costs).any(axis=0)
+        return Sample(self.labels, self.costs[:, shared], self.puzzles[shared])
 
     def finished_by_all(self) -> "Sample":
         """What effort is compared on, since an unfinished run has spent only part of its own.

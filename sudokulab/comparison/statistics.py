@@ -15,7 +15,9 @@ Floats = NDArray[np.float64]
 
 RESAMPLES = 2000
 PERMUTATIONS = 1 << 12  # All of them for up to 12 puzzles, and beyond that this many at random.
-LEVEL = 0.05  # the chance of naming a winner that is no better than some other backend
+LEVEL = 0.05  # the chance of naming a winner among backends whose costs are distributed alike
+
+FEWEST_FOR_INTERVAL = 6  # puzzles; with fewer, a bootstrap says next to nothing
 
 _AT_ONCE = 1 << 20  # numbers in one array
 

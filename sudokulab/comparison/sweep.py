@@ -92,7 +92,14 @@ def _draw_costs(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any
     if any(np.isinf(sample.costs).any() for sample in samples.values()):
         lines["time limit"] = axes.axhline(analysis.timeout, color="black", linewidth=0.7)
     looks.scale_costs(analysis, axes, "y")
-    axes.autoscale_view()
+    low, high = np.nan_to_num(axes.dataLim.intervaly, posinf=1, neginf=1)
+    high = max(high, analysis.timeout * bool(lines))
+    axes.set_ylim(low / 1.4 or -0.2, max(high, FLOOR) * 1.4 if analysis.is_time else 2 * high + 1)
+    for x, sample in samples.items() if not analysis.is_time else ():
+        count = f"n={len(sample.puzzles)}"  # Each point rests on other runs.
+        axes.text(
+            x, 0.99, count, transform=axes.get_xaxis_transform(), ha="center", va="top", size=7
+        )
     looks.label_costs(analysis, axes.yaxis)
     axes.set_ylabel(f"{analysis.measure}: median, quartiles")
     axes.grid()

@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis, Ranking
 from sudokulab.comparison.sample import Entry, Sample
+from sudokulab.comparison.statistics import FEWEST_FOR_INTERVAL
 from sudokulab.core.wording import duration, plural
 from sudokulab.formats.write import inert
 
+_WIDEST = 72  # letters across, for the backends of the overview
 _REDUCTIONS = {
     "true": ": the givens were taken out of the domains",
     "singles": ": singles were filled in first",
@@ -41,7 +43,7 @@ class Table(NamedTuple):
 
 
 def overview(analysis: Analysis) -> Table:
-    """Files by backends, and which backend to use for each file."""
+    """Files by backends, and which backend to use for each file. Many backends become rows."""
     labels = [it for it in analysis.labels if any(it in file.scores for file in analysis.of_files)]
 
     def cell(ranking: Ranking, label: str) -> str:
@@ -59,10 +61,22 @@ def overview(analysis: Analysis) -> Table:
         is_open = len(ranking.contenders) == len(backends)
         return "cannot tell" if is_open else " or ".join(ranking.contenders)
 
+    title, files = f"Which algorithm? By {analysis.mean_name}", analysis.of_files
+    if sum(max(len(label), 12) for label in labels) <= _WIDEST:
+        rows = [[it.name, *(cell(it, label) for label in labels), advice(it)] for it in files]
+        return Table(title, ["puzzles", *labels, "best"], rows)
+    best = [[] if advice(it) in ("-", "cannot tell") else it.contenders for it in files]
     rows = [
-        [it.name, *(cell(it, label) for label in labels), advice(it)] for it in analysis.of_files
+        [
+            label,
+            *(
+                "* " * (label in them) + cell(it, label)
+                for it, them in zip(files, best, strict=True)
+            ),
+        ]
+        for label in labels
     ]
-    return Table(f"Which algorithm? By {analysis.mean_name}", ["puzzles", *labels, "best"], rows)
+    return Table(f"{title}, with * for the best", ["backend", *(it.name for it in files)], rows)
 
 
 def ranked(analysis: Analysis, ranking: Ranking) -> Table:
@@ -72,7 +86,8 @@ def ranked(analysis: Analysis, ranking: Ranking) -> Table:
         low, high = show(score.low), show(score.high)
         if low.partition(" ")[2] == high.partition(" ")[2]:  # A unit that both share stands once.
             low = low.partition(" ")[0]
-        figures = [show(score.mean), f"{low} to {high}", show(score.median), show(score.p95)]
+        interval = f"{low} to {high}" if ranking.puzzles >= FEWEST_FOR_INTERVAL else "-"
+        figures = [show(score.mean), interval, show(score.median), show(score.p95)]
         rows.append([label, f"{score.solved:,}/{score.runs:,}", *figures])
     mean = "PAR-2" if analysis.is_time else "mean"
     return Table(
@@ -115,7 +130,7 @@ def conditions(analysis: Analysis) -> str:
         if setting := re.search(r"[:,]reduce=(\w+)", spec):
             reductions[setting[1]].append(label)
     for value, labels in reductions.items():
-        who = "Every model" if len(reductions) == 1 else " and ".join(labels)
+        who = " and ".join(sorted(labels)) if len(labels) < 4 else f"{len(labels)} of the backends"
         text += f" {who} had reduce={value}{_REDUCTIONS.get(value, '')}."
     return text
 

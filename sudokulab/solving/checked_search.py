@@ -6,6 +6,7 @@ Every solution passes the checker here before it counts.
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from math import inf
 from time import perf_counter
 
 from sudokulab.backends import Backend, OutOfTimeError, Run
@@ -28,6 +29,7 @@ class Search:
 
     backend: Backend
     spec: str
+    is_compared: bool = False
     prepared: bool = False
 
     def prepare(self) -> None:
@@ -55,7 +57,8 @@ class Search:
             if not self.prepared:
                 self.prepare()
             run = Run(limits.solutions, limits.left)
-            run._is_supervised = report is not None
+            if report:
+                run._longest_step = self._longest_step(limits)
             wall, cpu = perf_counter(), usage.cpu_seconds()
             with Deadline(run._deadline):
                 stop, message = self._collect(puzzle, run, found, report), ""
@@ -76,6 +79,13 @@ class Search:
         times = Times(phases["encode"], phases["load"], phases["solve"], wall, cpu)
         measures = times, run.counters, run.size
         return Result(puzzle, self.spec, stop, tuple(found), message, puzzle.source, *measures)
+
+    def _longest_step(self, limits: Limits) -> float:
+        """A worker can be killed, so it stops by itself only to report its counters.
+
+        A comparison does without them, so that the search is just what it would be alone.
+        """
+        return inf if self.is_compared else (limits.seconds or inf) / 2
 
     def _collect(
         self,

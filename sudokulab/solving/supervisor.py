@@ -34,7 +34,7 @@ class Supervisor:
         self.backend, self.limits, self.isolate = backend, limits, isolate
         forced = backend._forced_settings(limits.solutions)
         self.spec = (backend._recipe(**forced).build() if forced else backend).spec
-        self._search = Search(backend, self.spec)
+        self._search = Search(backend, self.spec, isolate)
         self._worker: Worker | None = None
         self._least_memory = 0
         self._closed = False

@@ -8,6 +8,7 @@ from pysat import solvers
 import sudokulab as sl
 from sudokulab.backends import create
 from sudokulab.backends.adapters.sat_solvers import SOLVERS, wrapper
+from sudokulab.backends.handwritten.reference import Reference
 from sudokulab.comparison.plan import suite
 from sudokulab.encodings import cnf
 
@@ -54,7 +55,7 @@ def test_every_model_gets_the_same_domains_and_the_report_says_so(tmp_path):
     runs = sl.compare([EASY], backends, out=tmp_path)
     assert list(runs.variables) == [153 + 30, 153, 153]  # 153 candidates; CP-SAT has the givens too
     page = (tmp_path / "report.html").read_text()
-    assert "Every model had reduce=true" in page
+    assert "cpsat:model=boolean and pysat and pysat:scheme=efficient had reduce=true" in page
     assert page.count("Language: C++") == 3
     assert (page.count("Tuned: nothing"), page.count("by sudokulab on hard 9x9")) == (2, 1)
 
@@ -124,3 +125,21 @@ def test_a_programs_counters_add_up_over_its_two_runs(tmp_path, printed, conflic
     (script := tmp_path / "solver.sh").write_text(f'echo "{printed}"; cadical -q "$1"')
     result = sl.solve(HARD, f"external:command='sh {script}'")
     assert (result.status, result.counters["conflicts"]) == ("unique", conflicts)
+
+
+@pytest.mark.skipif(not shutil.which("cadical"), reason="cadical is not installed")
+def test_a_counter_that_cadical_does_not_print_is_zero():
+    assert sl.solve(SMALL, "external:command=cadical").counters["conflicts"] == 0
+
+
+class StepReporter(Reference):
+    interruptible = False
+
+    def solutions(self, puzzle, run):
+        yield from super().solutions(puzzle, run)
+        run.counters = {"step": min(run._longest_step, 999)}
+
+
+def test_a_worker_stops_by_itself_only_outside_a_comparison_and_under_a_limit():
+    steps = [sl.solve(SMALL, StepReporter(), timeout=it).counters["step"] for it in (20, None)]
+    assert [*steps, *sl.compare([SMALL], [StepReporter()]).step] == [10, 999, 999]

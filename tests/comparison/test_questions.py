@@ -12,7 +12,7 @@ import sudokulab as sl
 
 from helpers import EASY, HARD, SMALL, TWO_SOLUTIONS
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*Reusing stored rows")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(Reusing stored rows|Incomplete|Left out)")
 
 SAMPLE = Path(__file__).parents[1] / "stored" / "comparison-1"
 
@@ -84,8 +84,7 @@ def test_a_counter_is_compared_within_a_size_on_runs_that_all_finished(folder):
 
 def test_the_report_command_by_a_counter(cli, folder):
     done = cli("report", folder, "--by", "conflicts")
-    assert "8 puzzles" not in done.out
-    assert "7 puzzles, in the 7 runs that all of these finished" in done.out
+    assert "7 of 8 puzzles, in the 7 runs that all of these finished" in done.out
     assert [line.split() for line in done.lines[-2:]] == [
         ["4.txt", "400", "4", "(7/8)", "lean"],
         ["9.txt", "7", "9", "cannot", "tell"],
@@ -159,6 +158,8 @@ def test_a_sweep_draws_the_median_and_the_share_solved(cli, folder):
     assert costs.lines[1].get_xydata().tolist()[:2] == [[1 / 16, 1], [2 / 16, 2]]
     assert cli("report", folder, "--against", "fill").code == 0
     assert (folder / "against.pdf").read_bytes().startswith(b"%PDF")
+    cli("report", folder)
+    assert not (folder / "against.pdf").exists()
     assert "Unknown axis 'size'" in cli("report", folder, "--against", "size").err
 
 
@@ -169,9 +170,13 @@ def test_several_folders_are_one_comparison(cli, folder, tmp_path):
         together = sl.load_comparison(folder, other)
     apart = pd.concat([sl.load_comparison(folder), sl.load_comparison(other)])
     for runs in (together, apart):
-        assert list(runs.ranking().par2.items())[:2] == [("new", 0.5), ("quick", 1)]
+        with pytest.warns(UserWarning, match="different machines"):
+            assert list(runs.ranking().par2.items())[:2] == [("new", 0.5), ("quick", 1)]
     page = apart.write_report(tmp_path / "c").read_text()
-    assert ("different machines" in page, "1 run had been made before" in page) == (True, True)
+    assert ("different machines" in page, "1 run with the same backend, puzzle" in page) == (
+        True,
+        True,
+    )
     assert "different machines" in cli("report", folder, other).out
     assert (folder / "combined" / "report.html").exists()
 
@@ -225,4 +230,39 @@ def test_a_measure_that_is_mistyped_costs_no_runs(cli):
     done = cli("compare", SMALL, "--by", "confilcts")
     assert (done.code, done.out, "Did you mean 'conflicts'" in done.err) == (2, "", True)
     done = cli("compare", SMALL, "-b", "reference", "--by", "conflicts")
-    assert (done.code, "1/1" in done.out, "Choose from" in done.err) == (2, True, True)
+    assert (done.code, "1/1" in done.out, "has a count of conflicts" in done.err) == (2, True, True)
+
+
+def test_a_witness_from_another_comparison_counts_after_it_is_filtered_out(tmp_path):
+    lie = run(0.1, stop="exhausted", status="unsolvable", solutions=[], count=0)
+    parts = [(name, [(name, 4, 1, it)]) for name, it in [("liar", lie), ("honest", run(1))]]
+    runs = pd.concat(sl.load_comparison(invented(tmp_path / name, rows)) for name, rows in parts)
+    assert list(runs[runs.backend == "liar"].ranking().solved) == [0]
+
+
+@pytest.mark.parametrize(
+    ("select", "message"),
+    [
+        (lambda it: it[it.finished], "Incomplete: of 9 runs each, lean has 8"),
+        (lambda it: pd.concat([it, it[:2]]), "Left out: 2 runs with the same backend"),
+        (lambda it: it.assign(wall=it.wall.where(it.index > 0)), "1 solved run without wall time"),
+    ],
+)
+def test_a_ranking_says_which_rows_it_leaves_out(folder, select, message):
+    with pytest.warns(UserWarning, match=message):
+        assert select(sl.load_comparison(folder)).ranking().par2["quick"] < 2
+
+
+def test_many_backends_become_the_rows_of_the_overview(cli, tmp_path):
+    rows = [(f"backend-{k}", 4, n, run(k)) for k in range(1, 9) for n in range(1, 11)]
+    lines = cli("report", invented(tmp_path / "a", rows)).lines
+    assert [line.split() for line in lines[-8:-6]] == [
+        ["backend-1", "*", "1", "s"],
+        ["backend-2", "2", "s"],
+    ]
+
+
+def test_a_report_of_nothing_but_timeouts(cli, tmp_path):
+    folder = invented(tmp_path / "a", [(it, 4, 1, run(10, **TIMEOUT)) for it in "ab"])
+    done = cli("report", folder, "--by", "cpu", "--against", "side")
+    assert (done.code, done.err.count("\n"), "solved anything" in done.out) == (0, 1, True)
