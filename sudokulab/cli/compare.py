@@ -22,6 +22,10 @@ Measure = Annotated[
         metavar="MEASURE", help="Rank by wall, cpu, solve, or a counter such as conflicts."
     ),
 ]
+Against = Annotated[
+    str | None,
+    typer.Option(metavar="fill|side", help="Also draw cost and the share solved against this."),
+]
 
 
 def compare(
@@ -71,6 +75,7 @@ def compare(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
     by: Measure = "wall",
+    against: Against = None,
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
 ) -> None:
@@ -93,6 +98,10 @@ def compare(
         is_ours(type(it)) for it in plan.backends.values()
     ):  # A typing error should not cost a whole run.
         options.chosen("measure", by, [*TIMES, *COUNTERS])
+    if against:
+        options.chosen("axis", against, ["fill", "side"])
+        if not out:
+            raise UsageError("--against draws a figure, so it needs --out.")
     for message in plan.study.unreadable:
         say(message)
     with progress("Comparing") as meter:
@@ -103,9 +112,9 @@ def compare(
                 say(f"Interrupted. {meter.done:,} runs are kept, and the same command resumes.")
             raise
     try:
-        code = _conclude(study, out, by)
+        code = _conclude(study, out, by, against=against)
     except UsageError:  # No backend kept that counter. The runs are still worth seeing.
-        _conclude(study, out, "wall")
+        _conclude(study, out, "wall", against=against)
         raise
     leave(max(code, Exit.BAD_INPUT if plan.study.unreadable else Exit.OK))
 
@@ -115,10 +124,7 @@ def report(
         list[Path], typer.Argument(metavar="DIR...", help="The --out of one comparison or several.")
     ],
     by: Measure = "wall",
-    against: Annotated[
-        str | None,
-        typer.Option(metavar="fill|side", help="Also draw cost and the share solved against this."),
-    ] = None,
+    against: Against = None,
     scatter: Annotated[
         list[str] | None,
         typer.Option(

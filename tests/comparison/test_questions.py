@@ -163,6 +163,15 @@ def test_a_sweep_draws_the_median_and_the_share_solved(cli, folder):
     assert "Unknown axis 'size'" in cli("report", folder, "--against", "size").err
 
 
+def test_a_sweep_is_drawn_by_the_command_that_runs_it(cli, tmp_path):
+    command = ["compare", "1.3...2..1...4.3", "." * 16, "-b", "reference", "--against"]
+    assert "needs --out" in cli(*command, "fill").err
+    assert "Unknown axis 'size'" in cli(*command, "size", "--out", tmp_path).err
+    assert not list(tmp_path.iterdir())
+    assert cli(*command, "fill", "--out", tmp_path).code == 0
+    assert (tmp_path / "against.pdf").read_bytes().startswith(b"%PDF")
+
+
 def test_several_folders_are_one_comparison(cli, folder, tmp_path):
     rows = [("new", 4, n, run(0.5, 1)) for n in reversed(range(1, 9))] + [("quick", 4, 1, run(9))]
     other = invented(tmp_path / "b", rows, machine="two")
