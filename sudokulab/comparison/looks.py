@@ -4,6 +4,7 @@ A backend keeps its colour, marker and dashes in every plot and in the report's 
 and dashes tell backends apart without colour.
 """
 
+import re
 from collections.abc import Sequence
 from textwrap import fill
 from typing import Any
@@ -71,5 +72,5 @@ def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
 
 
 def wrapped(label: str, width: int) -> str:
-    """A long SPEC is broken after a comma."""
-    return fill(label.replace(",", ", "), width).replace(", ", ",")
+    """A long SPEC is broken after a comma or a colon."""
+    return re.sub("([,:]) ", r"\1", fill(re.sub("([,:])", r"\1 ", label), width))

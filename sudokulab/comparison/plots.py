@@ -87,7 +87,7 @@ def scatter(
         looks.scale_costs(analysis, axes, which)
         axes.set(**{f"{which}lim": (low, high)})
         looks.label_costs(analysis, axis)
-        lower = f"lower {analysis.measure} in {wins.sum():,} runs"
+        lower = f"{analysis.measure}: lower in {wins.sum():,} runs"
         axis.set_label_text(
             f"{looks.wrapped(label, int(9 * size))}\n{lower}", color=analysis.colour(label)
         )

@@ -6,13 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple
+from os import sep
 from statistics import median
 from typing import NamedTuple
 
 from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis, Ranking
 from sudokulab.comparison.sample import Entry, Sample
 from sudokulab.comparison.statistics import FEWEST_FOR_INTERVAL
-from sudokulab.core.wording import duration, plural
+from sudokulab.core.wording import duration, listed, plural
 from sudokulab.formats.write import inert
 
 _WIDEST = 72  # letters across, for the backends of the overview
@@ -62,8 +63,13 @@ def overview(analysis: Analysis) -> Table:
         return "cannot tell" if is_open else " or ".join(ranking.contenders)
 
     title, files = f"Which algorithm? By {analysis.mean_name}", analysis.of_files
+    folders = {it.name.rpartition(sep)[0] for it in files}
+    names = [it.name.rpartition(sep)[2] if len(folders) == 1 else it.name for it in files]
     if sum(max(len(label), 12) for label in labels) <= _WIDEST:
-        rows = [[it.name, *(cell(it, label) for label in labels), advice(it)] for it in files]
+        rows = [
+            [name, *(cell(it, label) for label in labels), advice(it)]
+            for name, it in zip(names, files, strict=True)
+        ]
         return Table(title, ["puzzles", *labels, "best"], rows)
     best = [[] if advice(it) in ("-", "cannot tell") else it.contenders for it in files]
     rows = [
@@ -76,7 +82,7 @@ def overview(analysis: Analysis) -> Table:
         ]
         for label in labels
     ]
-    return Table(f"{title}, with * for the best", ["backend", *(it.name for it in files)], rows)
+    return Table(f"{title}, with * for the best", ["backend", *names], rows)
 
 
 def ranked(analysis: Analysis, ranking: Ranking) -> Table:
@@ -130,7 +136,7 @@ def conditions(analysis: Analysis) -> str:
         if setting := re.search(r"[:,]reduce=(\w+)", spec):
             reductions[setting[1]].append(label)
     for value, labels in reductions.items():
-        who = " and ".join(sorted(labels)) if len(labels) < 4 else f"{len(labels)} of the backends"
+        who = listed(sorted(labels)) if len(labels) < 4 else f"{len(labels)} of the backends"
         text += f" {who} had reduce={value}{_REDUCTIONS.get(value, '')}."
     return text
 

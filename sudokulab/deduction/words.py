@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sudokulab.backends.handwritten.techniques import Step
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.wording import listed
 from sudokulab.deduction.diagnosis import MOST_REPAIRS
 from sudokulab.formats.write import draw
 
@@ -132,7 +133,7 @@ def _removals(puzzle: Puzzle, eliminations: Iterable[tuple[int, int]]) -> str:
 
 
 def _givens(puzzle: Puzzle, givens: Iterable[tuple[int, int]]) -> str:
-    return _listed([f"{_digits(puzzle, [d])} in {puzzle.board.position(c)}" for c, d in givens])
+    return listed([f"{_digits(puzzle, [d])} in {puzzle.board.position(c)}" for c, d in givens])
 
 
 def _digits(puzzle: Puzzle, digits: Iterable[int]) -> str:
@@ -140,8 +141,4 @@ def _digits(puzzle: Puzzle, digits: Iterable[int]) -> str:
 
 
 def _cells(puzzle: Puzzle, cells: Iterable[int]) -> str:
-    return _listed([str(puzzle.board.position(cell)) for cell in cells])
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return listed([str(puzzle.board.position(cell)) for cell in cells])

@@ -55,7 +55,7 @@ def test_every_model_gets_the_same_domains_and_the_report_says_so(tmp_path):
     runs = sl.compare([EASY], backends, out=tmp_path)
     assert list(runs.variables) == [153 + 30, 153, 153]  # 153 candidates; CP-SAT has the givens too
     page = (tmp_path / "report.html").read_text()
-    assert "cpsat:model=boolean and pysat and pysat:scheme=efficient had reduce=true" in page
+    assert "cpsat:model=boolean, pysat and pysat:scheme=efficient had reduce=true" in page
     assert page.count("Language: C++") == 3
     assert (page.count("Tuned: nothing"), page.count("by sudokulab on hard 9x9")) == (2, 1)
 

@@ -275,3 +275,17 @@ def test_a_report_of_nothing_but_timeouts(cli, tmp_path):
     folder = invented(tmp_path / "a", [(it, 4, 1, run(10, **TIMEOUT)) for it in "ab"])
     done = cli("report", folder, "--by", "cpu", "--against", "side")
     assert (done.code, done.err.count("\n"), "solved anything" in done.out) == (0, 1, True)
+
+
+def test_the_overview_names_folders_only_if_they_differ(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a/one.txt", "a/two.txt", "b/one.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("1.3...2..1...4.3")
+
+    def named(*files):
+        lines = cli("compare", *files, "-b", "reference").out.splitlines()
+        return [line.split()[0] for line in lines[-2:]]
+
+    assert named("a/one.txt", "a/two.txt") == ["one.txt", "two.txt"]
+    assert named("a/one.txt", "b/one.txt") == ["a/one.txt", "b/one.txt"]
