@@ -32,4 +32,7 @@ if __name__ == "__main__":
             started = time.process_time()
             sl.load_comparison(scratch).write_report(scratch)
             spent = timing.duration(time.process_time() - started)
-            print(f"{2 * puzzles * seeds:,} rows, {seeds:,} seeds: {spent}", flush=True)
+            print(
+                f"{2 * puzzles * seeds:,} rows, {seeds:,} for each puzzle and backend: {spent}",
+                flush=True,
+            )

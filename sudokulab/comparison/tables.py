@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple
-from os import sep
+from pathlib import PurePath
 from statistics import median
 from typing import NamedTuple
 
@@ -63,8 +63,8 @@ def overview(analysis: Analysis) -> Table:
         return "cannot tell" if is_open else " or ".join(ranking.contenders)
 
     title, files = f"Which algorithm? By {analysis.mean_name}", analysis.of_files
-    folders = {it.name.rpartition(sep)[0] for it in files}
-    names = [it.name.rpartition(sep)[2] if len(folders) == 1 else it.name for it in files]
+    folders = {PurePath(it.name).parent for it in files}
+    names = [(len(folders) == 1 and PurePath(it.name).name) or it.name for it in files]
     if sum(max(len(label), 12) for label in labels) <= _WIDEST:
         rows = [
             [name, *(cell(it, label) for label in labels), advice(it)]

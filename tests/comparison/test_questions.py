@@ -289,3 +289,6 @@ def test_the_overview_names_folders_only_if_they_differ(cli, tmp_path, monkeypat
 
     assert named("a/one.txt", "a/two.txt") == ["one.txt", "two.txt"]
     assert named("a/one.txt", "b/one.txt") == ["a/one.txt", "b/one.txt"]
+    for number in range(30):  # So many files count as their folder.
+        (tmp_path / f"b/{number}.txt").write_text("1.3...2..1...4.3")
+    assert named("a", "b") == ["a", "b"]
