@@ -14,6 +14,7 @@ from sudokulab.deduction.replay import Frame, replay
 from sudokulab.deduction.trace import Trace
 from sudokulab.display.digits import Pen
 from sudokulab.display.markup import drawn, image, paragraph
+from sudokulab.display.svg import draw
 from sudokulab.events import Backtrack, Cover, Eliminate, Guess, Place, Solved
 
 _MOST_STEPS = 2000
@@ -62,7 +63,7 @@ def _film(puzzle: Puzzle, frames: list[Frame]) -> dict[str, Any]:
                 changes.append((cell, number))
         steps.append((_words(frame, puzzle), getattr(frame.event, "cell", None), changes))
     drawings = [pen.digit(*look[:3]) + pen.candidates(digits_of(look[3])) for look in looks]
-    return {"board": str(Picture(puzzle)), "looks": drawings, "steps": steps}
+    return {"board": draw(Picture(puzzle)), "looks": drawings, "steps": steps}
 
 
 def _marks(frame: Frame) -> dict[int, Mark]:

@@ -161,6 +161,13 @@ def test_showing_a_trace_uses_none_of_it_up():
     assert [first, *trace] == list(sl.trace(HARD))
 
 
+def test_the_player_is_given_a_drawn_board():
+    html = shown(sl.trace(EASY))["text/html"]
+    film, _ = json.JSONDecoder().raw_decode(html, html.index('{"board":'))
+    board = ET.fromstring(film["board"])
+    assert (board.tag, board.get("width")) == ("{http://www.w3.org/2000/svg}svg", "340")
+
+
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
 def test_the_player_plays(tmp_path):
     html = shown(sl.trace(EASY))["text/html"]
