@@ -14,7 +14,7 @@ from time import perf_counter
 from types import FunctionType, NoneType
 from typing import Any, ClassVar, NamedTuple, Self
 
-from sudokulab.backends.spec import Option, format_spec
+from sudokulab.backends.spec import Option, QuietOption, format_spec
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import RefusedError, UsageError, unknown
@@ -197,12 +197,12 @@ class Backend(ABC):
 
     @property
     def spec(self) -> str:
-        """The SPEC of this backend, with every default filled in."""
-        shown = {
-            key: (self.options.get(key) or self.other_option(key)).show(value)
-            for key, value in self.settings.items()
-            if not (key == "seed" and value is None)
-        }
+        """The SPEC of this backend, with the defaults filled in."""
+        shown = {}
+        for key, value in self.settings.items():
+            option = self.options.get(key) or self.other_option(key)
+            if not (isinstance(option, QuietOption) and value == option.default):
+                shown[key] = option.show(value)
         return format_spec(self.name, shown)
 
     def __repr__(self) -> str:

@@ -29,6 +29,10 @@ class Option:
     show: Callable[[Any], str] = _show
 
 
+class QuietOption(Option):
+    """An option that a full SPEC names only when it differs from the default."""
+
+
 def boolean(value: object) -> bool:
     """True or false, in any of the usual spellings."""
     text = str(value).lower()
@@ -57,7 +61,7 @@ def _seed(value: object) -> int | None:
 
 # Options that mean the same on every backend that has them.
 REDUCE = one_of("value of reduce", "auto", ["auto", "true", "false", "singles"])
-SEED = Option(
+SEED = QuietOption(
     None, _seed, "for the solver's own random choices", lambda it: "" if it is None else str(it)
 )
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 from sudokulab.backends.interface import Backend, Run, Solutions
-from sudokulab.backends.spec import Option, boolean
+from sudokulab.backends.spec import QuietOption, boolean
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import exact_cover
 from sudokulab.events import Backtrack, Cover, Event, Guess, Place, Solved
@@ -23,7 +23,7 @@ class Dlx(Backend):
 
     name = "dlx"
     options: ClassVar = {
-        "compiled": Option(True, boolean, "false runs the same code as plain Python")
+        "compiled": QuietOption(True, boolean, "false runs the same code as plain Python")
     }
 
     def provenance(self) -> tuple[str, str]:
