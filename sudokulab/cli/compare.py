@@ -94,9 +94,8 @@ def compare(
 
     entries = options.read_inputs(inputs, box, alphabet) if inputs else None
     plan = make_plan(entries, backend, limit, timeout, memory, seeds, context.obj)
-    if all(
-        is_ours(type(it)) for it in plan.backends.values()
-    ):  # A typing error should not cost a whole run.
+    # A typing error should not cost a whole run. A user's backend may have any counter.
+    if all(is_ours(type(it)) for it in plan.backends.values()):
         options.chosen("measure", by, [*TIMES, *COUNTERS])
     if against:
         options.chosen("axis", against, ["fill", "side"])

@@ -129,6 +129,7 @@ class Comparison(pd.DataFrame):
         if not used <= self._studies.keys():
             raise UsageError("Only rows of a comparison can be ranked, each with its column `run`.")
         studies = {key: study for key, study in self._studies.items() if key in used}
+        # Runs that were filtered out add no caveat, but still check the answers of the rest.
         caveats, limits = combined(list(studies.values())).caveats, self._studies[min(used)].limits
         studies = {key: study for key, study in self._studies.items() if study.limits == limits}
         whole = replace(combined(list(studies.values())), caveats=caveats)
