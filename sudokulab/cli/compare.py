@@ -90,7 +90,7 @@ def compare(
     from sudokulab.comparison.fingerprint import is_ours
     from sudokulab.comparison.plan import make_plan
     from sudokulab.comparison.runs import carry_out
-    from sudokulab.comparison.sample import COUNTERS, TIMES
+    from sudokulab.comparison.sample import AXES, COUNTERS, TIMES
 
     entries = options.read_inputs(inputs, box, alphabet) if inputs else None
     plan = make_plan(entries, backend, limit, timeout, memory, seeds, context.obj)
@@ -98,7 +98,7 @@ def compare(
     if all(is_ours(type(it)) for it in plan.backends.values()):
         options.chosen("measure", by, [*TIMES, *COUNTERS])
     if against:
-        options.chosen("axis", against, ["fill", "side"])
+        options.chosen("axis", against, list(AXES))
         if not out:
             raise UsageError("--against draws a figure, so it needs --out.")
     for message in plan.study.unreadable:

@@ -14,8 +14,6 @@ from sudokulab.comparison.fingerprint import UNKNOWN
 from sudokulab.comparison.study import Study, numbered
 from sudokulab.core.errors import UsageError
 
-_LIMITS = ("limit", "timeout", "memory")
-
 
 def extend(stored: Study, wanted: Study, name: str) -> list[int]:
     """Add the wanted backends, puzzles and seeds to a stored study, and give each puzzle's number.
@@ -37,9 +35,9 @@ def combined(studies: Sequence[Study]) -> Study:
         return first
     whole = replace(deepcopy(replace(first, rows=[])), rows=list(first.rows))
     for study in others:
-        limits = [{key: it.settings[key] for key in _LIMITS} for it in (first, study)]
-        if differing := [key for key in _LIMITS if limits[0][key] != limits[1][key]]:
-            both = "; ".join(f"{key} {limits[0][key]} and {limits[1][key]}" for key in differing)
+        ours, theirs = _limits(first), _limits(study)
+        if differing := [key for key in ours if ours[key] != theirs[key]]:
+            both = "; ".join(f"{key} {ours[key]} and {theirs[key]}" for key in differing)
             raise UsageError(f"These comparisons cannot be combined: their limits differ ({both}).")
         numbers, specs = _absorb(whole, study)
         whole.rows += (
@@ -90,9 +88,12 @@ def _codes(study: Study) -> dict[str, str]:
     return dict(study.settings.get("custom code", {}))
 
 
+def _limits(study: Study) -> dict[str, Any]:
+    return {key: study.settings[key] for key in ("limit", "timeout", "memory")}
+
+
 def _conditions(study: Study) -> dict[str, Any]:
-    limits = {key: study.settings[key] for key in _LIMITS}
-    return {**limits, **study.versions, "processor": study.machine["processor"]}
+    return {**_limits(study), **study.versions, "processor": study.machine["processor"]}
 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> list[str]:

@@ -128,11 +128,10 @@ class Comparison(pd.DataFrame):
         used = {key for key, _ in places}
         if not used <= self._studies.keys():
             raise UsageError("Only rows of a comparison can be ranked, each with its column `run`.")
-        studies = {key: study for key, study in self._studies.items() if key in used}
-        # Runs that were filtered out add no caveat, but still check the answers of the rest.
-        caveats, limits = combined(list(studies.values())).caveats, self._studies[min(used)].limits
-        studies = {key: study for key, study in self._studies.items() if study.limits == limits}
-        whole = replace(combined(list(studies.values())), caveats=caveats)
+        whole = combined([study for key, study in self._studies.items() if key in used])
+        studies = {key: it for key, it in self._studies.items() if it.limits == whole.limits}
+        if studies.keys() != used:  # Those filtered out add no caveat, but still check answers.
+            whole = replace(combined(list(studies.values())), caveats=whole.caveats)
         every = entries_of(whole)
         starts = dict(
             zip(studies, accumulate([0, *(len(it.rows) for it in studies.values())]), strict=False)

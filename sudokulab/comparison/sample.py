@@ -19,6 +19,7 @@ from sudokulab.solving.crosscheck import faults
 
 TIMES = {"wall": "wall time", "cpu": "CPU time", "solve": "solve time"}
 COUNTERS = ("conflicts", "decisions", "propagations", "restarts", "nodes", "guesses", "backtracks")
+AXES = {"fill": "share of the cells that are given", "side": "side of the board"}
 
 
 class Entry(NamedTuple):

@@ -12,13 +12,11 @@ from matplotlib.ticker import PercentFormatter
 from sudokulab.comparison import looks
 from sudokulab.comparison.analysis import Analysis
 from sudokulab.comparison.looks import FLOOR, WIDE
-from sudokulab.comparison.sample import Entry, Sample
+from sudokulab.comparison.sample import AXES, Entry, Sample
 from sudokulab.comparison.statistics import quantile
 from sudokulab.comparison.study import fill_of
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.display.charts import blank_figure, style
-
-AXES = {"fill": "share of the cells that are given", "side": "side of the board"}
 
 _MOST_POINTS = 20  # Beyond this many different fills, they are put into bins.
 
