@@ -60,7 +60,7 @@ def _seed(value: object) -> int | None:
 
 
 # Options that mean the same on every backend that has them.
-REDUCE = one_of("value of reduce", "auto", ["auto", "true", "false", "singles"])
+REDUCE = one_of("value of reduce", "auto", ["auto", "true", "false", "singles", "rules"])
 SEED = QuietOption(
     None, _seed, "for the solver's own random choices", lambda it: "" if it is None else str(it)
 )
@@ -72,7 +72,7 @@ REDUCED_ALIKE = {"reduce": "true"}
 def reduction(settings: Mapping[str, Any], auto: bool | str) -> bool | str:
     """The option `reduce` as `model.lower` takes it, with the backend's own choice for `auto`."""
     choices: dict[str, bool | str] = {"auto": auto, "true": True, "false": False}
-    return choices.get(settings["reduce"], "singles")
+    return choices.get(settings["reduce"], str(settings["reduce"]))
 
 
 def registered(registry: Registry[Any], default: str, quiet: bool = False) -> Option:

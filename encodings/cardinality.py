@@ -40,6 +40,22 @@ class AtLeastOne(Constraint):
         return () if self._true else [self._literals]
 
 
+class AllOf(Constraint):
+    """Many plain clauses. This is far quicker than an AtLeastOne for each."""
+
+    __slots__ = ("_lists",)
+
+    def __init__(self, clauses: Iterable[list[int]]) -> None:
+        self._lists = clauses
+
+    def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
+        return [
+            [it for it in clause if it != FALSE] if FALSE in clause else clause
+            for clause in self._lists
+            if TRUE not in clause
+        ]
+
+
 class AtMostOne(Constraint):
     """No two of the literals are true, in the at-most-one encoding that the caller chose."""
 
@@ -55,7 +71,7 @@ class ExactlyOne(AtMostOne):
     """At least one, and at most one."""
 
     def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
-        at_most = super()._clauses(amo, fresh)
+        at_most = AtMostOne._clauses(self, amo, fresh)
         return at_most if self._true else chain([self._literals[:]], at_most)
 
 

@@ -156,6 +156,10 @@ class CellVariables:
         """The digits that are not known to be false in a cell."""
         return (self._decided[cell],) if self._decided[cell] else digits_of(self._open[cell])
 
+    def _literals(self, cell: int) -> dict[int, int]:
+        """Those digits, each with its literal."""
+        return dict(zip(self._digits(cell), self.of_cell(cell), strict=True))
+
     def _copy(self) -> "CellVariables":
         """The same cell variables, with no auxiliary one yet."""
         return CellVariables(self.board, self._open, self._decided)

@@ -52,7 +52,8 @@ def _(rule: rules.AllDifferent, cells: Cells, side: int) -> Primitives:
 
 @register(_Pairwise)
 def _(rule: _Pairwise, cells: Cells, side: int) -> Primitives:
-    return (Table((cells[i], cells[j]), rule._fits) for i, j in rule._pairs())
+    table = Table(cells[:2], rule._fits)
+    return (table._on((cells[i], cells[j]), rule) for i, j in rule._pairs())
 
 
 @register(rules.Modular)

@@ -6,12 +6,12 @@ here once, and each encoding only translates the result.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from sudokulab.core.board import Cells, Grid
+from sudokulab.core.board import Board, Cells, Grid
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import UsageError, describe
 from sudokulab.core.masks import digits_of
@@ -20,8 +20,9 @@ from sudokulab.core.rule import LOWERINGS, Rule, is_ours
 from sudokulab.encodings import lowering
 from sudokulab.encodings.implied import implied_sums
 from sudokulab.encodings.listing import listed
+from sudokulab.encodings.long_sums import shortened, tight_parts
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
-from sudokulab.encodings.reduction import narrowed
+from sudokulab.encodings.reduction import after_rules, narrowed
 
 __all__ = [
     "Automaton",
@@ -74,17 +75,26 @@ def lower(puzzle: Puzzle, reduce: bool | str = False) -> Model:
     """The model of a puzzle. Its domains are the givens and the pencil marks.
 
     With `reduce`, a given also leaves the domains of its units. With `reduce="singles"`, naked
-    and hidden singles are then fixed too.
+    and hidden singles are then fixed too. With `reduce="rules"`, each other rule narrows the
+    domains as well, and what is then certain to hold is left out.
     """
     require_puzzle(puzzle)
     board, (masks, fixed) = puzzle.board, narrowed(puzzle, reduce)
-    beyond_units = [
-        primitive
-        for rule, cells in in_time(board.scopes)
-        if not board._is_unit(rule)
-        for primitive in _primitives(rule._unmoved, cells, board.side)
+    stated = list(_of_rules(board))
+    shorter = shortened(stated, board)
+    implied = [
+        *implied_sums(board, board.side // 2 if reduce == "rules" else board.side - 1),
+        *tight_parts(stated, board),
     ]
-    return Model(board.side, fixed, board.units, (*beyond_units, *implied_sums(board)), masks)
+    if reduce == "rules":
+        masks, fixed, others = after_rules(board, masks, fixed, [*shorter, *implied])
+    else:
+        others = [
+            *stated,
+            *implied,
+            *(b for a, b in zip(stated, shorter, strict=True) if a is not b),
+        ]
+    return Model(board.side, fixed, board.units, tuple(others), masks)
 
 
 def register(kind: type[Rule]) -> Callable[[F], F]:
@@ -101,6 +111,19 @@ def register(kind: type[Rule]) -> Callable[[F], F]:
     return lowering.register(kind)
 
 
+def _of_rules(board: Board) -> Iterator[Primitive]:
+    """Built-in rules that differ only in their cells are lowered once, onto cells 0, 1, 2, ..."""
+    templates: dict[Hashable, list[Primitive]] = {}
+    for rule, cells in in_time(board.scopes):
+        if not rule._is_built_in:
+            yield from _primitives(rule._unmoved, cells, board.side)
+        elif not board._is_unit(rule):
+            arguments = (it for name, it in vars(rule).items() if name not in ("cells", "name"))
+            if (key := (type(rule), len(cells), *arguments)) not in templates:
+                templates[key] = list(_primitives(rule, tuple(range(len(cells))), board.side))
+            yield from (it._on(tuple([cells[n] for n in it.cells]), rule) for it in templates[key])
+
+
 def _primitives(rule: Rule, cells: Cells, side: int) -> Iterator[Primitive]:
     kind = rule._lowered_as()
     if kind is None or is_ours(kind):
@@ -112,7 +135,7 @@ def _primitives(rule: Rule, cells: Cells, side: int) -> Iterator[Primitive]:
         except Exception as error:
             cause = describe(error).removesuffix(".")
             raise UsageError(f"The lowering of {rule} is at fault: {cause}.") from error
-    return (replace(primitive, rule=rule) for primitive in made)
+    return (primitive._on(primitive.cells, rule) for primitive in made)
 
 
 def _checked(primitive: object, own: Cells) -> Primitive:

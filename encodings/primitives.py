@@ -7,10 +7,10 @@ numbers. A cell may occur more than once in any primitive but Distinct and OneOf
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any
+from typing import Any, Self
 
 from sudokulab.core.board import Cells
-from sudokulab.core.clock import check_time
+from sudokulab.core.clock import in_time
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.rule import Rule
 
@@ -27,6 +27,12 @@ class Primitive:
 
     cells: Cells
     rule: Rule | None = field(default=None, kw_only=True, repr=False, compare=False)
+
+    def _on(self, cells: Cells, rule: Rule) -> Self:
+        """The same constraint on other cells. The two share what either has worked out."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), cells=cells, rule=rule)
+        return copy
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,19 @@ class Table(Primitive):
     """Two cells hold a pair of digits for which `fits` is true."""
 
     fits: Callable[[int, int], bool]
+    _kept: dict[int, tuple[list[int], list[int]]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    def _supports(self, side: int) -> tuple[list[int], list[int]]:
+        """For each digit, a mask of those that fit after it. Then the same for before it."""
+        if side not in self._kept:
+            after, before = [0] * (side + 1), [0] * (side + 1)
+            for d, e in self._pairs(side):
+                after[d] |= 1 << e - 1
+                before[e] |= 1 << d - 1
+            self._kept[side] = after, before
+        return self._kept[side]
 
     def _pairs(self, side: int) -> list[tuple[int, int]]:
         """Those that fit, in ascending order."""
@@ -96,7 +115,7 @@ class Automaton(Primitive):
     start: Hashable
     step: Callable[[Any, int, int], Hashable | None]
     accepts: Callable[[Any], bool]
-    _kept: dict[Hashable, list[list[Edge]]] = field(
+    _kept: dict[tuple[Cells, ...], list[list[Edge]]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
 
@@ -107,7 +126,10 @@ class Automaton(Primitive):
         digits are accepted, every layer is empty.
         """
         key = tuple(map(tuple, domains))
-        edges = self._kept.get(key) or self._minimised(*self._reached(key))
+        if (edges := self._kept.get(key)) is None:
+            covers = (it for it in self._kept if all(map(set.issuperset, map(set, it), key)))
+            wider = next(covers, None)
+            edges = _minimised(*(_within(self._kept[wider], key) if wider else self._reached(key)))
         if sum(map(len, edges)) <= _MOST_KEPT:
             self._kept[key] = edges
         return edges
@@ -118,29 +140,47 @@ class Automaton(Primitive):
         )
 
     def _reached(self, domains: Sequence[Sequence[int]]) -> tuple[list[Layer], list[Hashable]]:
-        """The moves from each state that can be reached, and the states at the end."""
-        layers, states, budget = list[Layer](), [self.start], MAX_STEPS
+        """The moves from each state that can be reached, and the accepting states at the end."""
+        layers, states, budget, step = list[Layer](), [self.start], MAX_STEPS, self.step
         for place, domain in enumerate(domains):
             if (budget := budget - len(states) * len(domain)) < 0:
                 raise self._too_large()
-            layers.append({})
-            for state in states:
-                check_time()
-                moves = ((digit, self.step(state, place, digit)) for digit in domain)
-                layers[-1][state] = [move for move in moves if move[1] is not None]
-            states = list(dict.fromkeys(to for moves in layers[-1].values() for _, to in moves))
-        return layers, states
+            layer = {
+                state: [(d, to) for d in domain if (to := step(state, place, d)) is not None]
+                for state in in_time(states)
+            }
+            layers.append(layer)
+            states = _targets(layer)
+        return layers, list(filter(self.accepts, states))
 
-    def _minimised(self, layers: list[Layer], ends: list[Hashable]) -> list[list[Edge]]:
-        """From the last layer back, states with the same future become one."""
-        numbers = {state: 0 for state in ends if self.accepts(state)}
-        edges = []
-        for layer in reversed(layers):
-            futures: dict[tuple[tuple[int, int], ...], int] = {}
-            after, numbers = numbers, {}
-            for state, moves in layer.items():
-                check_time()
-                if future := tuple((digit, after[to]) for digit, to in moves if to in after):
-                    numbers[state] = futures.setdefault(future, len(futures))
-            edges.append([(n, digit, to) for future, n in futures.items() for digit, to in future])
-        return edges[::-1]
+
+def _within(
+    edges: list[list[Edge]], domains: Sequence[Sequence[int]]
+) -> tuple[list[Layer], list[Hashable]]:
+    """The same as `_reached`, from the edges for wider domains."""
+    layers, states = list[Layer](), list[Hashable]([0])
+    for wider, domain in zip(edges, domains, strict=True):
+        layer: Layer = {state: [] for state in states}
+        layers.append(layer)
+        for state, digit, to in wider:
+            if state in layer and digit in domain:
+                layer[state].append((digit, to))
+        states = _targets(layer)
+    return layers, states
+
+
+def _targets(layer: Layer) -> list[Hashable]:
+    return list({to: None for moves in layer.values() for _, to in moves})
+
+
+def _minimised(layers: list[Layer], accepting: list[Hashable]) -> list[list[Edge]]:
+    """From the last layer back, states with the same future become one."""
+    numbers, edges = dict.fromkeys(accepting, 0), []
+    for layer in reversed(layers):
+        futures: dict[tuple[tuple[int, int], ...], int] = {}
+        after, numbers = numbers, {}
+        for state, moves in in_time(layer.items()):
+            if future := tuple([(digit, after[to]) for digit, to in moves if to in after]):
+                numbers[state] = futures.setdefault(future, len(futures))
+        edges.append([(n, digit, to) for future, n in futures.items() for digit, to in future])
+    return edges[::-1]

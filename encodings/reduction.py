@@ -4,18 +4,22 @@ Kwon and Jain, Optimized CNF Encoding for Sudoku Puzzles (2006): a given settles
 and removes its digit from its peers.
 """
 
-from sudokulab.core.board import Grid
+from sudokulab.core.board import Board, Grid
 from sudokulab.core.errors import UsageError
 from sudokulab.core.masks import mask_of
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.primitives import Automaton, Distinct, OneOfSets, Primitive
+from sudokulab.encodings.propagation.alldifferent import hidden_singles
+from sudokulab.encodings.propagation.filters import all_different
+from sudokulab.encodings.propagation.network import Network
 
 
 def narrowed(puzzle: Puzzle, reduce: bool | str) -> tuple[list[int], Grid]:
     """The mask of each cell that is still open, and the digit of each that is fixed."""
-    if reduce == "singles":
+    if reduce in ("singles", "rules"):
         return after_singles(puzzle)
     if isinstance(reduce, str):
-        raise UsageError(f'reduce is True, False or "singles", not {reduce!r}.')
+        raise UsageError(f'reduce is True, False, "singles" or "rules", not {reduce!r}.')
     return (open_digits if reduce else _candidates)(puzzle), puzzle.givens
 
 
@@ -56,6 +60,43 @@ def after_singles(puzzle: Puzzle) -> tuple[list[int], Grid]:
                     masks[peer] ^= bit
                     waiting.update(board.units_of[peer])
     return masks, tuple(decided)
+
+
+def after_rules(
+    board: Board, masks: list[int], fixed: Grid, primitives: list[Primitive]
+) -> tuple[list[int], Grid, list[Primitive]]:
+    """The open digits, the decided ones and the primitives left, once no filter removes a digit.
+
+    After a contradiction the open cells have no digits.
+    """
+    if not primitives:
+        return masks, fixed, primitives
+    start = [1 << digit - 1 if digit else mask for mask, digit in zip(masks, fixed, strict=True)]
+    domains: list[int] | None = start
+    network = Network(map(Distinct, board.units), board.side, start, hidden_singles)
+    for is_late in (
+        False,
+        True,
+    ):  # An automaton is costly, so it is unrolled on what the rest leave.
+        stage = [it for it in primitives if isinstance(it, Automaton) == is_late]
+        if domains and stage:
+            network.add(stage, domains)
+            domains = network.propagated(domains)
+    if not domains:
+        return [0] * len(masks), fixed, primitives
+    masks = [mask if mask & mask - 1 else 0 for mask in domains]
+    fixed = tuple(0 if mask & mask - 1 else mask.bit_length() for mask in domains)
+    undecided = (it for it in primitives if any(masks[cell] for cell in it.cells))
+    return masks, fixed, [_with_possible_sets(it, domains) for it in undecided]
+
+
+def _with_possible_sets(primitive: Primitive, domains: list[int]) -> Primitive:
+    if not isinstance(primitive, OneOfSets):
+        return primitive
+    own = [domains[cell] for cell in primitive.cells]
+    masks = zip(primitive.sets, map(mask_of, primitive.sets), strict=True)
+    sets = [digits for digits, mask in masks if all_different(tuple([it & mask for it in own]))]
+    return OneOfSets(primitive.cells, sets, rule=primitive.rule)
 
 
 def _candidates(puzzle: Puzzle) -> list[int]:

@@ -25,6 +25,7 @@ from sudokulab.backends.spec import (
     reduction,
     registered,
 )
+from sudokulab.core.board import Board
 from sudokulab.core.errors import UsageError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import amo, cnf, schemes, variables
@@ -64,8 +65,11 @@ class CnfAdapter(Adapter[cnf.Cnf]):
         return shown
 
     def _reduces(self, puzzle: Puzzle) -> bool | str:
-        """`auto` is `singles` above 9x9."""
-        return reduction(self.settings, puzzle.board.side > 9 and "singles")
+        """`auto` is `rules` on a variant, and else `singles` above 9x9."""
+        board = puzzle.board
+        return reduction(
+            self.settings, board.side > 9 and "singles" if board.is_classic else "rules"
+        )
 
     def _admit(self, formula: cnf.Cnf) -> cnf.Cnf:
         if formula.at_most:
@@ -73,8 +77,11 @@ class CnfAdapter(Adapter[cnf.Cnf]):
         return replace(formula._plain(), _is_extended=True)
 
     def _encode(self, puzzle: Puzzle) -> cnf.Cnf:
+        return self._formula(puzzle, self._reduces(puzzle))
+
+    def _formula(self, puzzle: Puzzle, reduce: bool | str) -> cnf.Cnf:
         chosen = {key: self.settings[key] for key in ("scheme", "amo", "variables")}
-        return cnf.encode(puzzle, reduce=self._reduces(puzzle), **chosen)
+        return cnf.encode(puzzle, reduce=reduce, **chosen)
 
 
 def enumerate_grids(
@@ -102,6 +109,7 @@ class PySat(CnfAdapter):
     when_compared: ClassVar = {"warm": False, "phases": "solver", **REDUCED_ALIKE}
 
     _warm: "_LoadedBoard | None" = None
+    _board: Board | None = None  # of the last puzzle
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -155,7 +163,10 @@ class PySat(CnfAdapter):
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         is_warm = self.settings["warm"] and SOLVERS[self.settings["solver"]].incremental
-        if is_warm and not self._reduces(puzzle):
+        is_repeated, self._board = puzzle.board == self._board, puzzle.board
+        # A small variant is worth loading whole from its second puzzle on.
+        repays = is_repeated and puzzle.board.side <= 9 and self.settings["reduce"] == "auto"
+        if is_warm and (repays or not self._reduces(puzzle)):
             return self._assuming(puzzle, run)
         return super().solutions(puzzle, run)
 
@@ -194,7 +205,8 @@ class PySat(CnfAdapter):
         """The solver that holds the empty board, with the givens as assumptions."""
         if not (self._warm and self._warm.serves(puzzle)):
             self.close()
-            formula = self._encoded(Puzzle(puzzle.board), run)
+            run.begin("encode")
+            run.size = (formula := self._formula(Puzzle(puzzle.board), False))._size
             self._warm = _LoadedBoard(formula, self._load(formula, run), run.size)
         run.begin("encode")
         if (facts := cnf._facts(puzzle, self._warm.formula.x)) is None:

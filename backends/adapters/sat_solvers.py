@@ -108,10 +108,10 @@ class Solver:
 
     def _in_slices(self, run: Run, assumptions: Sequence[int]) -> bool:
         """If the run allows a longer step, the slices start that long and then halve."""
-        scale = int(min(2 * run._longest_step, 10_000))
+        scale = min(2 * run._longest_step, 10_000)
         while True:
-            self.native.conf_budget(self._slice * max(scale, 1))
-            scale //= 2
+            self.native.conf_budget(max(int(self._slice * scale), _SHORTEST_SLICE))
+            scale = min(scale, max(scale // 2, 1))
             if (satisfiable := self.native.solve_limited(assumptions)) is not None:
                 return bool(satisfiable)
             run.check_time()

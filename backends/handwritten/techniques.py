@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from sudokulab.backends.handwritten import alldifferent
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.core.masks import digits_of
+from sudokulab.encodings.propagation import alldifferent
 
 
 class Step(NamedTuple):
@@ -48,8 +48,9 @@ def hidden_singles(marks: Marks) -> Iterator[Step]:
     for index, unit in enumerate(board.units):
         once = twice = 0
         for cell in unit:
-            twice |= once & candidates[cell]
-            once |= candidates[cell]
+            if mask := candidates[cell]:
+                twice |= once & mask
+                once |= mask
         if (once | marks.placed[index]).bit_count() < board.side:
             raise DeadEndError
         for digit in digits_of(once & ~twice):

@@ -1,12 +1,12 @@
 """The model as a Boolean formula in conjunctive normal form.
 
-A variable encoding gives each cell its variables. With direct ones, a scheme states the units and
-`supports.py` translates the other primitives. With any others, `conflicts.py` does both. Last, an
+A variable encoding gives each cell its variables. With direct ones, a scheme states the units, and
+`supports.py` or `lean.py` the other primitives. With any others, `conflicts.py` does both. Last, an
 at-most-one encoding turns the cardinality constraints among all that into clauses.
 """
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from sudokulab.core.clock import check_time
@@ -16,7 +16,7 @@ from sudokulab.encodings import amo as amos
 from sudokulab.encodings import schemes
 from sudokulab.encodings import variables as codes
 from sudokulab.encodings.cardinality import AtLeastOne, Constraint
-from sudokulab.encodings.cnf import conflicts, supports
+from sudokulab.encodings.cnf import conflicts, lean, supports
 from sudokulab.encodings.cnf.clauses import Cnf
 from sudokulab.encodings.cnf.size import require_room
 from sudokulab.encodings.coded import CodedVariables
@@ -38,6 +38,7 @@ def encode(
 
     With `reduce`, what the givens decide has no variable and no clause. With
     `reduce="singles"`, neither has what then follows by naked and hidden singles.
+    `reduce="rules"` narrows by every rule, and states the rules in leaner clauses.
     Only direct `variables` take a scheme, or an `amo` other than pairwise and auto.
     """
     model, board = lower(puzzle, reduce), puzzle.board
@@ -45,10 +46,12 @@ def encode(
     x = CellVariables(board, model._open, model.fixed) if reduce else CellVariables(board)
     native = amos._Native()
     translate = native if amo is amos.native else amo
+    is_direct, is_lean = variables is codes.direct, reduce == "rules"
     with _collector_paused():
-        require_room(puzzle, model, x, scheme, amo, is_direct := variables is codes.direct)
+        require_room(puzzle, model, x, scheme, amo, is_direct, is_lean)
         if is_direct:
-            units, constraints = scheme(x, board), supports.constraints
+            units = scheme(x, board)
+            constraints = lean.Translation().constraints if is_lean else supports.constraints
         else:
             x = CodedVariables.encoded(x, variables)
             units, constraints = conflicts.units(x, board), conflicts.constraints
@@ -96,14 +99,13 @@ def _facts(puzzle: Puzzle, x: CellVariables) -> list[int] | None:
 def _clauses_of(
     statements: Iterable[Constraint | Iterable[int]], amo: amos.Encoding, x: CellVariables
 ) -> list[list[int]]:
-    clauses: list[list[int]] = []
+    clauses, fresh = list[Sequence[int]](), x.fresh
     for constraint in statements:
         check_time()
-        if not isinstance(constraint, Constraint):
+        if not hasattr(constraint, "_clauses"):  # Much quicker than isinstance on an ABC.
             constraint = AtLeastOne(constraint)
-        made = constraint._clauses(amo, x.fresh)
-        clauses += [clause if type(clause) is list else list(clause) for clause in made]
-    return clauses
+        clauses += constraint._clauses(amo, fresh)
+    return [clause if type(clause) is list else list(clause) for clause in clauses]
 
 
 @contextmanager

@@ -67,13 +67,13 @@ def _(primitive: OneOfSets, x: CodedVariables) -> Constraints:
         yield from (AtLeastOne([-it, -has]) for it in lacking)
         yield AtLeastOne([-has, *using])
     if (total := primitive._total) is not None and _are_ordered(cells, x):
-        yield from order_sum(Linear(cells, [1] * len(cells), total, rule=primitive.rule), x)
+        yield from constraints(Linear(cells, [1] * len(cells), total, rule=primitive.rule), x)
 
 
 @constraints.register
 def _(primitive: Linear, x: CodedVariables) -> Constraints:
     if _are_ordered(primitive.cells, x):
-        return order_sum(primitive, x)
+        return order_sum(primitive, x, x._at_most.__getitem__)
     return constraints(primitive._automaton(x.board.side), x)
 
 

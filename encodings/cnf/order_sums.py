@@ -5,14 +5,15 @@ literals carry the bounds of any two to the third, so unit propagation gives bou
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from sudokulab.encodings.cardinality import AtLeastOne, Constraint
-from sudokulab.encodings.coded import CodedVariables
-from sudokulab.encodings.literals import FALSE, TRUE
+from sudokulab.encodings.cardinality import AllOf, AtLeastOne, Constraint
+from sudokulab.encodings.literals import FALSE, TRUE, CellVariables
 from sudokulab.encodings.primitives import Linear
+
+AtMost = Callable[[int], Sequence[int] | None]  # a cell's order literals
 
 
 class _Integer(NamedTuple):
@@ -25,13 +26,16 @@ class _Integer(NamedTuple):
         count = bisect_right(self.values, bound)
         return TRUE if count == len(self.values) else self.literals[count - 1] if count else FALSE
 
-    def at_least(self, bound: int) -> int:
-        return -self.at_most(bound - 1)
+    def sides(self) -> list[tuple[int, int, int]]:
+        """Each value, with the literals "it is above that" and "it is below that"."""
+        above = [*(-it for it in self.literals), FALSE]
+        return list(zip(self.values, above, [FALSE, *self.literals], strict=True))
 
 
-def order_sum(linear: Linear, x: CodedVariables) -> Iterator[Constraint]:
-    """The clauses of a sum whose cells all have `at_most` literals."""
-    terms = [_term(*it, x) for it in zip(linear.cells, linear.weights, strict=True)]
+def order_sum(linear: Linear, x: CellVariables, at_most: AtMost) -> Iterator[Constraint]:
+    """The clauses of a sum whose cells all have order literals."""
+    cells = zip(linear.cells, linear.weights, strict=True)
+    terms = [_term(x._digits(cell), at_most(cell) or (), weight) for cell, weight in cells]
     if not all(term.values for term in terms):
         yield AtLeastOne([])
         return
@@ -39,21 +43,31 @@ def order_sum(linear: Linear, x: CodedVariables) -> Iterator[Constraint]:
     a = _Integer([0], [])
     for b in terms:
         least, most = least - b.values[0], most - b.values[-1]
-        sums = {i + j for i, j in product(a.values, b.values)}
+        sums = {i + j for i in a.values for j in b.values}
         if not (values := sorted(it for it in sums if least <= linear.total - it <= most)):
             yield AtLeastOne([])
             return
         c = _Integer(values, [x.fresh() for _ in values[:-1]])
-        yield from (AtLeastOne([-it, following]) for it, following in pairwise(c.literals))
-        for i, j in product(a.values, b.values):
-            yield AtLeastOne([-a.at_most(i), -b.at_most(j), c.at_most(i + j)])
-            yield AtLeastOne([-a.at_least(i), -b.at_least(j), c.at_least(i + j)])
+        yield AllOf([[-it, following] for it, following in pairwise(c.literals)])
+        yield AllOf(_addition(a, b, {it: (c.at_most(it), -c.at_most(it - 1)) for it in sums}))
         a = c
 
 
-def _term(cell: int, weight: int, x: CodedVariables) -> _Integer:
-    """The cell's digit times its weight. A negative weight turns the order round."""
-    values, literals = [weight * digit for digit in x._digits(cell)], x._at_most[cell] or ()
+def _addition(a: _Integer, b: _Integer, bounds: dict[int, tuple[int, int]]) -> Iterator[list[int]]:
+    """`bounds` has, for each sum, "c is at most that" and "c is at least that"."""
+    seconds = b.sides()
+    for i, a_above, a_below in a.sides():
+        for j, b_above, b_below in seconds:
+            at_most, at_least = bounds[i + j]
+            if at_most != TRUE:
+                yield [a_above, b_above, at_most]
+            if at_least != TRUE:
+                yield [a_below, b_below, at_least]
+
+
+def _term(digits: Sequence[int], literals: Sequence[int], weight: int) -> _Integer:
+    """A cell's digit times its weight. A negative weight turns the order round."""
+    values = [weight * digit for digit in digits]
     if weight < 0:
         return _Integer(values[::-1], [-it for it in reversed(literals)])
     return _Integer(values, literals) if weight else _Integer(values[:1], [])

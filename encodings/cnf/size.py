@@ -32,6 +32,7 @@ def require_room(
     scheme: Scheme,
     amo: amos.Encoding,
     is_direct: bool,
+    is_lean: bool,
 ) -> None:
     """Raise RefusedError, naming options that would fit, if there would be too many clauses.
 
@@ -42,8 +43,9 @@ def require_room(
     if board.side <= _ALWAYS_FITS and board.is_classic:
         return
     too_large = f"The formula for this {board} would pass the limit of 50 million clauses"
+    size = (_lean_size if is_lean else _support_size) if is_direct else _conflict_size
     for primitive in in_time(model.beyond_units):
-        room -= (_support_size if is_direct else _conflict_size)(primitive, x, amo_size)
+        room -= size(primitive, x, amo_size)
         if room < 0:
             raise RefusedError(
                 f"{too_large}, by its rules alone. The cpsat backend needs no clauses."
@@ -100,6 +102,14 @@ def _support_size(primitive: Primitive, x: CellVariables, amo_size: AmoSize) -> 
             return 1 + side * (len(sets) + 3 + amo_size(len(cells) + 1))
     layers = _layers(primitive, x)
     return sum(edges + 4 * states + 2 * side + amo_size(states) for edges, states in layers)
+
+
+def _lean_size(primitive: Primitive, x: CellVariables, amo_size: AmoSize) -> int:
+    side = x.board.side
+    if isinstance(primitive, Linear):
+        return sum(2 * edges + states + 4 * side for edges, states in _layers(primitive, x))
+    units = len(x.board.units_of[primitive.cells[0]]) if isinstance(primitive, OneOfSets) else 0
+    return _support_size(primitive, x, amo_size) + units * side * (1 + amo_size(side))
 
 
 def _conflict_size(primitive: Primitive, x: CellVariables, amo_size: AmoSize) -> int:

@@ -8,11 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import singledispatch
 
-from sudokulab.encodings.cardinality import AtLeastOne, AtMostOne, Constraint, ExactlyOne
+from sudokulab.core.masks import digits_of
+from sudokulab.encodings.cardinality import AllOf, AtLeastOne, AtMostOne, Constraint, ExactlyOne
 from sudokulab.encodings.literals import FALSE, TRUE, CellVariables
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Table
 
 Constraints = Iterator[Constraint]
+
+_OTHERS = [(1, 2), (0, 2), (1, 0)]  # positions in a move, which is a state, a digit and a state
 
 
 @singledispatch
@@ -29,10 +32,14 @@ def _(primitive: Distinct, x: CellVariables) -> Constraints:
 @constraints.register
 def _(primitive: Table, x: CellVariables) -> Constraints:
     """A digit in one cell needs some digit that fits it in the other."""
-    (first, second), digits = primitive.cells, x.board.digits
-    for d in digits:
-        yield AtLeastOne([-x[first, d], *(x[second, e] for e in digits if primitive.fits(d, e))])
-        yield AtLeastOne([-x[second, d], *(x[first, e] for e in digits if primitive.fits(e, d))])
+    first, second = map(x._literals, primitive.cells)
+    after, before = primitive._supports(x.board.side)
+    yield AllOf(
+        [-own[digit], *[other[it] for it in digits_of(fitting[digit]) if it in other]]
+        for digit in x.board.digits
+        for own, other, fitting in [(first, second, after), (second, first, before)]
+        if digit in own
+    )
 
 
 @constraints.register
@@ -46,9 +53,14 @@ def _(primitive: OneOfSets, x: CellVariables) -> Constraints:
         lacking = [it for it, digits in zip(chosen, sets, strict=True) if digit not in digits]
         has = x.fresh() if using and lacking else TRUE if using else FALSE
         yield ExactlyOne([-has, *places])
-        yield from (AtLeastOne([-it, has]) for it in using)
-        yield from (AtLeastOne([-it, -has]) for it in lacking)
-        yield from (AtLeastOne([-has, *using]), AtLeastOne([has, *lacking]))
+        yield AllOf(
+            [
+                *([-it, has] for it in using),
+                *([-it, -has] for it in lacking),
+                [-has, *using],
+                [has, *lacking],
+            ]
+        )
 
 
 @constraints.register
@@ -59,27 +71,31 @@ def _(primitive: Linear, x: CellVariables) -> Constraints:
 @constraints.register
 def _(primitive: Automaton, x: CellVariables) -> Constraints:
     """A variable for each state of each layer, true on the path that the digits take."""
-    cells, digits = primitive.cells, x.board.digits
-    layers = primitive.unrolled([x._digits(cell) for cell in cells])
+    layers = primitive.unrolled([x._digits(cell) for cell in primitive.cells])
     if not layers[0]:
         yield AtLeastOne([])
         return
     here = {0: TRUE}
-    for cell, edges in zip(cells, layers, strict=True):
-        targets = dict.fromkeys(to for _, _, to in edges)
+    for cell, edges in zip(primitive.cells, layers, strict=True):
+        targets, holds = dict.fromkeys([to for _, _, to in edges]), x._literals(cell)
         there = {to: x.fresh() if len(targets) > 1 else TRUE for to in targets}
-        support: dict[tuple[str, int], set[int]] = defaultdict(set)
-        for state, digit, to in edges:
-            yield AtLeastOne([-here[state], -x[cell, digit], there[to]])
-            for key, literal in [("out", x[cell, digit]), ("next", there[to])]:
-                support[key, here[state]].add(literal)
-            for key, literal in [("in", x[cell, digit]), ("before", here[state])]:
-                support[key, there[to]].add(literal)
-            for key, literal in [("from", here[state]), ("to", there[to])]:
-                support[key, x[cell, digit]].add(literal)
-        yield from (AtLeastOne([-it, *sorted(others)]) for (_, it), others in support.items())
-        yield from (
-            AtLeastOne([-x[cell, d]]) for d in digits if ("from", x[cell, d]) not in support
-        )
+        moves = [(here[state], holds[digit], there[to]) for state, digit, to in edges]
+        yield AllOf([[-state, -digit, to] for state, digit, to in moves])
+        yield AllOf(_supports(moves))
+        used = {digit for _, digit, _ in moves}
+        yield AllOf([[-it] for it in holds.values() if it not in used])
         yield AtMostOne(there.values())
         here = there
+
+
+def _supports(moves: list[tuple[int, int, int]]) -> Iterator[list[int]]:
+    """Each literal of a move needs one of the literals that go with it in each other position."""
+    having: dict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
+    for move in moves:
+        having[0, move[0]].append(move)
+        having[2, move[2]].append(move)
+        having[1, move[1]].append(move)
+    for (position, literal), own in having.items():
+        columns = list(zip(*own, strict=True))
+        for other in _OTHERS[position]:
+            yield [-literal, *sorted(set(columns[other]))]

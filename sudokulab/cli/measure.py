@@ -146,7 +146,7 @@ def _row(it: Measurement) -> dict[str, str]:
     shares = {key: f"{n:,} ({n / it.puzzles:.2%})" for key, n in counts.items() if n is not None}
     if it.consistency:
         return {"consistency": it.consistency, **shares}
-    reduced = ", singles" if it.reduce == "singles" else ", reduced" if it.reduce else ""
+    reduced = f", {it.reduce}" if isinstance(it.reduce, str) else ", reduced" if it.reduce else ""
     return {
         "scheme" if it.scheme else "encoding": f"{it.scheme or it.variable_encoding}{reduced}",
         "by length": ", ".join(f"{n:,} of {size}" for size, n in it.clauses_by_length.items() if n),

@@ -43,12 +43,17 @@ Variables = Annotated[
     str, typer.Option(metavar="direct|order|log", help="How a cell becomes Boolean variables.")
 ]
 REDUCE = typer.Option(
-    metavar="[true|singles|false]",
-    help="Leave out what the givens decide, and with `singles` what then follows by singles.",
+    metavar="[true|singles|rules|false]",
+    help="Leave out what the givens decide, and what then follows by `singles` or by all `rules`.",
     show_default=False,
 )
 
-_REDUCTIONS: dict[str, bool | str] = {"false": False, "true": True, "singles": "singles"}
+_REDUCTIONS: dict[str, bool | str] = {
+    "false": False,
+    "true": True,
+    "singles": "singles",
+    "rules": "rules",
+}
 
 
 class Command(TyperCommand):

@@ -20,6 +20,7 @@ _WIDEST = 72  # letters across, for the backends of the overview
 _REDUCTIONS = {
     "true": ": the givens were taken out of the domains",
     "singles": ": singles were filled in first",
+    "rules": ": the rules narrowed the domains first",
 }
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 def mask_of(digits: Iterable[int]) -> int:
     """The mask of some different digits."""
-    return sum(1 << digit - 1 for digit in digits)
+    return sum([1 << digit - 1 for digit in digits])
 
 
 @lru_cache(maxsize=1 << 16)

@@ -12,7 +12,7 @@ from sudokulab.core.errors import InputError, WrongAnswerError
 from sudokulab.core.masks import mask_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import cnf, model
-from sudokulab.research.consistency import Network
+from sudokulab.encodings.propagation.network import LEVELS, Network
 from sudokulab.research.propagation import Propagator
 
 
@@ -145,7 +145,10 @@ class Consistency(Gauge):
 
     def add(self, puzzle: Puzzle) -> None:
         counts, lowered = self.measurement, model.lower(puzzle)
-        network = self._network = self._network or Network(lowered, counts.consistency)
+        every = [mask_of(puzzle.board.digits)] * len(lowered.fixed)
+        network = self._network = self._network or Network(
+            lowered.constraints, lowered.side, every, LEVELS[counts.consistency]
+        )
         domains = network.propagated(list(map(mask_of, lowered.domains)))
         solved = self._is_solved(puzzle, _singletons(domains))
         counts.puzzles += 1

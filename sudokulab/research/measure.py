@@ -13,9 +13,9 @@ from sudokulab.core.progress import counted
 from sudokulab.encodings import amo as amos
 from sudokulab.encodings import cnf
 from sudokulab.encodings import variables as codes
+from sudokulab.encodings.propagation.network import LEVELS
 from sudokulab.encodings.schemes import Scheme, extended, registry
 from sudokulab.formats.read import PuzzleLike, entries, parse
-from sudokulab.research.consistency import LEVELS
 from sudokulab.research.gauges import Consistency, Gauge, Measurement, UnitPropagation
 
 _BOARDS_LOADED = 16  # at a time. In a file of killers each puzzle has a board of its own.

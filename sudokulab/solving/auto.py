@@ -1,7 +1,8 @@
 """The default policy: use the backend that is quickest for this input, start-up included.
 
 One classic 9x9 goes to backtracking, which has nothing to load. A thousand or more go to simd.
-Everything else goes to the general backend, pysat, which on a giant grid races beliefs.
+Everything else goes to the general backend, pysat: a small variant by way of `relay.py`, and a
+giant grid in a race with beliefs.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from itertools import chain, islice
 from sudokulab.backends import Backend, create
 from sudokulab.formats.draft import Block, Entry, singly
 from sudokulab.solving.limits import Limits
-from sudokulab.solving.race import Race
+from sudokulab.solving.relay import Relay
 from sudokulab.solving.results import Single
 from sudokulab.solving.stream import Items, Stream, in_batches, is_classic, one_by_one
 from sudokulab.solving.supervisor import Supervisor
@@ -33,11 +34,11 @@ def auto(items: Items, general: Backend, limits: Limits, jobs: int, read_ahead: 
             return
     if classic < _REPAYS_SIMD:
         tipping: list[Entry | Block] = []
-        yield from one_by_one(_until_many(items, tipping), Race(general, limits), jobs)
+        yield from one_by_one(_until_many(items, tipping), Relay(general, limits), jobs)
         if not tipping:
             return
         items = chain(tipping, items)
-    yield from in_batches(items, create("simd"), Race(general, limits), limits, jobs, read_ahead)
+    yield from in_batches(items, create("simd"), Relay(general, limits), limits, jobs, read_ahead)
 
 
 def _look_ahead(items: Iterator[Entry | Block]) -> list[Entry | Block]:

@@ -59,6 +59,8 @@ class Search:
             run = Run(limits.solutions, limits.left)
             if report:
                 run._longest_step = self._longest_step(limits)
+            elif limits.seconds:
+                run._longest_step = min(run._longest_step, limits.seconds)
             wall, cpu = perf_counter(), usage.cpu_seconds()
             with Deadline(run._deadline):
                 stop, message = self._collect(puzzle, run, found, report), ""

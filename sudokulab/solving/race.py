@@ -29,10 +29,10 @@ class Race:
         beliefs = create("beliefs", seed=complete.settings["seed"])
         self._sides = [Supervisor(complete, limits), Supervisor(beliefs, limits)]
 
-    def __call__(self, puzzle: Puzzle | Invalid) -> Result:
+    def __call__(self, puzzle: Puzzle | Invalid, limits: Limits | None = None) -> Result:
         """The first result that answers the question, or else the one that came nearest."""
         if isinstance(puzzle, Invalid) or puzzle.board.side < _SMALLEST:
-            return self._sides[0](puzzle)
+            return self._sides[0](puzzle, limits)
         return self._race(puzzle) if puzzle.board._has_only_units else self._sides[0](puzzle)
 
     def _race(self, puzzle: Puzzle) -> Result:

@@ -34,7 +34,7 @@ from rule_examples import EXAMPLES
 from rule_strategies import BOARD, brute_force, instances
 
 EMPTY = sl.Puzzle(sl.Board.classic(9))
-REDUCTIONS = [False, True, "singles"]
+REDUCTIONS = [False, True, "singles", "rules"]
 
 
 def gray(digits, fresh):
@@ -309,7 +309,10 @@ def test_measure_gives_the_mean_sizes_of_reduced_formulas(cli):
 
 @pytest.mark.parametrize(("name", "reduce"), list(product(variables.registry, REDUCTIONS)))
 def test_encode_writes_what_pysat_solves(cli, name, reduce):
-    flags = {False: [], True: ["--reduce"], "singles": ["--reduce", "singles"]}[reduce]
+    flags = {
+        False: [],
+        True: ["--reduce"],
+    }.get(reduce, ["--reduce", reduce])
     written = CNF(from_string=cli("encode", *flags, HARD, "--variables", name, "--amo", "auto").out)
     solved = sl.solve(HARD, sl.backends.create("pysat", variables=name, reduce=reduce, warm=False))
     assert solved.size == {"variables": written.nv, "constraints": len(written.clauses)}

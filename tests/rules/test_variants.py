@@ -21,7 +21,8 @@ SPECS = [
     *(name for name in sl.backends.names() if lookup(name).interruptible),  # Workers start slowly.
     "pysat:scheme=minimal,reduce=singles",
     "pysat:solver=minicard,amo=native",
-    "cpsat:model=boolean",
+    "pysat:scheme=minimal,reduce=rules",
+    "cpsat:model=boolean,reduce=rules",
     "cpsat:model=dual",
 ]
 TAKE_EVERY_RULE = ("auto", "pysat", "cpsat", "reference")

@@ -7,6 +7,17 @@ None if it finds that the cells cannot all differ.
 from collections.abc import Sequence
 
 
+def hidden_singles(domains: Sequence[int]) -> Sequence[int] | None:
+    """If there are only as many digits as cells, one that has a single place goes there."""
+    once = twice = 0
+    for mask in domains:
+        twice |= once & mask
+        once |= mask
+    if once == twice or once.bit_count() != len(domains):
+        return domains if once.bit_count() >= len(domains) else None
+    return [mask & ~twice or mask for mask in domains]
+
+
 def bounds(domains: Sequence[int]) -> list[int] | None:
     """Puget, A Fast Algorithm for the Bound Consistency of alldiff Constraints (1998).
 

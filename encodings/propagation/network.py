@@ -5,44 +5,51 @@ alone is value consistency, or forward checking. The other levels also filter ea
 Any other primitive keeps just the digits that some filling of its cells supports.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial, reduce
-from operator import or_
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from sudokulab.backends.handwritten import alldifferent
-from sudokulab.core.masks import mask_of
-from sudokulab.encodings.model import Model
-from sudokulab.encodings.primitives import (
-    Automaton,
-    Distinct,
-    Edge,
-    Linear,
-    OneOfSets,
-    Primitive,
-    Table,
-)
-
-Filter = Callable[[Sequence[int]], Sequence[int] | None]
+from sudokulab.core.clock import check_time, in_time
+from sudokulab.encodings.primitives import Distinct, Primitive
+from sudokulab.encodings.propagation import alldifferent
+from sudokulab.encodings.propagation.filters import Filter, all_different, filter_of
 
 LEVELS: dict[str, Filter | None] = {
     "value": None,
     "bounds": lru_cache(1 << 16)(alldifferent.bounds),
-    "domain": lru_cache(1 << 16)(alldifferent.domain),
+    "domain": all_different,
 }
 
 
 class Network:
-    """A model's constraints at one level of consistency. Domains are a mask for each cell."""
+    """Constraints that narrow domains, which are a mask for each cell.
 
-    def __init__(self, model: Model, level: str) -> None:
-        self._peers: list[set[int]] = [set() for _ in model.fixed]
-        self._watchers: list[list[int]] = [[] for _ in model.fixed]
+    It serves the domains `within`, and any narrower ones. `level` filters each AllDifferent.
+    """
+
+    def __init__(
+        self,
+        constraints: Iterable[Primitive],
+        side: int,
+        within: Sequence[int],
+        level: Filter | None,
+    ) -> None:
+        self._side, self._level = side, level
+        self._groups: list[list[Sequence[int]]] = [[] for _ in within]  # of cells that differ
+        self._watchers: list[list[int]] = [[] for _ in within]
         self._filters: list[tuple[Sequence[int], Filter]] = []
-        for primitive in model.constraints:
-            cells, is_distinct = primitive.cells, isinstance(primitive, Distinct)
-            for cell in cells if is_distinct else ():
-                self._peers[cell].update(it for it in cells if it != cell)
-            if narrow := LEVELS[level] if is_distinct else _filter(primitive, model.side):
+        self.add(constraints, within)
+
+    def add(self, constraints: Iterable[Primitive], within: Sequence[int]) -> None:
+        """More constraints. From now on it serves only these domains, and narrower ones."""
+        for primitive in in_time(constraints):
+            cells, narrow = primitive.cells, self._level
+            if isinstance(primitive, Distinct):
+                for cell in cells:
+                    self._groups[cell].append(cells)
+                narrow = narrow if len(cells) > 2 else None  # Forward checking does it all.
+            else:
+                narrow = filter_of(primitive, self._side, within)
+            if narrow:
                 for cell in cells:
                     self._watchers[cell].append(len(self._filters))
                 self._filters.append((cells, narrow))
@@ -79,6 +86,7 @@ class Network:
         """Narrow in place after a change to some cells. Forward checking always goes first."""
         queue, waiting = list(changed), set[int]()
         while self._forward_checked(domains, queue):
+            check_time()
             for cell in queue:
                 waiting.update(self._watchers[cell])
             queue = []
@@ -86,9 +94,9 @@ class Network:
                 if not waiting:
                     return domains
                 cells, narrow = self._filters[waiting.pop()]
-                if not (kept := narrow(tuple([domains[cell] for cell in cells]))):
+                if not (kept := narrow(masks := tuple([domains[cell] for cell in cells]))):
                     return None
-                for cell, mask in zip(cells, kept, strict=True):
+                for cell, mask in zip(cells, kept, strict=True) if kept != masks else ():
                     if domains[cell] & ~mask:
                         domains[cell] &= mask
                         queue.append(cell)
@@ -100,41 +108,9 @@ class Network:
             if not (digit := domains[cell]):
                 return False
             if not digit & digit - 1:
-                for peer in self._peers[cell]:
-                    if domains[peer] & digit:
-                        domains[peer] ^= digit
-                        queue.append(peer)
+                for group in self._groups[cell]:
+                    for peer in group:
+                        if domains[peer] & digit and peer != cell:
+                            domains[peer] ^= digit
+                            queue.append(peer)
         return True
-
-
-def _filter(primitive: Primitive, side: int) -> Filter:
-    digits = range(1, side + 1)
-    match primitive:
-        case OneOfSets(_, sets):
-            return partial(_in_some_set, list(map(mask_of, sets)))
-        case Table():
-            pairs = primitive._pairs(side)
-            return partial(_on_some_path, [[(0, d, d) for d in digits], [(*it, 0) for it in pairs]])
-        case Linear():
-            primitive = primitive._automaton(side)
-    assert isinstance(primitive, Automaton)
-    return partial(_on_some_path, primitive.unrolled([digits] * len(primitive.cells)))
-
-
-def _in_some_set(sets: Sequence[int], domains: Sequence[int]) -> list[int]:
-    ways = filter(None, (alldifferent.domain([mask & it for mask in domains]) for it in sets))
-    return [reduce(or_, masks) for masks in zip(*ways, strict=True)]
-
-
-def _on_some_path(layers: Sequence[Sequence[Edge]], domains: Sequence[int]) -> list[int]:
-    """Pesant's filter for `regular` (2004): forwards from the start, then back from the end."""
-    states, reached = {0}, []
-    for edges, mask in zip(layers, domains, strict=True):
-        reached.append([it for it in edges if it[0] in states and mask >> it[1] - 1 & 1])
-        states = {to for _, _, to in reached[-1]}
-    kept = []
-    for edges in reversed(reached):
-        useful = [it for it in edges if it[2] in states]
-        kept.append(mask_of({digit for _, digit, _ in useful}))
-        states = {state for state, _, _ in useful}
-    return kept[::-1]

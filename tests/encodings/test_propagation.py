@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import sudokulab as sl
 from sudokulab import rules
-from sudokulab.backends.handwritten import alldifferent
 from sudokulab.core.rule import BUILT_IN
 from sudokulab.encodings import model
-from sudokulab.research.consistency import LEVELS, Network
+from sudokulab.encodings.propagation import alldifferent
+from sudokulab.encodings.propagation.network import LEVELS, Network
 
 from helpers import EASY, HARD, SMALL, TYPO, puzzles_4x4
 from rule_strategies import BOARD, brute_force, instances
@@ -99,7 +99,7 @@ def shaved(domains, level):
 @given(puzzle=puzzles_4x4())
 def test_propagation_and_shaving_against_their_definitions(level, puzzle):
     domains = [set(puzzle.allowed(cell)) for cell in range(16)]
-    network = Network(model.lower(puzzle), level)
+    network = Network(model.lower(puzzle).constraints, 4, [15] * 16, LEVELS[level])
     found = network.propagated(masks(domains))
     assert found == masks(fixed_point(domains, level))
     assert (found and network.shaved(found)) == masks(shaved(domains, level))
@@ -112,7 +112,9 @@ def test_a_rule_loses_no_solution_and_passes_no_other_grid(name, data):
     plain = sl.Puzzle(BOARD).with_givens({0: 1, 1: 2})
     puzzle = plain.with_rules(data.draw(instances(BUILT_IN[name])))
     lowered, solutions = model.lower(puzzle), brute_force(puzzle)
-    network = Network(lowered, data.draw(st.sampled_from(list(LEVELS))))
+    network = Network(
+        lowered.constraints, 4, [15] * 16, LEVELS[data.draw(st.sampled_from(list(LEVELS)))]
+    )
     kept = network.propagated(masks(lowered.domains))
     for grid in brute_force(plain):
         assert bool(network.propagated(masks([{it} for it in grid]))) == (grid in solutions)

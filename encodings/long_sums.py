@@ -1,0 +1,188 @@
+"""What the units imply for a long sum: one of more cells than there are digits.
+
+A solver sees a sum and the units apart. It does not know that a unit's digits add up to 45, or
+that four cells of one add up to at least 10, and clause learning is slow to find either.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, pairwise
+from math import comb
+from typing import NamedTuple
+
+from sudokulab.core.board import Board, Cells
+from sudokulab.core.clock import check_time, in_time
+from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive
+
+_MOST_SETS = 2000  # to look through for one part
+
+
+class _Equation(NamedTuple):
+    """A sum that has each cell once, and no weight of zero."""
+
+    weights: dict[int, int]
+    total: int
+
+    def plus(self, factor: int, terms: Iterable[tuple[int, int]], total: int) -> "_Equation":
+        weights = dict(self.weights)
+        for cell, weight in terms:
+            weights[cell] = weights.get(cell, 0) + factor * weight
+        return _Equation({c: w for c, w in weights.items() if w}, self.total + factor * total)
+
+
+def _equations(primitives: Sequence[Primitive]) -> dict[int, _Equation]:
+    return {
+        place: _Equation({}, 0).plus(1, zip(it.cells, it.weights, strict=True), it.total)
+        for place, it in enumerate(in_time(primitives))
+        if isinstance(it, Linear)
+    }
+
+
+def shortened(primitives: Sequence[Primitive], board: Board) -> list[Primitive]:
+    """The same constraints, given the units, with each long sum cut down where that is possible.
+
+    As in Gaussian elimination, a multiple of a unit's sum or of another sum is taken from it, for
+    as long as that leaves fewer cells.
+    """
+    result, sums = list(primitives), _equations(primitives)
+    long = [place for place, it in sums.items() if len(it.weights) > board.side]
+    whole = sum(board.digits)
+    units = [_Equation(dict.fromkeys(unit, 1), whole) for unit in board.units] if long else []
+    for place in sorted(long, key=lambda place: -len(sums[place].weights)):
+        others = [*units, *(it for index, it in sums.items() if index != place)]
+        while shorter := _shorter(sums[place], others):
+            weights, total = sums[place] = shorter
+            first = primitives[place]  # A primitive needs a cell, even if none is left.
+            cells, factors = tuple(weights) or first.cells[:1], list(weights.values()) or [0]
+            result[place] = Linear(cells, factors, total, rule=first.rule)
+    return result
+
+
+def _shorter(equation: _Equation, others: Iterable[_Equation]) -> _Equation | None:
+    """The best that one step can do, if it takes out two cells or more."""
+    best, most, own = None, 1, equation.weights
+    for other in in_time(others):
+        shared = own.keys() & other.weights.keys()
+        if 2 * len(shared) - len(other.weights) > most:
+            ratios = Counter(divmod(own[cell], other.weights[cell]) for cell in sorted(shared))
+            (factor, remainder), cancelled = ratios.most_common(1)[0]
+            if not remainder and (gain := cancelled - len(other.weights) + len(shared)) > most:
+                best, most = equation.plus(-factor, other.weights.items(), other.total), gain
+    return best
+
+
+def tight_parts(primitives: Sequence[Primitive], board: Board) -> Iterator[Primitive]:
+    """The sets that the parts of a long sum can hold, if its total is near the least or the most.
+
+    A part is the cells that the sum shares with a unit. Their digits differ, which bounds the
+    part's sum, and the bounds of the other parts then leave it only some room. Shorter sums are
+    added up to a long one, as the diagonals of a little killer are.
+    """
+    sums = list(_equations(primitives).values())
+    groups = [*board.units, *(it.cells for it in primitives if isinstance(it, Distinct))]
+    for equation in (
+        it for it in [*sums, *_families(sums, board.side)] if len(it.weights) > board.side
+    ):
+        parts = min(
+            _partitions(equation.weights, groups),
+            key=lambda it: min(_rooms(equation, it, board.side)),
+        )
+        if restricted := list(_restricted(equation, parts, board.side)):
+            yield from restricted
+            yield _running_total(equation, parts, board.side)
+
+
+def _families(sums: Iterable[_Equation], side: int) -> list[_Equation]:
+    """The plain sums that are nearly long, added up: all of them, and those that do not cross.
+
+    A sum with a low total is subtracted, so that each is far from the middle in the same direction.
+    """
+    every, families = _Equation({}, 0), list[_Equation]()
+    for weights, total in in_time(sums):
+        if side / 2 < len(weights) <= side and set(weights.values()) == {1}:
+            term = 1 if 2 * total > len(weights) * (side + 1) else -1, weights.items(), total
+            apart = (n for n, it in enumerate(families) if it.weights.keys().isdisjoint(weights))
+            if (place := next(apart, len(families))) == len(families):
+                families.append(_Equation({}, 0))
+            every, families[place] = every.plus(*term), families[place].plus(*term)
+    return [every, *families] if len(families) > 1 else families
+
+
+def _partitions(cells: Iterable[int], groups: Sequence[Cells]) -> Iterator[list[set[int]]]:
+    """Ways to cut the cells into parts of groups.
+
+    One takes the largest part first. Each other starts from a run of groups that do not overlap,
+    such as the rows.
+    """
+    own = set(cells)
+    parts = [own.intersection(group) for group in groups]
+    runs, covered = [list[set[int]](), []], set[int]()
+    for group, part in zip(groups, parts, strict=True):
+        if not covered.isdisjoint(group):
+            runs, covered = [*runs, []], set()
+        covered.update(group)
+        runs[-1] += [part] if len(part) > 2 else []
+    for run in [runs[0], *filter(None, runs)]:
+        partition, left = list(run), own.difference(*run)
+        rest = parts
+        while rest := [it for it in (part & left for part in rest) if len(it) > 1]:
+            check_time()
+            partition.append(max(rest, key=len))
+            left -= partition[-1]
+        yield [*partition, *({cell} for cell in sorted(left))]
+
+
+def _rooms(equation: _Equation, parts: list[set[int]], side: int) -> tuple[int, int]:
+    """How far the total is above the least that the parts can make, and how far below the most."""
+    least, most = _extremes(parts, equation.weights, side)
+    return equation.total - least, most - equation.total
+
+
+def _restricted(equation: _Equation, parts: list[set[int]], side: int) -> Iterator[OneOfSets]:
+    """Each group of cells that is left with at most half of its sets."""
+    rooms = _rooms(equation, parts, side)
+    for cells, weight in in_time(it for part in parts for it in _layers(part, equation.weights)):
+        low, high = _ends(len(cells), side)
+        up, down = (room // abs(weight) for room in (rooms if weight > 0 else rooms[::-1]))
+        if min(up, down) < high - low and (every := comb(side, len(cells))) <= _MOST_SETS:
+            choices = combinations(range(1, side + 1), len(cells))
+            sets = [frozenset(it) for it in choices if high - down <= sum(it) <= low + up]
+            if len(sets) <= every / 2:
+                yield OneOfSets(cells, sets)
+
+
+def _running_total(equation: _Equation, parts: list[set[int]], side: int) -> Automaton:
+    """The sum, part by part and within those bounds, so that room which one part uses is gone."""
+    weights, total = equation
+    cells, allowed = tuple(cell for part in parts for cell in sorted(part)), []
+    for place in range(1, len(cells) + 1):
+        low, high = _extremes([it.intersection(cells[:place]) for it in parts], weights, side)
+        least, most = _extremes([it.intersection(cells[place:]) for it in parts], weights, side)
+        allowed.append(range(max(low, total - most), min(high, total - least) + 1))
+
+    def step(so_far: int, place: int, digit: int) -> int | None:
+        so_far += weights[cells[place]] * digit
+        return so_far if so_far in allowed[place] else None
+
+    return Automaton(cells, 0, step, lambda _: True)
+
+
+def _extremes(parts: list[set[int]], weights: dict[int, int], side: int) -> tuple[int, int]:
+    """The least and the most that some terms add up to, if the digits of each part differ."""
+    layers = (layer for part in parts for layer in _layers(part, weights))
+    terms = [[weight * end for end in _ends(len(cells), side)] for cells, weight in layers]
+    return sum(map(min, terms)), sum(map(max, terms))
+
+
+def _ends(count: int, side: int) -> tuple[int, int]:
+    """The least and the greatest sum of so many different digits."""
+    return count * (count + 1) // 2, count * (2 * side + 1 - count) // 2
+
+
+def _layers(part: set[int], weights: dict[int, int]) -> Iterator[tuple[Cells, int]]:
+    """The part's terms as groups with one weight each: 3a + b is (a + b) + 2a."""
+    for sign in (1, -1):
+        steps = sorted({max(sign * weights[cell], 0) for cell in part} | {0})
+        for lower, upper in pairwise(steps):
+            cells = tuple(sorted(cell for cell in part if sign * weights[cell] >= upper))
+            yield cells, sign * (upper - lower)

@@ -1,0 +1,140 @@
+"""What the model works out before any search: narrowed domains, and what long sums imply."""
+
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sudokulab as sl
+from sudokulab import rules
+from sudokulab.encodings import cnf, model
+
+from helpers import EASY, HARD, HARD_SOLUTION, all_4x4_grids, digits
+from rule_strategies import BOARD, brute_force
+
+NINE = sl.Board.classic(9)
+EMPTY = sl.Puzzle(NINE)
+
+
+def cells(*numbers, board=NINE):
+    return [board.position(it) for it in numbers]
+
+
+@pytest.mark.parametrize(
+    ("rule", "domains"),
+    [
+        (rules.Thermometer(cells(*range(8))), [(1, 2), (2, 3), (3, 4)]),
+        (rules.Cage("r1c1 r1c2 r1c3", 23), [(6, 8, 9)] * 3),
+        (rules.Sum("r1c1 r1c2 r2c4", 26), [(8, 9), (8, 9), tuple(range(1, 10))]),
+        (rules.Arrow("r1c1 r1c2 r4c3 r5c4", 2), [(1,), tuple(range(2, 9)), tuple(range(2, 10))]),
+        (rules.Skyscraper(cells(*range(9)), 9), [(1,), (2,), (3,)]),
+    ],
+    ids=str,
+)
+def test_each_primitive_narrows_its_cells(rule, domains):
+    assert model.lower(EMPTY.with_rules(rule), "rules").domains[:3] == domains
+
+
+def test_what_is_decided_is_left_out():
+    puzzle = sl.parse(EASY).with_rules(rules.Cage("r1c3 r1c4", 10))
+    assert model.lower(puzzle, "rules").beyond_units == ()
+    assert cnf.encode(puzzle, reduce="rules").clauses == []
+
+
+@pytest.mark.parametrize("circle", [1, 7])
+def test_a_decided_sum_that_is_wrong_is_not_left_out(circle):
+    puzzle = sl.parse(EASY).with_rules(rules.Arrow(cells(*range(2, 10)), circle))
+    assert sl.solve(puzzle, "pysat:reduce=rules").status == "unsolvable"
+
+
+def test_a_cage_keeps_only_its_possible_sets():
+    puzzle = EMPTY.with_givens({8: 1}).with_rules(rules.Cage("r1c1 r1c2", 7))
+    assert model.lower(puzzle, "rules").beyond_units[0].sets == [{2, 5}, {3, 4}]
+
+
+def test_a_long_sum_loses_the_units_in_it():
+    puzzle = EMPTY.with_rules(rules.Sum(cells(*range(17), 40), 87))
+    stated, *_, shorter = model.lower(puzzle).beyond_units
+    assert len(stated.cells) == 18
+    assert (dict(zip(shorter.cells, shorter.weights, strict=True)), shorter.total) == (
+        {40: 1, 17: -1},
+        -3,
+    )
+
+
+def test_a_low_sum_takes_the_lowest_digits_of_each_unit():
+    boxes = [(0, 1, 9, 10), (30, 31, 39, 40), (60, 61, 69, 70)]
+    puzzle = EMPTY.with_rules(rules.Sum(cells(*sum(boxes, ())), 31))
+    parts = [it for it in model.lower(puzzle).beyond_units if isinstance(it, model.OneOfSets)]
+    assert {it.cells: it.sets for it in parts} == {it: [{1, 2, 3, 4}, {1, 2, 3, 5}] for it in boxes}
+
+
+def test_a_sum_in_the_middle_of_its_range_implies_nothing():
+    puzzle = EMPTY.with_rules(rules.Sum(cells(0, 1, 9, 10, 30, 31, 39, 40, 60, 61, 69, 70), 60))
+    assert len(model.lower(puzzle).beyond_units) == 1
+
+
+class Weighted(rules.Rule):
+    def __init__(self, cells, weights, total):
+        super().__init__(cells)
+        self.weights, self.total = weights, total
+
+    def holds(self, values):
+        return sum(w * d for w, d in zip(self.weights, values, strict=True)) == self.total
+
+
+@model.register(Weighted)
+def _(rule, cells, side):
+    yield model.Linear(cells, rule.weights, rule.total)
+
+
+@settings(max_examples=60)
+@given(st.randoms(use_true_random=True), st.sampled_from([[1], [1, 1, 1, -1], [2, 1, 0, -3, 10]]))
+def test_what_sums_imply_changes_no_solution(random, weights):
+    scopes = [
+        random.sample(range(16), random.choice([3, 4, 4, 6, 9, 16]))
+        + [5] * random.choice([0, 0, 1])
+        for _ in range(random.randint(1, 4))
+    ]
+    terms = [[(cell, random.choice(weights)) for cell in scope] for scope in scopes]
+    grids = random.sample(all_4x4_grids(), random.choice([1, 30]))
+    extreme = max(grids, key=lambda grid: sum(w * grid[c] for it in terms for c, w in it))
+    puzzle = sl.Puzzle(BOARD).with_rules(
+        *(
+            Weighted(
+                cells(*(cell for cell, _ in it), board=BOARD),
+                [weight for _, weight in it],
+                sum(w * extreme[c] for c, w in it) + (random.random() < 0.1),
+            )
+            for it in terms
+        )
+    )
+    for spec in ("auto", "pysat:reduce=false", "cpsat"):
+        assert set(sl.solve(puzzle, spec, limit=300).solutions) == brute_force(puzzle), spec
+
+
+@pytest.mark.parametrize("spec", ["auto", "pysat", "cpsat"])
+def test_a_sum_that_the_units_refute_needs_no_search(spec):
+    all_but_two = Random(1).sample(range(81), 79)
+    result = sl.solve(EMPTY.with_rules(rules.Sum(cells(*all_but_two), 404)), spec, timeout=20)
+    assert (result.status, result.counters["conflicts"]) == ("unsolvable", 0)
+
+
+def test_auto_gives_a_variant_to_minicard_unless_an_option_is_chosen():
+    puzzle = sl.parse(HARD).with_rules(rules.Sum("r1c2 r1c3", sum(digits(HARD_SOLUTION)[1:3])))
+    assert "solver=minicard" in sl.solve(puzzle).backend
+    assert "solver=cadical195" in sl.solve(puzzle, "auto:seed=1").backend
+
+
+def test_auto_goes_on_with_cadical_when_minicard_runs_out_of_time(monkeypatch):
+    monkeypatch.setattr("sudokulab.solving.relay._FIRST_LEG", 1e-9)
+    result = sl.solve(sl.parse(HARD).with_rules(rules.AllDifferent("r1c1 r1c2")))
+    assert (result.status, result.solution) == ("unique", digits(HARD_SOLUTION))
+    assert "solver=cadical195" in result.backend
+
+
+def test_a_variant_board_is_kept_loaded_from_its_second_puzzle_on():
+    puzzles = [sl.parse(EASY).with_rules(rules.AllDifferent("r1c1 r1c2"))] * 3
+    sizes = [it.size["variables"] for it in sl.solve_many(puzzles, "pysat")]
+    assert sizes == [0, 729, 729]
