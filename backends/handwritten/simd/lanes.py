@@ -34,7 +34,7 @@ class Search:
         """For each slice, the puzzles that got a solution, and those solutions."""
         room, state = min(len(self._masks), 4096) + 8 * LANES, self._state
         cells, scratch = (aligned(rows, LANES, np.uint16) for rows in (81, SCRATCH_ROWS))
-        stacks = np.empty((81 * LANES, 96), np.uint16)  # Each saved state has one more cell placed.
+        stacks = np.empty((search.DEEPEST * LANES, 96), np.uint16)
         since: dict[int, float] = {}
         while state[search.ACTIVE] or state[search.WAITING] < len(self._masks):
             grids, owners = np.empty((room, 81), np.uint8), np.empty(room, np.int64)

@@ -23,15 +23,12 @@ from sudokulab.backends.handwritten.vectors import Vector, inlined
 Rows = Any  # an array of vectors
 
 ALL_DIGITS = 0x1FF
-NO_PAIR = 0xFF00
 
 # The rows of `scratch`. Triad 3 * line + third has the digits that are possible in it (ANY), in two
 # of its cells (TWICE) and placed in it (PLACED), and those that it MUST have.
 ANY, TWICE, PLACED, MUST = 0, 9, 18, 27
 ALONE = 36  # for each cell of the band, its digit if it has just one
-CROWD = 63  # the digits placed in each column, box and row, times 256
-OTHERS = 90  # each cell's candidates but the lowest
-CHOICE, SCRATCH_ROWS = 171, 172
+CHOICE, SCRATCH_ROWS = 63, 64  # `branching.py` has the last row
 
 
 @inlined
@@ -129,40 +126,3 @@ def sweep(cells: Rows, scratch: Rows) -> tuple[int, int]:
         fails, changes = band(cells, scratch, 3 * index, 1, 9)
         failed, changed = failed | fails, changed | changes
     return nonzero_lanes(failed), nonzero_lanes(changed)
-
-
-@inlined
-def choose(cells: Rows, scratch: Rows) -> None:
-    """Put the cell to guess in the low byte of the row CHOICE.
-
-    It is the cell with two candidates whose row, column and box have the fewest digits placed, so
-    that either guess reaches far. The high byte is NO_PAIR if no cell has just two.
-    """
-    for unit in range(18):
-        store(scratch, CROWD + unit, splat(0))
-    for row in range(9):
-        in_row = splat(0)
-        for third in range(3):
-            in_triad = splat(0)
-            for column in range(3 * third, 3 * third + 3):
-                others = all_but_lowest(load(cells, 9 * row + column))
-                placed = is_zero(others) & splat(0x100)
-                store(scratch, OTHERS + 9 * row + column, others)
-                store(scratch, CROWD + column, load(scratch, CROWD + column) + placed)
-                in_triad = in_triad + placed
-            box = CROWD + 9 + row // 3 * 3 + third
-            store(scratch, box, load(scratch, box) + in_triad)
-            in_row = in_row + in_triad
-        store(scratch, CROWD + 18 + row, in_row + splat(9 * row))
-    best = splat(NO_PAIR)
-    for row in range(9):
-        for third in range(3):
-            around = load(scratch, CROWD + 18 + row) + load(
-                scratch, CROWD + 9 + row // 3 * 3 + third
-            )
-            for column in range(3 * third, 3 * third + 3):
-                others = load(scratch, OTHERS + 9 * row + column)
-                is_pair = without(is_zero(all_but_lowest(others)), is_zero(others))
-                rank = around + load(scratch, CROWD + column) + splat(column)
-                best = minimum(best, rank | (is_pair ^ splat(0xFFFF)))
-    store(scratch, CHOICE, best)

@@ -7,14 +7,11 @@ number of lanes changes an answer.
 
 from typing import Any
 
-from sudokulab.backends.handwritten.simd.propagation import (
-    ALL_DIGITS,
-    CHOICE,
-    NO_PAIR,
-    choose,
-    sweep,
-)
-from sudokulab.backends.handwritten.simd.vector import LANES, bit_count, lowest_bit
+import numpy as np
+
+from sudokulab.backends.handwritten.simd.branching import SETTLED, choose, split
+from sudokulab.backends.handwritten.simd.propagation import ALL_DIGITS, CHOICE, sweep
+from sudokulab.backends.handwritten.simd.vector import LANES, lowest_bit
 from sudokulab.backends.handwritten.vectors import inlined
 
 Array = Any
@@ -22,6 +19,7 @@ Array = Any
 ACTIVE, WAITING, FOUND = range(3)  # the fields of `state`
 OWNER, DEPTH = range(2)  # the fields of a lane
 COUNT, GUESSES, BACKTRACKS = range(3)  # the fields of a puzzle's tally
+DEEPEST = 18 * 9  # Each saved state stands for a digit that was confined in one more line.
 
 
 @inlined
@@ -32,38 +30,23 @@ def fill(cells: Array, lane: int, masks: Array, row: int) -> None:
 
 
 @inlined
-def guess(cells: Array, lane: int, cell: int, stacks: Array, slot: int) -> None:
-    """Go on with the cell's lowest digit, and save the state that has its other ones."""
-    for index in range(81):
-        stacks[slot, index] = cells[index, lane]
-    others = cells[cell, lane] & (cells[cell, lane] - 1)
-    cells[cell, lane] ^= others
-    stacks[slot, cell] = others
-
-
-@inlined
-def cell_to_guess(cells: Array, scratch: Array, lane: int) -> int:
-    """The vector code's choice, else a cell with the fewest candidates, else -1."""
-    if scratch[CHOICE, lane] < NO_PAIR:
-        return int(scratch[CHOICE, lane] & 0xFF)
-    best, fewest = -1, 10
+def save(cells: Array, lane: int, stacks: Array, slot: int) -> None:
+    """Copy a lane's state to its stack."""
     for cell in range(81):
-        size = bit_count(cells[cell, lane])
-        if size > 1 and size < fewest:
-            best, fewest = cell, size
-    return best
+        stacks[slot, cell] = cells[cell, lane]
 
 
 @inlined
-def rows_are_whole(cells: Array, lane: int) -> bool:
-    """Check the rows of a full grid again, since the sweep saw them before it was full."""
-    missing = 0
+def is_solved(cells: Array, lane: int) -> bool:
+    """Check the rows again, since the sweep saw them before the grid was full."""
+    wrong = 0
     for row in range(9):
         digits = 0
         for cell in range(9 * row, 9 * row + 9):
             digits |= cells[cell, lane]
-        missing |= digits ^ ALL_DIGITS
-    return missing == 0
+            wrong |= cells[cell, lane] & (cells[cell, lane] - 1)
+        wrong |= digits ^ ALL_DIGITS
+    return wrong == 0
 
 
 @inlined
@@ -104,22 +87,24 @@ def advance(
         while stalled:
             lane, stalled = lowest_bit(stalled), stalled & (stalled - 1)
             owner, depth = lanes[lane, OWNER], lanes[lane, DEPTH]
-            cell = -1 if failed >> lane & 1 else cell_to_guess(cells, scratch, lane)
             if failed >> lane & 1:
                 tally[owner, BACKTRACKS] += 1
-            elif cell >= 0:
-                guess(cells, lane, cell, stacks, 81 * lane + depth)
+            elif scratch[CHOICE, lane] < SETTLED:
+                save(cells, lane, stacks, DEEPEST * lane + depth)
+                split(
+                    cells, lane, np.int64(scratch[CHOICE, lane]) & 7, stacks, DEEPEST * lane + depth
+                )
                 lanes[lane, DEPTH] += 1
                 tally[owner, GUESSES] += 1
                 continue
-            elif not rows_are_whole(cells, lane):
+            elif not is_solved(cells, lane):
                 continue  # The next sweep will see it fail.
             else:
                 record(cells, lane, grids, found)
                 owners[found], found = owner, found + 1
                 tally[owner, COUNT] += 1
             if depth and tally[owner, COUNT] < limit:
-                fill(cells, lane, stacks, 81 * lane + depth - 1)
+                fill(cells, lane, stacks, DEEPEST * lane + depth - 1)
                 lanes[lane, DEPTH] -= 1
                 tally[owner, GUESSES] += 1
             else:

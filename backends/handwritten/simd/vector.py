@@ -5,6 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from sudokulab.backends.handwritten.vectors import VectorType, operation
@@ -52,10 +53,12 @@ def lowest_bit(builder: Any, value: Any) -> Any:
     return builder.cttz(value, ir.IntType(1)(1))
 
 
-@operation(types.int64, types.int64)
-def bit_count(builder: Any, value: Any) -> Any:
-    """The number of bits of an integer."""
-    return builder.ctpop(value)
+@operation(_LANES, _LANES)
+def bit_counts(builder: Any, value: Any) -> Any:
+    """The number of bits in each lane."""
+    kind = ir.FunctionType(_LANES.llvm, [_LANES.llvm])
+    count = cgutils.get_or_insert_function(builder.module, kind, f"llvm.ctpop.v{LANES}i16")
+    return builder.call(count, [value])
 
 
 for _pair in [
@@ -64,5 +67,6 @@ for _pair in [
     (operator.xor, "xor"),
     (operator.add, "add"),
     (operator.sub, "sub"),
+    (operator.mul, "mul"),
 ]:
     _LANES.define(*_pair)

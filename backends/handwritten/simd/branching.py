@@ -1,0 +1,83 @@
+"""Where to guess: on a digit's places in a line, in the band that has the fewest left.
+
+The guess is whether the digit lies in one triad, as in Dillon's tdoku. Either answer narrows the
+band further, so the search stays in one band until it is settled. On the hardest puzzles that
+takes a third fewer guesses than the best choice of a cell with two candidates.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sudokulab.backends.handwritten.simd.propagation import CHOICE, Rows
+from sudokulab.backends.handwritten.simd.vector import (
+    bit_counts,
+    load,
+    lowest_bit,
+    minimum,
+    splat,
+    store,
+)
+from sudokulab.backends.handwritten.vectors import Vector, inlined
+
+SETTLED = 0x8000  # or more, as a choice: no digit has two triads in any line
+
+
+@inlined
+def shape(band: int) -> tuple[int, int, int]:
+    """A band's first cell, how far apart its lines are, and how far the cells of a line."""
+    return (27 * band, 9, 1) if band < 3 else (3 * (band - 3), 1, 9)
+
+
+@inlined
+def triad(cells: Rows, first: int, along: int) -> Vector:
+    """The digits that a triad may hold."""
+    return load(cells, first) | load(cells, first + along) | load(cells, first + 2 * along)
+
+
+@inlined
+def lane_triad(cells: Rows, lane: int, first: int, along: int) -> Any:
+    """The same for one lane."""
+    return np.int64(
+        cells[first, lane] | cells[first + along, lane] | cells[first + 2 * along, lane]
+    )
+
+
+@inlined
+def choose(cells: Rows, scratch: Rows) -> None:
+    """Put each lane's band in the three low bits of the row CHOICE."""
+    best = splat(0xFFFF)
+    for band in range(6):
+        (start, across, along), spare = shape(band), splat(0)
+        for line in range(3):
+            first = start + line * across
+            a = triad(cells, first, along)
+            b = triad(cells, first + 3 * along, along)
+            c = triad(cells, first + 6 * along, along)
+            spare = spare + bit_counts((a & b) | (c & (a | b))) + bit_counts(a & b & c)
+        best = minimum(best, (spare - splat(1)) * splat(8) | splat(band))  # None spare wraps round.
+    store(scratch, CHOICE, best)
+
+
+@inlined
+def split(cells: Rows, lane: int, band: int, saved: Rows, slot: int) -> None:
+    """Confine a digit to its first triad in a line, and take it from there in the saved state.
+
+    It is the band's first digit that has just two triads in a line, or else one with three.
+    """
+    start, across, along = shape(band)
+    twice = thrice = 0  # nine bits for each line
+    for line in range(3):
+        a = lane_triad(cells, lane, start + line * across, along)
+        b = lane_triad(cells, lane, start + line * across + 3 * along, along)
+        c = lane_triad(cells, lane, start + line * across + 6 * along, along)
+        twice |= ((a & b) | (c & (a | b))) << 9 * line
+        thrice |= (a & b & c) << 9 * line
+    line, digit = divmod(lowest_bit(twice ^ thrice or thrice), 9)
+    first, others = start + line * across, ~(1 << digit)
+    third = 0 if lane_triad(cells, lane, first, along) >> digit & 1 else 1
+    for index in range(9):
+        if index // 3 == third:
+            saved[slot, first + index * along] &= others
+        else:
+            cells[first + index * along, lane] &= others
