@@ -15,6 +15,7 @@ from sudokulab.core.clock import check_time, in_time
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive
 
 _MOST_SETS = 2000  # to look through for one part
+_MOST_EDGES = 30_000  # of a running total. A larger one costs more than it saves.
 
 
 class _Equation(NamedTuple):
@@ -89,7 +90,7 @@ def tight_parts(primitives: Sequence[Primitive], board: Board) -> Iterator[Primi
         )
         if restricted := list(_restricted(equation, parts, board.side)):
             yield from restricted
-            yield _running_total(equation, parts, board.side)
+            yield from _running_total(equation, parts, board.side)
 
 
 def _families(sums: Iterable[_Equation], side: int) -> list[_Equation]:
@@ -151,11 +152,11 @@ def _restricted(equation: _Equation, parts: list[set[int]], side: int) -> Iterat
                 yield OneOfSets(cells, sets)
 
 
-def _running_total(equation: _Equation, parts: list[set[int]], side: int) -> Automaton:
+def _running_total(equation: _Equation, parts: list[set[int]], side: int) -> Iterator[Automaton]:
     """The sum, part by part and within those bounds, so that room which one part uses is gone."""
     weights, total = equation
     cells, allowed = tuple(cell for part in parts for cell in sorted(part)), []
-    for place in range(1, len(cells) + 1):
+    for place in in_time(range(1, len(cells) + 1)):
         low, high = _extremes([it.intersection(cells[:place]) for it in parts], weights, side)
         least, most = _extremes([it.intersection(cells[place:]) for it in parts], weights, side)
         allowed.append(range(max(low, total - most), min(high, total - least) + 1))
@@ -164,7 +165,8 @@ def _running_total(equation: _Equation, parts: list[set[int]], side: int) -> Aut
         so_far += weights[cells[place]] * digit
         return so_far if so_far in allowed[place] else None
 
-    return Automaton(cells, 0, step, lambda _: True)
+    if sum(map(len, allowed)) * side <= _MOST_EDGES:
+        yield Automaton(cells, 0, step, lambda _: True)
 
 
 def _extremes(parts: list[set[int]], weights: dict[int, int], side: int) -> tuple[int, int]:

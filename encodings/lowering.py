@@ -87,6 +87,12 @@ def _(rule: rules.Arrow, cells: Cells, side: int) -> Primitives:
     yield Linear(cells, circle + [-1] * len(cells[rule.circle :]), 0)
 
 
+@register(rules.DoubleArrow)
+def _(rule: rules.DoubleArrow, cells: Cells, side: int) -> Primitives:
+    if len(cells) > 2:
+        yield Linear(cells, [1, *[-1] * (len(cells) - 2), 1], 0)
+
+
 @register(rules.EqualSums)
 def _(rule: rules.EqualSums, cells: Cells, side: int) -> Primitives:
     yield Linear(cells, [1 if place < rule.split else -1 for place in range(len(cells))], 0)
@@ -114,6 +120,19 @@ def _(rule: rules.Between, cells: Cells, side: int) -> Primitives:
         if place < 2:
             return (*ends, digit)
         return ends if min(ends) < digit < max(ends) else None
+
+    yield Automaton((cells[0], cells[-1], *cells[1:-1]), (), step, lambda _: True)
+
+
+@register(rules.Lockout)
+def _(rule: rules.Lockout, cells: Cells, side: int) -> Primitives:
+    """Read the two ends first. The state is those ends, in ascending order."""
+
+    def step(ends: tuple[int, ...], place: int, digit: int) -> tuple[int, ...] | None:
+        if place < 2:
+            is_apart = all(abs(digit - it) >= rule.value for it in ends)
+            return tuple(sorted([*ends, digit])) if is_apart else None
+        return None if ends[0] <= digit <= ends[1] else ends
 
     yield Automaton((cells[0], cells[-1], *cells[1:-1]), (), step, lambda _: True)
 

@@ -80,21 +80,21 @@ def lower(puzzle: Puzzle, reduce: bool | str = False) -> Model:
     """
     require_puzzle(puzzle)
     board, (masks, fixed) = puzzle.board, narrowed(puzzle, reduce)
+    others = _beyond_units(board, is_lean := reduce == "rules")
+    if is_lean:
+        masks, fixed, others = after_rules(board, masks, fixed, others)
+    return Model(board.side, fixed, board.units, tuple(others), masks)
+
+
+def _beyond_units(board: Board, is_lean: bool) -> list[Primitive]:
+    """A lean list has a long sum only in its shorter form, and none of the longer innies."""
     stated = list(_of_rules(board))
     shorter = shortened(stated, board)
-    implied = [
-        *implied_sums(board, board.side // 2 if reduce == "rules" else board.side - 1),
-        *tight_parts(stated, board),
-    ]
-    if reduce == "rules":
-        masks, fixed, others = after_rules(board, masks, fixed, [*shorter, *implied])
-    else:
-        others = [
-            *stated,
-            *implied,
-            *(b for a, b in zip(stated, shorter, strict=True) if a is not b),
-        ]
-    return Model(board.side, fixed, board.units, tuple(others), masks)
+    longest = board.side // 2 if is_lean else board.side - 1
+    implied = [*implied_sums(board, longest), *tight_parts(stated, board)]
+    if is_lean:
+        return [*shorter, *implied]
+    return [*stated, *implied, *(b for a, b in zip(stated, shorter, strict=True) if a is not b)]
 
 
 def register(kind: type[Rule]) -> Callable[[F], F]:
@@ -169,7 +169,7 @@ def _checked_arguments(primitive: Primitive) -> Primitive:
             sets = list(dict.fromkeys(frozenset(_plain(digits)) for digits in sets))
             if any(len(digits) != len(cells) for digits in sets):
                 raise UsageError(f"each set of its OneOfSets needs {len(cells)} different digits")
-            return OneOfSets(primitive.cells, sets)
+            return OneOfSets(primitive.cells, [it for it in sets if min(it) > 0])
     return primitive
 
 

@@ -28,7 +28,7 @@ class Primitive:
     cells: Cells
     rule: Rule | None = field(default=None, kw_only=True, repr=False, compare=False)
 
-    def _on(self, cells: Cells, rule: Rule) -> Self:
+    def _on(self, cells: Cells, rule: Rule | None) -> Self:
         """The same constraint on other cells. The two share what either has worked out."""
         copy = object.__new__(type(self))
         vars(copy).update(vars(self), cells=cells, rule=rule)

@@ -74,10 +74,8 @@ def after_rules(
     start = [1 << digit - 1 if digit else mask for mask, digit in zip(masks, fixed, strict=True)]
     domains: list[int] | None = start
     network = Network(map(Distinct, board.units), board.side, start, hidden_singles)
-    for is_late in (
-        False,
-        True,
-    ):  # An automaton is costly, so it is unrolled on what the rest leave.
+    # An automaton is costly, so it is unrolled on what the others leave.
+    for is_late in (False, True):
         stage = [it for it in primitives if isinstance(it, Automaton) == is_late]
         if domains and stage:
             network.add(stage, domains)

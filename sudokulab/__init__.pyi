@@ -16,6 +16,8 @@ from .core.errors import WrongAnswerError as WrongAnswerError
 from .core.puzzle import Invalid as Invalid
 from .core.puzzle import Puzzle as Puzzle
 from .core.result import Result as Result
+from .deduction.analyse import Analysis as Analysis
+from .deduction.analyse import analyse as analyse
 from .deduction.explain import Explanation as Explanation
 from .deduction.explain import explain as explain
 from .deduction.trace import Trace as Trace

@@ -113,6 +113,21 @@ def test_the_fpuzzles_from_file_and_link(corpus, spec):
             )
 
 
+@pytest.mark.parametrize("spec", ["pysat", "cpsat", "dlx"])
+def test_the_multigrids_have_their_published_solutions(corpus, spec):
+    path = corpus / "variants" / "multigrid.jsonl"
+    rows = (json.loads(line)["solution"] for line in path.read_text().splitlines())
+    published = [("unique", digits("".join(it).replace(" ", ""))) for it in rows]
+    assert [(it.status, it.solution) for it in sl.solve_many(sl.read(path), spec)] == published
+
+
+def test_no_explanation_of_the_fpuzzles_removes_a_true_digit(corpus):
+    explanations = list(map(sl.explain, sl.read(corpus / "variants" / "fpuzzles")))
+    for it in explanations:
+        assert all(it.result.solution[c] != d for step in it.steps for c, d in step.eliminations)
+    assert sum(bool(it.steps) and not it.guesses for it in explanations) == 30
+
+
 def test_the_hard_killers_are_unique(corpus):
     results = sl.solve_many(sl.read(corpus / "variants" / "hard_killers"))
     assert [result.status for result in results] == ["unique"] * 42

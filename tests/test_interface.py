@@ -8,6 +8,7 @@ import json
 from importlib import import_module
 from pathlib import Path
 
+import pytest
 import typer
 
 import sudokulab as sl
@@ -77,12 +78,13 @@ def test_nothing_is_public_by_accident():
     assert set(interface()) - released() == set()
 
 
-def test_stored_puzzles_and_results_open_whole():
-    path = STORED / "puzzles-1.jsonl"
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_puzzles_and_results_open_whole(version):
+    path = STORED / f"puzzles-{version}.jsonl"
     records = [json.loads(line) for line in path.read_text().splitlines()]
     for puzzle, record in zip(sl.read(path), records, strict=True):
         written = json.loads(sl.write(puzzle, "json"))
-        for key in ("givens", "box", "candidates", "alphabet", "without", "rules"):
+        for key in ("givens", "box", "grids", "candidates", "alphabet", "without", "rules"):
             assert written.get(key) == record.get(key)
         assert sl.check(puzzle, record["solution"]) is None
 

@@ -14,7 +14,8 @@ def nearest_pattern(puzzle: Puzzle) -> Grid:
     """Each row shifted from the one above, with digits renamed to agree with many givens."""
     side, (height, width) = puzzle.board.side, puzzle.board.box
     shifts = [width * (row % height) + row // height for row in range(side)]
-    pattern = [(shift + column) % side for shift in shifts for column in range(side)]
+    positions = map(puzzle.board.position, puzzle.board.cells)
+    pattern = [(shifts[(row - 1) % side] + column - 1) % side for row, column in positions]
     votes = Counter((pattern[cell], puzzle.givens[cell]) for cell in puzzle.given_cells)
     names: dict[int, int] = {}
     for (symbol, digit), _ in votes.most_common():

@@ -7,7 +7,7 @@ solve, so for a batch the empty board is loaded once, and each puzzle's givens a
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -26,7 +26,7 @@ from sudokulab.backends.spec import (
     registered,
 )
 from sudokulab.core.board import Board
-from sudokulab.core.errors import UsageError
+from sudokulab.core.errors import RefusedError, UsageError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import amo, cnf, schemes, variables
 
@@ -164,11 +164,17 @@ class PySat(CnfAdapter):
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         is_warm = self.settings["warm"] and SOLVERS[self.settings["solver"]].incremental
         is_repeated, self._board = puzzle.board == self._board, puzzle.board
-        # A small variant is worth loading whole from its second puzzle on.
-        repays = is_repeated and puzzle.board.side <= 9 and self.settings["reduce"] == "auto"
-        if is_warm and (repays or not self._reduces(puzzle)):
+        if is_warm and not self._reduces(puzzle):
             return self._assuming(puzzle, run)
+        if is_warm and is_repeated and self._is_worth_loading(puzzle.board):
+            with suppress(RefusedError):  # Reduced, it may still fit.
+                return self._assuming(puzzle, run)
         return super().solutions(puzzle, run)
+
+    def _is_worth_loading(self, board: Board) -> bool:
+        """A small variant is, for its second puzzle, unless a long rule needs narrowed domains."""
+        is_small = board.side <= 9 and all(len(cells) <= 20 for _, cells in board.scopes)
+        return is_small and self.settings["reduce"] == "auto"
 
     def _enumerate(self, formula: cnf.Cnf, run: Run) -> Solutions:
         is_incremental = SOLVERS[self.settings["solver"]].incremental
@@ -203,15 +209,19 @@ class PySat(CnfAdapter):
 
     def _assuming(self, puzzle: Puzzle, run: Run) -> Solutions:
         """The solver that holds the empty board, with the givens as assumptions."""
-        if not (self._warm and self._warm.serves(puzzle)):
-            self.close()
-            run.begin("encode")
-            run.size = (formula := self._formula(Puzzle(puzzle.board), False))._size
-            self._warm = _LoadedBoard(formula, self._load(formula, run), run.size)
+        if not ((warm := self._warm) and warm.serves(puzzle)):
+            warm = self._load_board(puzzle.board, run)
         run.begin("encode")
-        if (facts := cnf._facts(puzzle, self._warm.formula.x)) is None:
+        if (facts := cnf._facts(puzzle, warm.formula.x)) is None:
             return super().solutions(puzzle, run)
-        return self._warm.solutions(puzzle, facts, run)
+        return warm.solutions(puzzle, facts, run)
+
+    def _load_board(self, board: Board, run: Run) -> "_LoadedBoard":
+        self.close()
+        run.begin("encode")
+        run.size = (formula := self._formula(Puzzle(board), False))._size
+        self._warm = _LoadedBoard(formula, self._load(formula, run), run.size)
+        return self._warm
 
     def _load(self, formula: cnf.Cnf, run: Run) -> Solver:
         run.begin("load")

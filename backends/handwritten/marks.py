@@ -41,6 +41,11 @@ class Marks:
         """A moment that `undo` can return to."""
         return len(self._trail)
 
+    def removed_since(self, checkpoint: int) -> dict[int, int]:
+        """For each cell that changed, the candidates that it lost."""
+        before = dict(reversed(self._trail[checkpoint:]))
+        return {cell: mask ^ self.candidates[cell] for cell, mask in before.items()}
+
     def undo(self, checkpoint: int) -> None:
         """Take back every change since the checkpoint."""
         for cell, candidates in reversed(self._trail[checkpoint:]):

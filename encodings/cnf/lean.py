@@ -25,7 +25,9 @@ class Translation:
         """What a primitive says, given that each cell has exactly one digit."""
         match primitive:
             case Distinct(cells):
-                yield from map(AtMostOne, x.by_digit(cells))
+                yield from map(
+                    ExactlyOne if len(cells) == x.board.side else AtMostOne, x.by_digit(cells)
+                )
             case Table():
                 yield AllOf(_pairs(primitive, x))
             case OneOfSets():

@@ -32,6 +32,12 @@ Box = Annotated[str | None, _option("HxW", "The height and width of a box, as in
 Like = Annotated[
     str | None, _option("INPUT", "Take the size and rules of this puzzle.", _BOARD, "--board")
 ]
+Grids = Annotated[
+    str | None,
+    _option(
+        "LAYOUT", "Several grids: samurai, sumo and so on, or corners, as in r1c1,r7c7.", _BOARD
+    ),
+]
 Regions = Annotated[
     str | None,
     _option("LAYOUT", "A jigsaw: a file or text with a label for each cell.", _BOARD),
@@ -88,6 +94,7 @@ def generate(
     killer: Killer = False,
     budget: Budget = None,
     jobs: options.Jobs = 1,
+    grids: Grids = None,
 ) -> None:
     """Make puzzles with one solution, or benchmark instances, from a seed.
 
@@ -103,7 +110,7 @@ def generate(
     from sudokulab.generator.stream import is_doubtful, streams
 
     requests = make_requests(
-        _board(size, box, like, regions, rules or []),
+        _board(size, box, like, grids, regions, rules or []),
         seed,
         count,
         jobs,
@@ -139,7 +146,12 @@ def _shares(text: str) -> list[float]:
 
 
 def _board(
-    size: int | None, box: str | None, like: str | None, regions: str | None, names: list[str]
+    size: int | None,
+    box: str | None,
+    like: str | None,
+    grids: str | None,
+    regions: str | None,
+    names: list[str],
 ) -> Board:
     from math import isqrt
 
@@ -148,9 +160,13 @@ def _board(
     from sudokulab.generator.request import board_of
 
     labels = read_layout(regions) if regions is not None else None
-    if labels and not (size or box or like):
+    if labels and not (size or box or like or grids):
         size = isqrt(len(labels))
     board = board_of(size, box, options.read_one(like, box, None).board if like else None)
+    if grids is not None:
+        if like:
+            raise UsageError("--board brings its own grids, so it does not go with --grids.")
+        board = board.multigrid(grids, board.side, board.box)
     if labels is not None:
         board = board.with_regions(labels)
     named = dict.fromkeys(rule for name in names for rule in named_rules(name))

@@ -12,6 +12,7 @@ import typer
 
 import sudokulab
 from sudokulab.cli import (
+    analyse,
     backends,
     compare,
     crosscheck,
@@ -43,6 +44,7 @@ for command in (
     compare.compare,
     compare.report,
     explain.explain,
+    analyse.analyse,
     encode.encode,
     decode.decode,
     measure.measure,

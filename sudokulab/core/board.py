@@ -6,12 +6,13 @@ unit       cells that hold every digit once: a row, a column or a box
 peer       a cell that may not hold the same digit as this one
 given      a digit that the puzzle states
 candidate  a digit that a cell may still hold; a pencil mark
-grid       a digit for every cell, as one flat tuple
+grid       a digit for every cell, as one flat tuple; also each of the squares of a samurai
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+import re
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import isqrt
@@ -19,7 +20,8 @@ from typing import Any, Literal
 
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
-from sudokulab.core.rule import AllDifferent, Position, Rule
+from sudokulab.core.layouts import LAYOUTS, ONE_GRID, Corners, positions_of, units
+from sudokulab.core.rule import AllDifferent, Position, Rule, at
 from sudokulab.core.shown import Pictured
 
 MAX_SIDE = 400
@@ -31,11 +33,15 @@ Box = tuple[int, int]
 
 @dataclass(frozen=True, repr=False)
 class Board(Pictured):
-    """What a batch of puzzles shares: a side, a box shape (height, width) and rules."""
+    """What a batch of puzzles shares: a side, a box shape (height, width) and rules.
+
+    `grids` has the top left cell of each of its grids. Only a multigrid has more than one.
+    """
 
     side: int
     box: Box
     rules: tuple[Rule, ...]
+    grids: Corners = ONE_GRID
 
     def __post_init__(self) -> None:
         _check_shape(self.side, self.box)
@@ -45,10 +51,27 @@ class Board(Pictured):
         """Rows, columns and boxes. Unless told, boxes are the squarest shape, wider than high."""
         return _classic(side, (box[0], box[1]) if box else squarest_box(side))
 
-    @property
+    @staticmethod
+    def multigrid(
+        grids: str | Iterable[str | tuple[int, int]], side: int = 9, box: Box | None = None
+    ) -> Board:
+        """Several grids, which share the cells where they overlap.
+
+        `grids` is the name of a layout, such as "samurai", or each grid's top left cell.
+        """
+        box = Board.classic(side, box).box
+        if not isinstance(grids, str) or re.match(r"\s*[rR][0-9]", grids):
+            return _plain(side, box, _checked_corners(at(grids), side))
+        if not (layout := LAYOUTS.get(grids.lower())):
+            raise unknown("layout", grids, LAYOUTS, "Or give each grid's corner, as in r1c1 r7c7.")
+        if box != (3, 3):
+            raise UsageError(f"A {grids} has 9x9 grids. For others, give each grid's corner.")
+        return _plain(side, box, layout.corners).with_rules(*layout.spread_units())
+
+    @cached_property
     def cells(self) -> range:
         """Every cell, row by row."""
-        return range(self.side * self.side)
+        return range(len(self._positions) if self._is_multigrid else self.side * self.side)
 
     @property
     def digits(self) -> range:
@@ -57,12 +80,16 @@ class Board(Pictured):
 
     def cell(self, row: int, column: int) -> int:
         """The cell at a row and a column, both counted from 1."""
-        if not (1 <= row <= self.side and 1 <= column <= self.side):
+        if not self._has(row, column):
             raise InputError(f"r{row}c{column} is off the {self} board.")
+        if self._is_multigrid:
+            return self._numbers[row, column]
         return (row - 1) * self.side + column - 1
 
     def position(self, cell: int) -> Position:
         """The row and column of a cell. It prints as r1c1."""
+        if self._is_multigrid:
+            return self._positions[cell]
         return Position(cell // self.side + 1, cell % self.side + 1)
 
     @cached_property
@@ -83,7 +110,7 @@ class Board(Pictured):
 
     @cached_property
     def units(self) -> tuple[Cells, ...]:
-        """The cells of each unit: rows, then columns, then boxes."""
+        """The cells of each unit: rows, then columns, then boxes, grid by grid."""
         return tuple(cells for rule, cells in self.scopes if self._is_unit(rule))
 
     @cached_property
@@ -102,8 +129,8 @@ class Board(Pictured):
 
     @cached_property
     def is_classic(self) -> bool:
-        """Whether the rules are the rows, columns and boxes, no more and no fewer."""
-        return self == _classic(self.side, self.box)
+        """Whether it is one grid with its rows, columns and boxes, no more and no fewer."""
+        return not self._is_multigrid and self == self._base
 
     def with_rules(self, *rules: Rule) -> Board:
         """The same board with more rules."""
@@ -163,10 +190,46 @@ class Board(Pictured):
         return replace(self, rules=tuple(kept))
 
     @cached_property
+    def _is_multigrid(self) -> bool:
+        return self.grids != ONE_GRID
+
+    @cached_property
+    def _extent(self) -> tuple[int, int]:
+        """The rows and the columns that it spans."""
+        rows, columns = (max(it) + self.side - 1 for it in zip(*self.grids, strict=True))
+        return rows, columns
+
+    @cached_property
+    def _positions(self) -> list[Position]:
+        return positions_of(self.grids, self.side)
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[int, int], int]:
+        return {at: cell for cell, at in enumerate(self._positions)}
+
+    def _has(self, row: int, column: int) -> bool:
+        if self._is_multigrid:
+            return (row, column) in self._numbers
+        return 1 <= row <= self.side and 1 <= column <= self.side
+
+    @property
+    def _base(self) -> Board:
+        """The same grids with just their rows, columns and boxes."""
+        return _plain(self.side, self.box, self.grids)
+
+    @cached_property
+    def _layout(self) -> str | None:
+        """The name of its layout, if that has one."""
+        same = (name for name, it in LAYOUTS.items() if (it.corners, 9) == (self.grids, self.side))
+        fitting = (
+            it for it in same if all(map(self.rules.__contains__, LAYOUTS[it].spread_units()))
+        )
+        return next(fitting, None)
+
+    @cached_property
     def _roles(self) -> tuple[tuple[Rule, Literal["line", "region", "extra"]], ...]:
         """Each rule with its part in the layout. Rows and columns are lines, and boxes regions."""
-        classic = _classic(self.side, self.box).rules
-        unmatched = {rule: place for place, rule in enumerate(classic)}
+        unmatched = set(self._base.rules)
         jigsaw = (rule for rule in self.rules if type(rule) is AllDifferent and rule._is_region)
         in_jigsaw = {cell for region in jigsaw for cell in region.cells}
 
@@ -174,7 +237,8 @@ class Board(Pictured):
             if type(rule) is not AllDifferent:
                 return "extra"
             if rule in unmatched:
-                if unmatched.pop(rule) < 2 * self.side:
+                unmatched.remove(rule)
+                if not rule.name.startswith("box"):
                     return "line"
                 return "region" if in_jigsaw.isdisjoint(rule.cells) else "extra"
             return "region" if rule._is_region else "extra"
@@ -183,7 +247,7 @@ class Board(Pictured):
 
     @cached_property
     def _has_usual_boxes(self) -> bool:
-        return self.regions == _classic(self.side, self.box).regions
+        return self.regions == self._base.regions
 
     @cached_property
     def _is_classic_9x9(self) -> bool:
@@ -199,7 +263,7 @@ class Board(Pictured):
 
     def _differences(self) -> dict[str, Any]:
         """The classic units that it lacks and the rules that it adds, as JSON data."""
-        classic = _classic(self.side, self.box).rules
+        classic = self._base.rules
         usual = {rule for rule, role in self._roles if role != "extra"}.intersection(classic)
         added = (rule for rule, role in self._roles if role == "extra" or rule not in usual)
         return {
@@ -211,7 +275,8 @@ class Board(Pictured):
         return type(rule) is AllDifferent and len(rule.cells) == self.side
 
     def __str__(self) -> str:
-        return f"{self.side}x{self.side}"
+        size = f"{self.side}x{self.side}"
+        return self._layout or f"{size} multigrid" if self._is_multigrid else size
 
     def __repr__(self) -> str:
         if self.is_classic:
@@ -222,7 +287,8 @@ class Board(Pictured):
         """Boards key caches, so they do not trust a subclass's own `__eq__`."""
         return self is other or (
             isinstance(other, Board)
-            and (self.side, self.box, len(self.rules)) == (other.side, other.box, len(other.rules))
+            and (self.box, self.grids, len(self.rules))
+            == (other.box, other.grids, len(other.rules))
             and all(map(Rule.__eq__, self.rules, other.rules))
         )
 
@@ -233,7 +299,7 @@ class Board(Pictured):
     def __reduce__(self) -> tuple[Any, ...]:
         if self.is_classic:
             return _classic, (self.side, self.box)
-        return Board, (self.side, self.box, self.rules)
+        return Board, (self.side, self.box, self.rules, self.grids)
 
 
 def squarest_box(side: int) -> Box:
@@ -266,20 +332,19 @@ def _check_shape(side: int, box: Box) -> None:
         raise InputError(f"Boxes of {box[0]}x{box[1]} do not fit a {side}x{side} board.")
 
 
-@lru_cache(maxsize=32)
+def _checked_corners(corners: Corners, side: int) -> Corners:
+    if not corners or min(it.row for it in corners) != 1 or min(it.column for it in corners) != 1:
+        raise InputError("The topmost grid must start in row 1, and the leftmost in column 1.")
+    if max(map(max, corners)) + side - 1 > MAX_SIDE or len(corners) * side * side > MAX_SIDE**2:
+        raise InputError(f"The grids pass the limit of {MAX_SIDE} by {MAX_SIDE} cells.")
+    return tuple(sorted(set(corners)))
+
+
 def _classic(side: int, box: Box) -> Board:
+    return _plain(side, box, ONE_GRID)
+
+
+@lru_cache(maxsize=32)
+def _plain(side: int, box: Box, grids: Corners) -> Board:
     _check_shape(side, box)
-    return Board(side, box, tuple(_classic_rules(side, *box)))
-
-
-def _classic_rules(side: int, height: int, width: int) -> Iterator[Rule]:
-    numbers = range(1, side + 1)
-    rows = [tuple(Position(row, column) for column in numbers) for row in numbers]
-    boxes = [
-        tuple(at for row in rows[top : top + height] for at in row[left : left + width])
-        for top in range(0, side, height)
-        for left in range(0, side, width)
-    ]
-    for kind, units in [("row", rows), ("column", zip(*rows, strict=True)), ("box", boxes)]:
-        for number, cells in enumerate(units, 1):
-            yield AllDifferent(cells, f"{kind} {number}")
+    return Board(side, box, tuple(units(grids, *box)), grids)

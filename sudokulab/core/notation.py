@@ -16,12 +16,13 @@ Shape = Literal[
     "lines",  # an item with `lines`, each of them a rule
     "groups",  # the same, but a line may come back to a cell, which counts once
     "outside",  # a `cell` beside the board, which reads its row or column from there
-    "diagonal",  # `cells` along a whole diagonal, with a `cell` beside it and a `direction`
+    "diagonal",  # a `cell` beside a whole diagonal and a `direction`, or its `cells`, or both
     "arrow",  # `cells` for the circle, and `lines` that start in it
     "clone",  # `cells` and `cloneCells`
     "quadruple",  # `cells` and `values`
     "row index",  # `cells`, each of which points into its own column
     "column index",  # `cells`, each of which points into its own row
+    "box index",  # `cells`, each of which points into its own box or region
 ]
 
 
@@ -41,15 +42,18 @@ class Key(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A line through the cells. It may have a bulb on the first, or a ring on each end."""
+    """A line through the cells. It may have a bulb on the first, or a shape on each end.
+
+    It shows the rule's `value` unless that is the default of its key.
+    """
 
     colour: str
     width: int
-    ends: Literal["plain", "bulb", "rings"] = "plain"
+    ends: Literal["plain", "bulb", "rings", "diamonds"] = "plain"
 
 
 class PartLine(NamedTuple):
-    """A thin line from the first cell to the last of the rule's one part."""
+    """A thin line from the first cell to the last of each of the rule's parts."""
 
     colour: str
 
@@ -90,16 +94,24 @@ class Digits(NamedTuple):
 
 
 class Clue(NamedTuple):
-    """The `value`, one step before the first cell. Cells that are in no line get an outline."""
+    """The `value`, beside the board. Cells that are no whole line across it get an outline."""
 
     prefix: str = ""
 
 
 class Outline(NamedTuple):
-    """A dashed cage with the `value`, if there is one."""
+    """An outline with the `value`, if there is one. Only that of a cage is dashed."""
+
+    is_cage: bool = False
 
 
-Style = Line | PartLine | Pointer | Tint | Badge | Dot | Letter | Digits | Clue | Outline
+class Legend(NamedTuple):
+    """Nothing on the board, but these words below it."""
+
+    words: str
+
+
+Style = Line | PartLine | Pointer | Tint | Badge | Dot | Letter | Digits | Clue | Outline | Legend
 
 GREY = "#cfcfcf"
 
@@ -109,12 +121,12 @@ class Notation(NamedTuple):
 
     words  By which a title names the rule, in the singular or the plural.
     keys   How f-puzzles stores it. The writer takes the first that can.
-    style  How it is drawn, or None if it cannot be seen.
+    style  How it is drawn.
     """
 
     words: tuple[str, ...]
     keys: tuple[Key, ...]
-    style: Style | None
+    style: Style
 
 
 USERS_OWN = Notation((), (), Outline())

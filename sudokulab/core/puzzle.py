@@ -90,6 +90,10 @@ class Puzzle(Pictured):
     def _record(self) -> dict[str, Any]:
         """The puzzle as JSON data, as every stored format holds it."""
         record: dict[str, Any] = {"givens": self.givens, "box": self.board.box}
+        if (
+            self.board._is_multigrid
+        ):  # Without the version, 0.1.0 would take a butterfly for a 12x12.
+            record = {"version": 2, **record, "grids": self.board.grids}
         if self.candidates:
             record["candidates"] = [sorted(digits) for digits in self.candidates]
         if self.alphabet:
@@ -131,9 +135,7 @@ def _whole_numbers(values: Iterable[int]) -> tuple[int, ...]:
 
 def _check_givens(board: Board, givens: Grid) -> None:
     if len(givens) != len(board.cells):
-        raise InputError(
-            f"{len(givens)} cells, but {a_board(board.side)} needs {len(board.cells)}."
-        )
+        raise InputError(f"{len(givens)} cells, but {_a(board)} needs {len(board.cells)}.")
     if min(givens) < 0 or max(givens) > board.side:
         cell = next(cell for cell, digit in enumerate(givens) if not 0 <= digit <= board.side)
         raise _out_of_range(board, cell, givens[cell])
@@ -143,7 +145,7 @@ def _checked_candidates(board: Board, candidates: Iterable[Iterable[int]]) -> Ca
     marks = tuple(frozenset(_whole_numbers(digits)) for digits in candidates)
     if len(marks) != len(board.cells):
         raise InputError(
-            f"Candidates for {len(marks)} cells, but {a_board(board.side)} has {len(board.cells)}."
+            f"Candidates for {len(marks)} cells, but {_a(board)} has {len(board.cells)}."
         )
     for cell, digits in enumerate(marks):
         if strays := digits.difference(board.digits):
@@ -162,3 +164,7 @@ def _one_form(board: Board, givens: Grid, marks: Candidates) -> tuple[Grid, Cand
 def _out_of_range(board: Board, cell: int, digit: int) -> InputError:
     allowed = f"{a_board(board.side)} has digits 1 to {board.side}"
     return InputError(f"{board.position(cell)} holds {digit}, but {allowed}.")
+
+
+def _a(board: Board) -> str:
+    return f"a {board}" if board._is_multigrid else a_board(board.side)

@@ -25,12 +25,10 @@ class Shuffle:
 
         Other rules move with their cells, and digits stay if any rule cares what they are.
         """
-        side, (height, width) = board.side, board.box
-        rows, columns = _lines(side, height, random), _lines(side, width, random)
-        if height == width and random.random() < 0.5:
-            cells = [row * side + column for column in columns for row in rows]
-        else:
-            cells = [row * side + column for row in rows for column in columns]
+        side, cells = (
+            board.side,
+            (_within_boxes if board._is_multigrid else _rearranged)(board, random),
+        )
         any_digits = board._treats_digits_alike
         digits = [0, *(random.sample(board.digits, side) if any_digits else board.digits)]
         if board.is_classic:
@@ -57,6 +55,24 @@ class Shuffle:
         for cell, digit in zip(self.cells, grid, strict=True):
             restored[cell] = original[digit]
         return tuple(restored)
+
+
+def _rearranged(board: Board, random: Random) -> list[int]:
+    side, (height, width) = board.side, board.box
+    rows, columns = _lines(side, height, random), _lines(side, width, random)
+    if height == width and random.random() < 0.5:
+        return [row * side + column for column in columns for row in rows]
+    return [row * side + column for row in rows for column in columns]
+
+
+def _within_boxes(board: Board, random: Random) -> list[int]:
+    """Grids share boxes, so only the lines within each band and stack trade places."""
+    rows, columns = (
+        [(line // size, random.random()) for line in range(count)]
+        for count, size in zip(board._extent, board.box, strict=True)
+    )
+    places = [(rows[at.row - 1], columns[at.column - 1]) for at in board._positions]
+    return sorted(board.cells, key=places.__getitem__)
 
 
 def _lines(side: int, size: int, random: Random) -> list[int]:

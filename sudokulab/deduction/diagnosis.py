@@ -7,57 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from sudokulab import backends
-from sudokulab.backends import Run
 from sudokulab.core.board import Cells, Grid
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.core.result import Result
+from sudokulab.deduction.oracle import Oracle
 from sudokulab.rules import Rule
-from sudokulab.solving.limits import Limits
-from sudokulab.solving.supervisor import Supervisor
 
 MOST_REPAIRS = 50
 
 T = TypeVar("T")
-
-
-class UndecidedError(Exception):
-    """A question got no answer, so nothing may be concluded from it."""
-
-
-class Oracle:
-    """Answers any number of questions with checked solutions, within one time limit."""
-
-    def __init__(self, timeout: float | None) -> None:
-        self._supervisor = Supervisor(backends.create("pysat"), Limits(seconds=timeout))
-        self._clock, self._timeout = Run(timeout=timeout), timeout
-
-    def ask(self, puzzle: Puzzle, limit: int) -> Result:
-        """The result, which may be a timeout."""
-        seconds = self._timeout and round(self._clock.seconds_left, 2) + 1e-9
-        return self._supervisor(puzzle, Limits(limit, seconds))
-
-    def solutions(self, puzzle: Puzzle, limit: int = 1) -> tuple[Grid, ...]:
-        """Up to `limit` solutions, and fewer only if there are no more."""
-        self.check_time()
-        result = self.ask(puzzle, limit)
-        if result.status == "error":
-            raise UndecidedError(result.message)
-        if not result.finished:
-            raise self._out_of_time()
-        return result.solutions
-
-    def check_time(self) -> None:
-        """Raise UndecidedError once the time is up."""
-        if not self._clock.seconds_left:
-            raise self._out_of_time()
-
-    def close(self) -> None:
-        """Release the solver."""
-        self._supervisor.close()
-
-    def _out_of_time(self) -> UndecidedError:
-        return UndecidedError(f"The rest was not worked out in {self._timeout:g} s.")
 
 
 def minimal(items: Sequence[T], suffice: Callable[[Sequence[T]], bool]) -> list[T]:
@@ -134,6 +91,13 @@ def smallest_repairs(puzzle: Puzzle, first: Cells, oracle: Oracle) -> tuple[Cell
     return ()
 
 
+def unlike(puzzle: Puzzle, cell: int, digit: int) -> Puzzle:
+    """The puzzle in which this cell has no given, and may not hold this digit."""
+    marks = list(puzzle.candidates or [frozenset(puzzle.board.digits)] * len(puzzle.givens))
+    marks[cell] -= {digit}
+    return replace(puzzle.with_givens({cell: 0}), candidates=tuple(marks))
+
+
 def varying_cells(puzzle: Puzzle, grid: Grid, oracle: Oracle) -> Cells:
     """Every cell in which some solution differs from `grid`."""
     cells = puzzle.board.cells
@@ -141,9 +105,7 @@ def varying_cells(puzzle: Puzzle, grid: Grid, oracle: Oracle) -> Cells:
     for cell in cells:
         if cell in varying or puzzle.givens[cell]:
             continue
-        marks = [frozenset(puzzle.allowed(it)) for it in cells]
-        marks[cell] -= {grid[cell]}
-        for other in oracle.solutions(replace(puzzle, candidates=tuple(marks))):
+        for other in oracle.solutions(unlike(puzzle, cell, grid[cell])):
             varying.update(it for it in cells if other[it] != grid[it])
     return tuple(sorted(varying))
 

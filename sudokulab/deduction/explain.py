@@ -5,19 +5,23 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from sudokulab.backends.handwritten.marks import Marks
-from sudokulab.backends.handwritten.techniques import SUBSETS, WITH_RULES, Step, deduce
+from sudokulab.backends.handwritten.techniques import SINGLES, SUBSETS, Step, deduce
 from sudokulab.core.board import Cells, Grid
 from sudokulab.core.masks import digits_of
 from sudokulab.core.progress import progress
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.core.shown import Pictured
-from sudokulab.deduction import diagnosis, words
-from sudokulab.deduction.diagnosis import Oracle, UndecidedError
+from sudokulab.deduction import contradiction, diagnosis, striking, words
+from sudokulab.deduction.contradiction import CONTRADICTION
+from sudokulab.deduction.oracle import Oracle, UndecidedError
+from sudokulab.deduction.striking import IMPLIED, RULE, Striking
 from sudokulab.formats.read import PuzzleLike, parse
 from sudokulab.rules import Rule
 
 GUESS = "guess"
+
+_FROM_EASY_TO_HARD = list(dict.fromkeys([*SINGLES, RULE, *SUBSETS, IMPLIED, CONTRADICTION, GUESS]))
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,9 +50,9 @@ class Explanation(Pictured):
 
     @property
     def hardest(self) -> str | None:
-        """The hardest technique among the steps. A guess is not one."""
+        """The hardest technique among the steps. It is "guess" if they ran out."""
         used = {step.technique for step in self.steps}
-        return next((name for name in reversed(SUBSETS) if name in used), None)
+        return next((name for name in reversed(_FROM_EASY_TO_HARD) if name in used), None)
 
     @property
     def guesses(self) -> int:
@@ -94,12 +98,22 @@ def _findings(known: Explanation, oracle: Oracle) -> Iterator[Explanation]:
 
 
 def _steps(puzzle: Puzzle, solution: Grid, oracle: Oracle) -> Iterator[Step]:
-    """Where the techniques run out, a cell with the fewest candidates is looked up."""
-    marks = Marks(puzzle)
+    """Where the techniques run out, a cell with the fewest candidates is looked up.
+
+    Looking for contradictions is slow, so it stops when half of the time is gone.
+    """
+    marks, innies = Marks(puzzle), {IMPLIED: Striking(IMPLIED, striking.implied)}
+    quick = SINGLES | {RULE: Striking(RULE, striking.stated)}
     while True:
-        yield from deduce(marks, WITH_RULES, oracle.check_time)
+        yield from deduce(marks, quick | SUBSETS | innies, oracle.check_time)
         if not (empty := marks.empty_cells()):
             return
+        if oracle.share_left > 0.5 and (
+            step := contradiction.shortest(marks, solution, quick | innies, oracle.check_time)
+        ):
+            yield step
+            marks.eliminate(*step.eliminations[0])
+            continue
         cell = min(empty, key=lambda cell: marks.candidates[cell].bit_count())
         yield Step(GUESS, digits_of(marks.candidates[cell]), (cell,), (), ((cell, solution[cell]),))
         marks.place(cell, solution[cell])

@@ -10,7 +10,9 @@ from sudokulab.backends.handwritten.techniques import Step
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.wording import listed
+from sudokulab.deduction.contradiction import NO_DIGIT, NO_PLACE, Contradiction
 from sudokulab.deduction.diagnosis import MOST_REPAIRS
+from sudokulab.deduction.striking import IMPLIED, RULE
 from sudokulab.formats.write import draw
 
 if TYPE_CHECKING:
@@ -57,15 +59,37 @@ def sentence(step: Step, puzzle: Puzzle) -> str:
         return f"naked single: {cells} can only be {digits}"
     if step.technique == "hidden single":
         return f"hidden single: the only place for {digits} in {step.units[0]} is {cells}"
-    if step.technique == "rule":
-        found = step.units[0]
-    elif step.technique == "locked candidates":
+    if isinstance(step, Contradiction):
+        chain = "; ".join(_link(it, puzzle) for it in step.chain)
+        return f"contradiction: if {cells} were {digits}, then {chain}. So {cells} is not {digits}"
+    if step.technique in (RULE, IMPLIED):
+        lost, them = _removals(puzzle, step.eliminations), "them" if step.eliminations[1:] else "it"
+        return f"{step.units[0]} removes {lost}, as no way to fill its cells has {them}"
+    if step.technique == "locked candidates":
         found = f"locked candidates: {digits} in {step.units[0]} lies in {step.units[1]}, which"
     elif step.technique.startswith("hidden"):
         found = f"{step.technique} {digits} in {cells} of {step.units[0]}"
     else:
         found = f"{step.technique} {digits} in {cells}"
     return f"{found} removes {_removals(puzzle, step.eliminations)}"
+
+
+def _link(step: Step, puzzle: Puzzle) -> str:
+    """A step of a contradiction, in few words."""
+    digits, cells = _digits(puzzle, step.digits), _cells(puzzle, step.cells)
+    if step.technique == NO_DIGIT:
+        return f"{cells} has no candidate left"
+    if step.technique == NO_PLACE:
+        return f"{digits} has no place left in {step.units[0]}"
+    if step.placements:
+        return (
+            f"{cells} is the only place for {digits} in {step.units[0]}"
+            if step.units
+            else f"{cells} can only be {digits}"
+        )
+    if step.eliminations:
+        return f"{step.units[0]} removes {_removals(puzzle, step.eliminations, ' and ')}"
+    return f"{step.units[0]} cannot be kept"
 
 
 def _deductions(explanation: Explanation) -> Findings:
@@ -77,9 +101,9 @@ def _deductions(explanation: Explanation) -> Findings:
     yield "The solution is unique."
     if guesses:
         needed = "a guess" if guesses == 1 else f"{guesses} guesses"
-        yield f"Singles, locked candidates and subsets are not enough: this path needs {needed}."
+        yield f"The techniques known here are not enough: this path needs {needed}."
         yield "A technique beyond those might do instead."
-    if explanation.hardest:
+    elif explanation.hardest:
         yield f"The hardest technique used: {explanation.hardest}."
 
 
@@ -122,14 +146,14 @@ def _in_text(picture: Picture, puzzle: Puzzle) -> str:
     return draw(puzzle, picture.answers or tuple(marked))
 
 
-def _removals(puzzle: Puzzle, eliminations: Iterable[tuple[int, int]]) -> str:
+def _removals(puzzle: Puzzle, eliminations: Iterable[tuple[int, int]], gap: str = "; ") -> str:
     by_cell: dict[int, tuple[int, ...]] = {}
     for cell, digit in eliminations:
         by_cell[cell] = (*by_cell.get(cell, ()), digit)
     by_digits: dict[tuple[int, ...], list[int]] = {}
     for cell, digits in by_cell.items():
         by_digits.setdefault(digits, []).append(cell)
-    return "; ".join(f"{_digits(puzzle, d)} from {_cells(puzzle, c)}" for d, c in by_digits.items())
+    return gap.join(f"{_digits(puzzle, d)} from {_cells(puzzle, c)}" for d, c in by_digits.items())
 
 
 def _givens(puzzle: Puzzle, givens: Iterable[tuple[int, int]]) -> str:

@@ -6,7 +6,7 @@ from math import isqrt
 
 from sudokulab.core.picture import Mark
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.display.board import CELL
+from sudokulab.display.shapes import CELL
 
 _STYLES = {
     "given": 'font-weight="bold"',
@@ -52,5 +52,5 @@ class Pen:
 
 def in_cell(puzzle: Puzzle, cell: int, content: str) -> str:
     """The content, moved to its cell."""
-    row, column = divmod(cell, puzzle.board.side)
+    row, column = (it - 1 for it in puzzle.board.position(cell))
     return f'<g class="cell" transform="translate({column * CELL} {row * CELL})">{content}</g>'

@@ -44,7 +44,7 @@ def _stills(puzzle: Puzzle, frames: list[Frame]) -> str:
         frame = frames[step]
         caption = f"Step {step:,}, depth {len(frame.guessed)}"
         still = Picture(puzzle, frame.digits, caption, _marks(frame))
-        parts.append(image(still, _STILL_WIDTH if puzzle.board.side <= 9 else 2 * _STILL_WIDTH))
+        parts.append(image(still, _STILL_WIDTH if len(puzzle.givens) <= 81 else 2 * _STILL_WIDTH))
     return " ".join(parts) + paragraph("Run this cell in Jupyter to play every step.")
 
 

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from html import escape
+from textwrap import wrap
 
 from sudokulab.core.checker import clashing_cells
 from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.display.board import CELL, INK, board_shapes, has_outside_clues
+from sudokulab.display.board import board_shapes, has_outside_clues, legend
 from sudokulab.display.digits import Pen, in_cell
+from sudokulab.display.shapes import CELL, INK
 
-_MARGIN, _CAPTION = 8, 24
+_MARGIN, _CAPTION, _LEGEND = 8, 24, 17
 
 
 def draw(picture: Picture) -> str:
@@ -31,17 +33,24 @@ class Sheet:
         """Draw one more."""
         top, caption = self._height + _MARGIN, picture.caption
         if caption:
-            text = escape(re.sub(r"[^\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]", "?", caption))
-            self._parts.append(f'<text x="{_MARGIN}" y="{top + 14}" font-size="13">{text}</text>')
+            self._write(caption, top + 14, 13)
             self._width, top = max(self._width, 8 * len(caption)), top + _CAPTION
         if puzzle := picture.puzzle:
             rim = CELL if has_outside_clues(puzzle.board) else 0
             shapes = "".join([*board_shapes(puzzle.board), *_cells(puzzle, picture)])
             place = f'transform="translate({_MARGIN + rim} {top + rim})"'
             self._parts.append(f'<g {place} text-anchor="middle">{shapes}</g>')
-            size = puzzle.board.side * CELL + 2 * rim
-            self._width, top = max(self._width, size), top + size
+            height, width = (it * CELL + 2 * rim for it in puzzle.board._extent)
+            self._width, top = max(self._width, width), top + height
+            for text in wrap(
+                " ".join(legend(puzzle.board)), max(width // 7, 20), break_on_hyphens=False
+            ):
+                self._write(text, top := top + _LEGEND, 12)
         self._height = top + _MARGIN
+
+    def _write(self, words: str, baseline: int, size: int) -> None:
+        text = escape(re.sub(r"[^\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]", "?", words))
+        self._parts.append(f'<text x="{_MARGIN}" y="{baseline}" font-size="{size}">{text}</text>')
 
     def __str__(self) -> str:
         width, height = self._width + 2 * _MARGIN, self._height
@@ -58,6 +67,8 @@ def _cells(puzzle: Puzzle, picture: Picture) -> Iterator[str]:
         digit = given or (picture.answers[cell] if picture.answers else 0)
         mark = "conflict" if cell in clashing else picture.marks.get(cell)
         content = pen.digit(digit, bool(given), mark)
-        if not digit and puzzle.candidates:
+        if not digit and picture.candidates:
+            content += pen.candidates(picture.candidates[cell])
+        elif not digit and puzzle.candidates:
             content += pen.candidates(list(puzzle.allowed(cell)))
         yield in_cell(puzzle, cell, content)

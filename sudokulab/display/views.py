@@ -10,7 +10,8 @@ from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.core.wording import duration, plural
-from sudokulab.deduction import words
+from sudokulab.deduction import report, words
+from sudokulab.deduction.analyse import Analysis
 from sudokulab.deduction.explain import Explanation
 from sudokulab.deduction.trace import Trace
 from sudokulab.display.markup import numbered, paragraph, table
@@ -68,7 +69,15 @@ def _(explanation: Explanation) -> View:
     puzzle, steps = explanation.puzzle, explanation.steps
     if steps:
         yield numbered([words.sentence(step, puzzle) for step in steps])
-    parts = list(words.findings(explanation))
+    yield from _findings(list(words.findings(explanation)), puzzle)
+
+
+@view.register
+def _(analysis: Analysis) -> View:
+    return _findings(list(report.findings(analysis)), analysis.puzzle)
+
+
+def _findings(parts: list[str | list[str] | Picture], puzzle: Puzzle) -> View:
     if not any(isinstance(part, Picture) for part in parts):
         yield Picture(puzzle)
     for part in parts:
@@ -110,11 +119,10 @@ def _solutions(result: Result) -> View:
 
 
 def _rules(board: Board) -> str:
-    """Some, such as anti-knight, cannot be seen in a picture."""
     kinds = Counter(type(rule).__name__ for rule in board.extra_rules)
     named = [f"{kind} ({count})" if count > 1 else kind for kind, count in kinds.items()]
     if not board.is_classic and (lacking := board._differences()["without"]):
-        is_jigsaw = len(board.regions) == board.side and not board._has_usual_boxes
+        is_jigsaw = len(board.regions) == len(board._base.regions) and not board._has_usual_boxes
         named += [f"not {it}" for it in lacking if not (is_jigsaw and it.startswith("box"))]
     return f" Rules: {', '.join(named)}." if named else ""
 

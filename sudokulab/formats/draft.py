@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import isqrt
 
 from sudokulab.core.board import MAX_SIDE, Board, Box, Grid, a_board, squarest_box
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Invalid, Puzzle
-from sudokulab.formats import alphabets
+from sudokulab.core.rule import Position
+from sudokulab.formats import alphabets, multigrids
 from sudokulab.formats.alphabets import Alphabet
-from sudokulab.formats.statements import Statements
+from sudokulab.formats.statements import Statements, without_layout
 from sudokulab.formats.variants import stated_rules
 
 Entry = Puzzle | Invalid
@@ -59,41 +61,69 @@ class Reading:
 
 @dataclass
 class Draft:
-    """A puzzle's cells as written, with the line of each row and the boxes that were drawn."""
+    """A puzzle's cells as written, with the line of each row and the boxes that were drawn.
+
+    The cells of a multigrid come as a rectangle of this `width`, with GAP where there is none.
+    """
 
     tokens: Sequence[Token]
     lines: Sequence[int]
     stated: Statements = field(default_factory=Statements)
     drawn_box: Box | None = None
+    width: int = 0
 
     def finish(self, reading: Reading) -> Entry:
         """The puzzle, or the place and the cause of what is wrong with it."""
         try:
             return self._puzzle(reading)
         except _CellError as error:
-            row = error.cell // isqrt(len(self.tokens))
-            return reading.invalid(self.lines[min(row, len(self.lines) - 1)], str(error))
+            return reading.invalid(self.lines[min(error.row, len(self.lines)) - 1], str(error))
         except InputError as error:
             return reading.invalid(self.lines[0], str(error))
 
     def _puzzle(self, reading: Reading) -> Puzzle:
-        side, source = isqrt(len(self.tokens)), reading.place(self.lines[0])
-        if side > MAX_SIDE:
-            raise InputError(f"A side of {side} is above the limit of {MAX_SIDE}.")
-        if side * side != len(self.tokens) or not (reading.takes(side) or self._stated_box(side)):
-            raise InputError(wrong_count(len(self.tokens)))
-        extra = stated_rules(self.stated.rule) if self.stated.rule else []
-        symbols = [_symbols(token) for token in self.tokens]
+        board, tokens = self._multigrid(reading)
+        side, source = board.side if board else self._side(reading), reading.place(self.lines[0])
+        rule = without_layout(self.stated.rule) if board else self.stated.rule
+        extra = stated_rules(rule) if rule else []
+        symbols = [_symbols(token) for token in tokens]
         alphabet = self._alphabet(symbols, side, reading)
-        givens, candidates = _digits(symbols, alphabet)
-        board = Board.classic(side, self._box(givens, side, reading)).with_rules(*extra)
+        givens, candidates = _digits(symbols, alphabet, board)
+        board = board or Board.classic(side, self._box(givens, side, reading))
         return Puzzle(
-            board,
+            board.with_rules(*extra),
             givens,
             candidates,
             source,
             None if side < 10 and alphabet == alphabets.numbers(side) else alphabet,
         )
+
+    def _multigrid(self, reading: Reading) -> tuple[Board | None, Sequence[Token]]:
+        """Its board and its own cells, if it is one. On one line it may leave out the gaps."""
+        layout, box, count = self.stated.layout, reading.box or self.stated.box, len(self.tokens)
+        width = self.width or isqrt(count) * (isqrt(count) ** 2 == count)
+        for board in multigrids.stated_boards(layout, box) if layout and not self.width else ():
+            if count == board._extent[0] * board._extent[1]:
+                width = board._extent[1]
+                break
+            if count == len(board.cells):
+                return board, self.tokens
+        if not width or (count <= 100 and not (self.width or layout)):
+            return None, self.tokens
+        notice = partial(reading.notice, self.lines[0])
+        if not (found := multigrids.find_board(self.tokens, width, layout, box, notice)):
+            return None, self.tokens
+        return found, [self.tokens[(r - 1) * width + c - 1] for r, c in found._positions]
+
+    def _side(self, reading: Reading) -> int:
+        side = isqrt(count := len(self.tokens))
+        if side > MAX_SIDE:
+            raise InputError(f"A side of {side} is above the limit of {MAX_SIDE}.")
+        if self.width not in (0, side):
+            raise InputError(not_square(count // self.width, self.width))
+        if side * side != count or not (reading.takes(side) or self._stated_box(side)):
+            raise InputError(wrong_count(count))
+        return side
 
     def _alphabet(self, symbols: list[Token], side: int, reading: Reading) -> Alphabet:
         if reading.alphabet and len(reading.alphabet) != side:
@@ -167,6 +197,11 @@ def has_boxes(side: int) -> bool:
     return any(side % height == 0 for height in range(2, isqrt(side) + 1))
 
 
+def not_square(rows: int, columns: int) -> str:
+    """The message for a rectangle."""
+    return f"{rows} rows of {columns} cells, but a grid has as many rows as columns."
+
+
 def wrong_count(count: int) -> str:
     """The message for a number of cells that no board has."""
     if count == 0:
@@ -174,6 +209,8 @@ def wrong_count(count: int) -> str:
     if isqrt(count) ** 2 == count and count > 9:
         side = isqrt(count)
         return f"{count} cells, but {a_board(side)} has no boxes. --box 1x{side} reads it without."
+    if count == 369:
+        return '369 cells, as a samurai has. To read it so, put "samurai" above it.'
     if 700 < count < 760:
         return f"{count} characters, but the pencil marks of a 9x9 need 729."
     sides = [*COMMON_SIDES, *(n * n for n in range(7, 21))]
@@ -183,15 +220,15 @@ def wrong_count(count: int) -> str:
 
 
 class _CellError(InputError):
-    def __init__(self, cell: int, written: str, alphabet: Alphabet) -> None:
+    def __init__(self, at: Position, written: str, alphabet: Alphabet) -> None:
         side = len(alphabet)
         shown = written if written.isalnum() and len(written) < 10 else repr(written[:20])
         super().__init__(
-            f"r{cell // side + 1}c{cell % side + 1} holds {shown}, "
+            f"{at} holds {shown}, "
             f"but {a_board(side)} has digits {alphabet[0]} to {alphabet[-1]}."
             + (" For other symbols, use --alphabet." if written.isalpha() else "")
         )
-        self.cell = cell
+        self.row = at.row
 
 
 def _symbols(token: Token) -> Token:
@@ -200,12 +237,15 @@ def _symbols(token: Token) -> Token:
     )
 
 
-def _digits(symbols: list[Token], alphabet: Alphabet) -> tuple[Grid, list[Sequence[int]] | None]:
+def _digits(
+    symbols: list[Token], alphabet: Alphabet, board: Board | None
+) -> tuple[Grid, list[Sequence[int]] | None]:
     known = alphabets.values(alphabet)
     for cell, token in enumerate(symbols):
         for written in [token] if isinstance(token, str) else token:
             if written not in known or not (known[written] or written is token):
-                raise _CellError(cell, written, alphabet)
+                at = (board or Board(len(alphabet), (1, len(alphabet)), ())).position(cell)
+                raise _CellError(at, written, alphabet)
     givens = tuple(known[token] if isinstance(token, str) else 0 for token in symbols)
     if all(isinstance(token, str) for token in symbols):
         return givens, None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sudokulab.core.board import Box
 from sudokulab.core.errors import UsageError
+from sudokulab.core.layouts import LAYOUTS
 from sudokulab.formats.alphabets import Alphabet, parse_alphabet
 from sudokulab.rules import BUILT_IN
 
@@ -40,17 +41,26 @@ _CLASSIC = re.compile(r"\b(?:classic|standard|normal|plain|regular)\b", re.IGNOR
 _SHAPE = re.compile(r"\b([0-9]{1,3}) ?x ?([0-9]{1,3})\b", re.IGNORECASE)
 _BOX = re.compile(r"\bbox(?:es)?:? ([0-9]{1,3})x([0-9]{1,3})\b", re.IGNORECASE)
 _ALPHABET = re.compile(r"\balphabet:? ([\w-]+)", re.IGNORECASE)
+_LAYOUT = re.compile(
+    rf"(?<![a-z])(?:{'|'.join(it.replace('-', '[ _-]?') for it in LAYOUTS)}|clueless)(?![a-z])"
+    r"|\bgrids:?((?: r[0-9]{1,3}c[0-9]{1,3},?)+)",
+    re.IGNORECASE,
+)
 _LONGEST = 1000  # Longer text is searched for rules only.
 
 
 @dataclass(frozen=True)
 class Statements:
-    """What has been said so far. `shape` is a bare `3x4`: perhaps a box, either way up."""
+    """What has been said so far. `shape` is a bare `3x4`: perhaps a box, either way up.
+
+    `layout` is the name of a multigrid's layout, or its corners. A name may be a mere title.
+    """
 
     rule: str = ""
     box: Box | None = None
     shape: Box | None = None
     alphabet: Alphabet | None = None
+    layout: str = ""
 
     def after_title(self, text: str) -> "Statements":
         """A title states a rule if it so much as mentions one."""
@@ -69,10 +79,19 @@ class Statements:
             stated = replace(stated, box=(int(box[1]), int(box[2])))
         if alphabet := _ALPHABET.search(text):
             stated = replace(stated, alphabet=_alphabet(alphabet[1]) or stated.alphabet)
+        if named := _LAYOUT.search(text):
+            name = re.sub(r"[ _-]?([0-9])", r"-\1", named[0].lower())
+            stated = replace(stated, layout=named[1].strip() if named[1] else name)
         for part in re.split(r"[;#\t]|,(?! )", text) if RULE_WORDS.search(text) else ():
             if only_rules(part):
                 stated = replace(stated, rule=part.strip())
         return stated
+
+
+def without_layout(rule: str) -> str:
+    """What a title says of rules, once its layout has been read."""
+    rest = _LAYOUT.sub("sudoku", rule)
+    return rest if RULE_WORDS.search(rest) else ""
 
 
 def only_rules(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Write puzzles and grids as text that reads back as the same puzzle."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from sudokulab.core import shown
@@ -9,23 +9,23 @@ from sudokulab.core.board import Grid
 from sudokulab.core.errors import unknown
 from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.rule import Position
 from sudokulab.formats import alphabets
 from sudokulab.formats.alphabets import Alphabet
 from sudokulab.formats.data.nested import JSON_VERSION
 from sudokulab.formats.draft import singly
 from sudokulab.formats.fpuzzles.writer import as_fpuzzles
+from sudokulab.formats.frame import Paint, framed
 from sudokulab.formats.read import PuzzleLike, parse, read_chunks, start_reading
 
 _LARGEST_IN_CHARACTERS = 25
 _NINE = bytes.maketrans(bytes(range(10)), b".123456789")
 
-Paint = Callable[[int, str], str]  # from a cell and its padded text to what is printed
-
 
 def write(puzzle: PuzzleLike, format: str = "grid") -> str:
     """The puzzle as a `grid`, a `line`, `csv`, `json` or `fpuzzles`, or as `svg` for looking at.
 
-    A comment gives the box shape and alphabet if the reader would otherwise assume others.
+    A comment gives a multigrid's layout, and any box shape or alphabet that the reader would miss.
     What a format cannot hold, such as the candidates of a 36x36, is written as JSON instead.
     """
     if format not in _WRITERS:
@@ -33,10 +33,15 @@ def write(puzzle: PuzzleLike, format: str = "grid") -> str:
     text = _WRITERS[format](puzzle := parse(puzzle))
     if format in ("json", "fpuzzles", "svg") or _is_plain(puzzle):
         return text
-    hint = f"# box {puzzle.board.box[0]}x{puzzle.board.box[1]}"
-    both = f"{hint} alphabet {alphabets.name_of(_alphabet(puzzle, format))}"
-    quietly = start_reading("", on_notice=lambda _: None)
-    for comment in ("", hint, both):
+    board, quietly = puzzle.board, start_reading("", on_notice=lambda _: None)
+    box, symbols = (
+        f"box {board.box[0]}x{board.box[1]}",
+        alphabets.name_of(_alphabet(puzzle, format)),
+    )
+    layout = board._layout or f"grids {' '.join(map(str, board.grids))}"
+    for hints in ([], [box], [box, f"alphabet {symbols}"]):
+        words = [layout] * board._is_multigrid + hints
+        comment = " ".join(["#", *words]) if words else ""
         commented = (
             f"{text} {comment}".strip() if format == "line" else f"{comment}\n{text}".lstrip("\n")
         )
@@ -66,19 +71,8 @@ def inert(text: str) -> str:
 
 def draw(puzzle: Puzzle, grid: Grid | None = None, paint: Paint = lambda _, text: text) -> str:
     """The puzzle, or a grid for it, with its boxes drawn."""
-    board = puzzle.board
-    height, width = board.box if board._has_usual_boxes else (board.side, board.side)
     texts = _texts(filled(puzzle, grid) if grid else puzzle)
-    size = max(map(len, texts))
-    cells = [paint(cell, text.rjust(size)) for cell, text in enumerate(texts)]
-    rule = ["─" * ((size + 1) * width + 1)] * (board.side // width)
-    lines = []
-    for number, row in enumerate(_pieces(cells, board.side)):
-        if number % height == 0:
-            left, middle, right = "├┼┤" if number else "┌┬┐"
-            lines.append(left + middle.join(rule) + right)
-        lines.append("│ " + " │ ".join(map(" ".join, _pieces(row, width))) + " │")
-    return "\n".join([*lines, "└" + "┴".join(rule) + "┘"])
+    return framed(puzzle.board, texts, paint)
 
 
 def _is_plain(puzzle: Puzzle) -> bool:
@@ -103,10 +97,6 @@ def _texts(puzzle: Puzzle) -> list[str]:
     return [symbols[digit] for digit in puzzle.givens]
 
 
-def _pieces(items: Sequence[str], size: int) -> Iterator[Sequence[str]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
-
-
 def _as_line(puzzle: Puzzle) -> str:
     if not puzzle.candidates or puzzle.board.side > _LARGEST_IN_CHARACTERS:
         return as_line(puzzle, puzzle.givens)
@@ -116,8 +106,12 @@ def _as_line(puzzle: Puzzle) -> str:
 
 
 def _as_csv(puzzle: Puzzle) -> str:
-    cells = [text.strip(".") for text in _texts(puzzle)]
-    return "\n".join(map(",".join, _pieces(cells, puzzle.board.side)))
+    """In a multigrid an empty field is a gap, so a blank is 0."""
+    board, blank = puzzle.board, "0" * puzzle.board._is_multigrid
+    texts = dict(zip(board._positions, _texts(puzzle), strict=True))
+    rows, columns = (range(1, it + 1) for it in board._extent)
+    fields = ((texts.get(Position(r, c), "").replace(".", blank) for c in columns) for r in rows)
+    return "\n".join(map(",".join, fields))
 
 
 def as_json(puzzle: Puzzle, **facts: object) -> str:

@@ -78,7 +78,11 @@ def _begin(request: Request, number: int) -> _Draft:
     chance, work = Chance(request.seed, number), Work(request.budget)
     work.count(PER_CELL * max(len(request.board.cells), 81))
     order = chance.order(len(request.orbits))
-    return _Draft(chance, work, request.board, chance.grid(request.board.box), order)
+    board, grid = request.board, chance.grid(request.board.box)
+    if board._is_multigrid:  # One grid, tiled, is only a start for the search.
+        side = board.side
+        grid = tuple(grid[(r - 1) % side * side + (c - 1) % side] for r, c in board._positions)
+    return _Draft(chance, work, board, grid, order)
 
 
 def _finish(request: Request, draft: _Draft) -> Made:

@@ -53,10 +53,14 @@ class _Painter:
     """Draws layouts for one grid."""
 
     def __init__(self, request: Request, grid: Grid, chance: Chance) -> None:
-        cells, side = request.board.cells, request.board.side
         self._partner, self._grid, self._chance = request.partner, grid, chance
-        self._neighbours = [(cell, cell + 1) for cell in cells if (cell + 1) % side]
-        self._neighbours += [(cell, cell + side) for cell in cells[:-side]]
+        board = request.board
+        self._neighbours = [
+            (cell, board.cell(at.row + down, at.column + across))
+            for down, across in [(0, 1), (1, 0)]
+            for cell, at in enumerate(board._positions)
+            if board._has(at.row + down, at.column + across)
+        ]
 
     def near_a_difference(self, rival: Grid) -> tuple[int, int]:
         """Two neighbours, in at least one of which the rival differs."""

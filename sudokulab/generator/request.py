@@ -39,10 +39,7 @@ class Request:
 
     def partner(self, cell: int) -> int:
         """The cell that the symmetry pairs with this one, which may be itself."""
-        side = self.board.side
-        if self.symmetry == "mirror":
-            return cell + side - 1 - 2 * (cell % side)
-        return side * side - 1 - cell if self.symmetry else cell
+        return _partner(self.board, self.symmetry, cell)
 
     @cached_property
     def orbits(self) -> list[Cells]:
@@ -64,6 +61,16 @@ class Request:
     def in_lanes(self) -> bool:
         """Whether `simd` can do the thinning."""
         return self.unique and not self.killer and self.board == Board.classic(9)
+
+
+def _partner(board: Board, symmetry: str | None, cell: int) -> int:
+    if not symmetry:
+        return cell
+    (rows, columns), (row, column) = board._extent, board.position(cell)
+    image = row if symmetry == "mirror" else rows + 1 - row, columns + 1 - column
+    if not board._has(*image):
+        raise UsageError(f"A {board} has no {symmetry} symmetry.")
+    return board.cell(*image)
 
 
 def board_of(size: int | None, box: Box | str | None, board: Board | None) -> Board:
@@ -117,7 +124,8 @@ def _request(
     if budget is None:
         budget = min(max(len(board.cells), 100), 2500)
     require_positive("budget", budget)
-    step = 2 if symmetry and board.side % 2 == 0 else 1
+    unpaired = [cell for cell in board.cells if _partner(board, symmetry, cell) == cell]
+    step = 1 if unpaired else 2
     needs_givens = killer and level in ("singles", "subsets")
     if fill is not None:
         others = {"level": level, "givens": givens, "minimal": minimal or None}
@@ -168,7 +176,7 @@ def _check_givens(givens: int, board: Board, step: int) -> None:
             f"givens must be a whole number from 0 to {len(board.cells)}, not {givens!r}."
         )
     if givens % step:
-        raise UsageError(f"On {a_board(board.side)} symmetry pairs every cell, so givens is even.")
+        raise UsageError(f"On this {board} symmetry pairs every cell, so givens is even.")
 
 
 def _check_enough_givens(request: Request) -> None:

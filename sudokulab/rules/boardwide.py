@@ -11,9 +11,11 @@ from itertools import groupby, pairwise, product
 from typing import TYPE_CHECKING, ClassVar
 
 from sudokulab.core.errors import InputError
+from sudokulab.core.layouts import rows_of
 from sudokulab.core.notation import (
     Badge,
     Key,
+    Legend,
     Line,
     Notation,
     PartLine,
@@ -38,7 +40,8 @@ class Diagonal(_Composite):
     _notation = Notation(_SUDOKU_X, (Key("diagonal-", "flag"),), PartLine("#8fc3ea"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
-        yield AllDifferent(tuple(Position(n, n) for n in board.digits), "the diagonal")
+        for rows, which in _grids(board):
+            yield AllDifferent(tuple(row[n] for n, row in enumerate(rows)), f"the diagonal{which}")
 
 
 class AntiDiagonal(_Composite):
@@ -47,28 +50,34 @@ class AntiDiagonal(_Composite):
     _notation = Notation(_SUDOKU_X, (Key("diagonal+", "flag"),), PartLine("#8fc3ea"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
-        cells = tuple(Position(board.side + 1 - n, n) for n in board.digits)
-        yield AllDifferent(cells, "the anti-diagonal")
+        for rows, which in _grids(board):
+            cells = tuple(row[n] for n, row in enumerate(reversed(rows)))
+            yield AllDifferent(cells, f"the anti-diagonal{which}")
 
 
 class DisjointGroups(_Composite):
     """No digit repeats in the same place of two boxes."""
 
     _notation = Notation(
-        ("disjoint", "disjoint groups", "disjoint sets"), (Key("disjointgroups", "flag"),), None
+        ("disjoint", "disjoint groups", "disjoint sets"),
+        (Key("disjointgroups", "flag"),),
+        Legend("Disjoint groups"),
     )
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         if not board._has_usual_boxes:
             raise InputError("Disjoint groups need the usual boxes.")
-        for number, cells in enumerate(zip(*board.regions, strict=True), 1):
-            yield AllDifferent(cells, f"disjoint group {number}")
+        height, width = board.box
+        for rows, which in _grids(board):
+            for number, (down, across) in enumerate(product(range(height), range(width)), 1):
+                cells = tuple(at for row in rows[down::height] for at in row[across::width])
+                yield AllDifferent(cells, f"disjoint group {number}{which}")
 
 
 class AntiKnight(_Composite):
     """Cells a knight's move apart differ."""
 
-    _notation = Notation(("anti-knight",), (Key("antiknight", "flag"),), None)
+    _notation = Notation(("anti-knight",), (Key("antiknight", "flag"),), Legend("Anti-knight"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         for a, b in _apart(board, [(1, 2), (2, 1), (1, -2), (2, -1)]):
@@ -78,7 +87,7 @@ class AntiKnight(_Composite):
 class AntiKing(_Composite):
     """Cells that touch at a corner differ."""
 
-    _notation = Notation(("anti-king",), (Key("antiking", "flag"),), None)
+    _notation = Notation(("anti-king",), (Key("antiking", "flag"),), Legend("Anti-king"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         for a, b in _apart(board, [(1, 1), (1, -1)]):
@@ -88,7 +97,9 @@ class AntiKing(_Composite):
 class NonConsecutive(_Composite):
     """Adjacent digits are not consecutive, unless a Kropki dot lies between them."""
 
-    _notation = Notation(("non-consecutive",), (Key("nonconsecutive", "flag"),), None)
+    _notation = Notation(
+        ("non-consecutive",), (Key("nonconsecutive", "flag"),), Legend("Non-consecutive")
+    )
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         return (Unmarked(it, differences=(1,)) for it in _unmarked(board, Difference, Ratio))
@@ -97,7 +108,7 @@ class NonConsecutive(_Composite):
 class AllRatiosMarked(_Composite):
     """Adjacent digits lack the ratio of a black dot, unless a Kropki dot lies between them."""
 
-    _notation = Notation((), (Key("ratio", "negative"),), None)
+    _notation = Notation((), (Key("ratio", "negative"),), Legend("All black dots are shown"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule._means(Ratio))
@@ -108,7 +119,7 @@ class AllRatiosMarked(_Composite):
 class AllXVMarked(_Composite):
     """Adjacent digits do not add up to 5 or 10, unless an X or a V lies between them."""
 
-    _notation = Notation((), (Key("xv", "negative"),), None)
+    _notation = Notation((), (Key("xv", "negative"),), Legend("Every X and V is shown"))
 
     def _parts(self, board: Board) -> Iterator[Rule]:
         return (Unmarked(it, sums=(5, 10)) for it in _unmarked(board, XV))
@@ -159,10 +170,16 @@ class RegionSum(_Composite):
         return (EqualSums(first + second, len(first)) for first, second in pairwise(runs))
 
 
+def _grids(board: Board) -> Iterator[tuple[list[tuple[Position, ...]], str]]:
+    """The rows of each grid, and the words that name it."""
+    for number, corner in enumerate(board.grids, 1):
+        yield rows_of(corner, board.side), f" of grid {number}" if board._is_multigrid else ""
+
+
 def _apart(board: Board, steps: list[tuple[int, int]]) -> Iterator[Pair]:
-    for row, column, (down, across) in product(board.digits, board.digits, steps):
-        if row + down in board.digits and column + across in board.digits:
-            yield Position(row, column), Position(row + down, column + across)
+    for at, (down, across) in product(board._positions, steps):
+        if board._has(at.row + down, at.column + across):
+            yield at, Position(at.row + down, at.column + across)
 
 
 def _unmarked(board: Board, *kinds: type[Rule]) -> Iterator[Pair]:
@@ -175,5 +192,5 @@ def _unlike_neighbours(rule: Rule, kind: type[Rule], board: Board) -> Iterator[P
     row, column = rule.cells[0]
     for down, across in [(-1, 0), (0, -1), (0, 1), (1, 0)]:
         neighbour = Position(row + down, column + across)
-        if set(neighbour) <= set(board.digits) and neighbour not in alike:
+        if board._has(*neighbour) and neighbour not in alike:
             yield neighbour

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from sudokulab.core.errors import InputError
 from sudokulab.core.notation import (
@@ -50,6 +50,26 @@ class Between(Rule):
     def holds(self, values: Sequence[int]) -> bool:
         low, high = sorted([values[0], values[-1]])
         return all(low < digit < high for digit in values[1:-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Lockout(Rule):
+    """The two ends differ by `value` or more, and no other digit lies from one to the other."""
+
+    value: int = 4
+    _sizes: ClassVar = range(2, 10**6)
+    _notation = Notation(
+        ("lockout",),
+        (Key("lockout", "lines", "optional", default=lambda side: side // 2),),
+        Line("#6fa8dc", 2, "diamonds"),
+    )
+
+    def _refuse_nonsense(self) -> None:
+        self._require_number("value", 0)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        low, high = sorted([values[0], values[-1]])
+        return high - low >= self.value and not any(low <= it <= high for it in values[1:-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,12 +145,16 @@ class Skyscraper(Rule):
 
 @dataclass(frozen=True, eq=False)
 class Index(Rule):
-    """The digit at place `value` of the line says at which place the digit `value` is."""
+    """The digit at place `value` of a line or box says at which place the digit `value` is."""
 
     value: int
     _notation = Notation(
         (),
-        (Key("columnindexer", "column index"), Key("rowindexer", "row index")),
+        (
+            Key("columnindexer", "column index"),
+            Key("rowindexer", "row index"),
+            Key("boxindexer", "box index"),
+        ),
         Tint("#fbe0e0", only_at_value=True),
     )
 

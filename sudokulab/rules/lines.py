@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
 from sudokulab.core.errors import InputError
 from sudokulab.core.notation import (
@@ -99,6 +100,21 @@ class Modular(_Pairwise):
 
     def _fits(self, a: int, b: int) -> bool:
         return a % 3 != b % 3
+
+
+class Nabner(_Pairwise):
+    """No two digits on the line, however far apart, are equal or consecutive."""
+
+    _notation = Notation(("nabner",), (Key("nabner", "groups"),), Line("#e3dc8a", 9))
+
+    def _refuse_nonsense(self) -> None:
+        self._require_distinct_cells()
+
+    def _pairs(self) -> Iterable[tuple[int, int]]:
+        return combinations(range(len(self.cells)), 2)
+
+    def _fits(self, a: int, b: int) -> bool:
+        return abs(a - b) > 1
 
 
 class Palindrome(_Pairwise):

@@ -39,7 +39,9 @@ class Cage(Rule):
     """A killer cage: no digit repeats, and they add up to `value` if there is one."""
 
     value: int | None = None
-    _notation = Notation(("killer", "cage"), (Key("killercage", "cells", "optional"),), Outline())
+    _notation = Notation(
+        ("killer", "cage"), (Key("killercage", "cells", "optional"),), Outline(is_cage=True)
+    )
 
     def _refuse_nonsense(self) -> None:
         self._require_distinct_cells()
@@ -76,6 +78,17 @@ class Arrow(Rule):
             digit * 10**place for place, digit in enumerate(reversed(values[: self.circle]))
         )
         return number == sum(values[self.circle :])
+
+
+class DoubleArrow(Rule):
+    """The two ends have the same sum as the cells between them, if there are any."""
+
+    _notation = Notation(
+        ("double arrow",), (Key("doublearrow", "lines"),), Line("#d98cb3", 2, "rings")
+    )
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return len(values) < 3 or values[0] + values[-1] == sum(values[1:-1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,6 @@ no further solution. Each runs in a worker, and the loser is killed.
 from dataclasses import replace
 from math import inf
 from time import perf_counter
-from typing import Any
 
 from sudokulab.backends import Backend, create
 from sudokulab.core.puzzle import Invalid, Puzzle
@@ -30,10 +29,17 @@ class Race:
         self._sides = [Supervisor(complete, limits), Supervisor(beliefs, limits)]
 
     def __call__(self, puzzle: Puzzle | Invalid, limits: Limits | None = None) -> Result:
-        """The first result that answers the question, or else the one that came nearest."""
-        if isinstance(puzzle, Invalid) or puzzle.board.side < _SMALLEST:
-            return self._sides[0](puzzle, limits)
-        return self._race(puzzle) if puzzle.board._has_only_units else self._sides[0](puzzle)
+        """The first result that answers the question, or else the one that came nearest.
+
+        Other `limits` may be given for a board that is too small to race on.
+        """
+        if (
+            isinstance(puzzle, Puzzle)
+            and puzzle.board.side >= _SMALLEST
+            and puzzle.board._has_only_units
+        ):
+            return self._race(puzzle)
+        return self._sides[0](puzzle, limits)
 
     def _race(self, puzzle: Puzzle) -> Result:
         from concurrent.futures import ThreadPoolExecutor, as_completed, wait
@@ -65,9 +71,6 @@ class Race:
         """End both workers."""
         for side in self._sides:
             side.close()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Race, (self._sides[0].backend, self.limits)
 
 
 def _looks_hard(puzzle: Puzzle) -> bool:

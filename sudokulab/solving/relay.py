@@ -16,14 +16,16 @@ from sudokulab.solving.limits import Limits
 from sudokulab.solving.race import Race
 from sudokulab.solving.supervisor import Supervisor
 
-_FIRST_LEG = 1.0  # seconds, or else a quarter of the time limit
+_FIRST_LEG = 1.0  # seconds, or a quarter of the time limit if that is less
 
 
 class Relay:
     """It stands in for the general solver's supervisor."""
 
-    def __init__(self, general: Backend, limits: Limits) -> None:
+    def __init__(self, general: Backend, limits: Limits, is_free: bool | None = None) -> None:
+        """It is not free to choose if the user set an option. A worker cannot tell, so is told."""
         self._general, self.limits = general, limits
+        self._is_free = not general._made_with[1] if is_free is None else is_free
         self._last = Race(general, limits)
         self._first: Supervisor | None = None
 
@@ -41,9 +43,7 @@ class Relay:
         return last
 
     def _suits(self, puzzle: Puzzle) -> bool:
-        """Not if the user chose any option of the general solver."""
-        board, (_, options) = puzzle.board, self._general._made_with
-        return board.side <= 9 and not board.is_classic and not options
+        return self._is_free and puzzle.board.side <= 9 and not puzzle.board.is_classic
 
     def failure(self, puzzle: Puzzle | Invalid, error: Exception) -> Result:
         """The result for a puzzle that was lost with its process."""
@@ -56,4 +56,4 @@ class Relay:
             self._first.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Relay, (self._general, self.limits)
+        return Relay, (self._general, self.limits, self._is_free)

@@ -42,7 +42,7 @@ def test_it_says_where_the_techniques_run_out(cli):
     assert "1. the techniques run out, so guess: r8c7 is one of 3,9" in done.lines[0]
     (record,) = cli("explain", HARD, "--format", "json").records
     assert record["guesses"] == done.out.count("so guess") > 0
-    assert done.lines[-1] == f"The hardest technique used: {record['hardest']}."
+    assert (record["hardest"], f"needs {record['guesses']} guesses" in done.out) == ("guess", True)
 
 
 def test_a_typo_is_among_the_repairs(cli):

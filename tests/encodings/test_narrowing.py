@@ -124,6 +124,7 @@ def test_a_sum_that_the_units_refute_needs_no_search(spec):
 def test_auto_gives_a_variant_to_minicard_unless_an_option_is_chosen():
     puzzle = sl.parse(HARD).with_rules(rules.Sum("r1c2 r1c3", sum(digits(HARD_SOLUTION)[1:3])))
     assert "solver=minicard" in sl.solve(puzzle).backend
+    assert "solver=minicard" in next(sl.solve_many([puzzle], jobs=2)).backend
     assert "solver=cadical195" in sl.solve(puzzle, "auto:seed=1").backend
 
 
@@ -138,3 +139,21 @@ def test_a_variant_board_is_kept_loaded_from_its_second_puzzle_on():
     puzzles = [sl.parse(EASY).with_rules(rules.AllDifferent("r1c1 r1c2"))] * 3
     sizes = [it.size["variables"] for it in sl.solve_many(puzzles, "pysat")]
     assert sizes == [0, 729, 729]
+
+
+def test_a_board_that_is_too_large_whole_is_reduced_for_each_puzzle():
+    number = Weighted(cells(*range(9)), [10**it for it in range(9)], 123456789)
+    puzzle = sl.parse("987654321" + "." * 72).with_rules(number)
+    assert [it.status for it in sl.solve_many([puzzle] * 2)] == ["multiple"] * 2
+
+
+def test_a_set_with_a_digit_that_no_cell_can_hold_is_just_impossible():
+    class Neighbours(rules.Rule):
+        def holds(self, values):
+            return abs(values[0] - values[1]) == 1
+
+    @model.register(Neighbours)
+    def _(rule, cells, side):
+        yield model.OneOfSets(cells, [{digit - 1, digit} for digit in range(1, side + 2)])
+
+    assert sl.solve(sl.Puzzle(BOARD).with_rules(Neighbours("r1c1 r1c2")), limit=300).count == 144

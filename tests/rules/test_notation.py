@@ -43,9 +43,8 @@ def test_it_goes_to_fpuzzles_and_back_under_its_key(kind):
     assert sl.parse(data) == puzzle
 
 
-def test_it_is_drawn_if_it_has_a_style(kind):
-    is_drawn = sl.write(NINE.with_rules(first_example(kind)), "svg") != sl.write(NINE, "svg")
-    assert is_drawn == (kind._notation.style is not None)
+def test_it_is_drawn_or_named_in_the_legend(kind):
+    assert sl.write(NINE.with_rules(first_example(kind)), "svg") != sl.write(NINE, "svg")
 
 
 def test_a_title_that_names_it_is_obeyed_or_refused(kind):

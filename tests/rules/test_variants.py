@@ -176,6 +176,41 @@ def test_prose_that_was_not_read_is_mentioned(cli):
     assert "prose, which were not read" in done.err
 
 
+def cells(text):
+    return text.upper().split()
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"fogofwar": ["R1C1"], "foglight": ["R2C2"], "metadata": {"title": "T"}}, []),
+        ({"killercage": [{"cells": ["R1C1", "R4C4"], "value": "FOGLIGHT"}]}, []),
+        ({"metadata": {"antiking": True}}, [rules.AntiKing()]),
+        ({"killercage": [{"cells": cells("r1c1 r1c2"), "value": "?"}]}, [rules.Cage("r1c1 r1c2")]),
+        ({"littlekillersum": [{"cell": "R0C1", "direction": "DR", "value": "?"}]}, []),
+        (
+            {"littlekillersum": [{"cell": "R0C1", "direction": "DR", "value": "7"}]},
+            [rules.Sum("r1c2 r2c3 r3c4", 7)],
+        ),
+        (
+            {"littlekillersum": [{"cell": "R5C3", "direction": "UL", "value": "4", "cells": []}]},
+            [rules.Sum("r4c2 r3c1", 4)],
+        ),
+        ({"lockout": [{"lines": [cells("r1c1 r1c2 r1c3")]}]}, [rules.Lockout("r1c1 r1c2 r1c3", 2)]),
+        ({"boxindexer": [{"cells": ["R4C1"]}]}, [rules.Index("r3c1 r3c2 r4c1 r4c2", 3)]),
+    ],
+)
+def test_what_sudokupad_and_the_user_scripts_add(keys, expected):
+    puzzle = sl.parse(fpuzzle(**keys))
+    assert list(puzzle.board.extra_rules) == expected
+    assert sl.parse(sl.write(puzzle, "fpuzzles")) == puzzle
+
+
+def test_a_hidden_value_does_not_become_the_default():
+    with pytest.raises(sl.InputError, match=r"In difference 1: '\?' is not a whole number"):
+        sl.parse(fpuzzle(difference=[{"cells": ["R1C1", "R1C2"], "value": "?"}]))
+
+
 def link(codes):
     """lz-string's packing of a list of (number, width in bits)."""
     bits = "".join(f"{number:0{width}b}"[::-1] for number, width in codes) + "0" * 5
@@ -192,11 +227,22 @@ def test_links():
         size += 1 if size == 3 else 2
     whole = link([*codes, (2, size.bit_length())])
     assert sl.parse(whole) == sl.parse(whole.replace("+", "%2B")) == sl.parse(data)
+    packed = whole.partition("load=")[2]
+    for start in (
+        "sudokupad.app/fpuz",
+        "sudokupad.app/fpuzzles",
+        "sudokupad.app/sudoku/?puzzleid=fpuz",
+    ):
+        assert sl.parse(f"https://{start}{packed}") == sl.parse(data)
     bomb = link([(0, 2), (32, 8), *((n, n.bit_length()) for n in range(4, 7000))])
     for text, message in [
         (whole[:-40], "cut off"),
         (bomb, "16 MB"),
         ("https://f-puzzles.com/?id=abc", "does not hold"),
+        ("https://sudokupad.app/fpuz1abc2d", "short id"),
+        ("https://sudokupad.app/setter/a-title", "short id"),
+        (f"https://sudokupad.app/scl{packed}", "SudokuPad scl link"),
+        (f"https://sudokumaker.app/?puzzle={packed}", "SudokuMaker link"),
     ]:
         with pytest.raises(sl.InputError, match=message):
             sl.parse(text)

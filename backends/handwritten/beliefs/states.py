@@ -151,11 +151,13 @@ def space_of(puzzle: Puzzle) -> Space | None:
 
 
 def _units_by_cell(board: Board) -> Numbers:
-    """The hubs' units must partition the board: the regions do, or else the rows."""
-    regions = [[board.cell(*at) for at in region] for region in board.regions]
+    """The hubs' units must partition the board: the regions do, or else the rows or the boxes."""
+    regions, boxes = (
+        [[board.cell(*at) for at in region] for region in it.regions] for it in (board, board._base)
+    )
     rows = [board.cells[at : at + board.side] for at in board.cells[:: board.side]]
     units = dict.fromkeys(map(frozenset, board.units))
-    for parts in (list(map(frozenset, regions)), list(map(frozenset, rows))):
+    for parts in (list(map(frozenset, it)) for it in (regions, rows, boxes)):
         if sorted(chain(*parts)) == list(board.cells) and units.keys() >= set(parts):
             break
     else:

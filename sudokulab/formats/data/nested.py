@@ -10,15 +10,18 @@ from sudokulab.core.board import MAX_SIDE
 from sudokulab.core.errors import InputError, UsageError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats import alphabets
-from sudokulab.formats.draft import Draft, Entry, Reading, Token, singly
+from sudokulab.formats.draft import Draft, Entry, Reading, Token, not_square, singly
 from sudokulab.formats.fpuzzles.reader import is_fpuzzles, read_fpuzzles
+from sudokulab.formats.multigrids import stated_boards
 from sudokulab.formats.source import MAX_DEPTH, TOO_DEEP
 from sudokulab.formats.statements import RULE_WORDS, Statements
+from sudokulab.formats.text.gaps import multigrid_in
 from sudokulab.formats.text.lines import LONGEST_ROW, cells_of_record, classify
 from sudokulab.formats.text.reader import TextReader
 from sudokulab.formats.variants import is_rule_list, with_stored_rules
 
-JSON_VERSION = 1
+JSON_VERSION = 1  # A multigrid says itself that it is version 2.
+_LATEST_VERSION = 2
 
 _NOT_A_PUZZLE = re.compile(
     r"(?i).*(?:solution|answer|(?<!un)solved).*|columns|index|candidates|alphabet|without|rules|source|message|results"
@@ -73,6 +76,8 @@ def puzzles_in(
             raise InputError(f"Expected a puzzle, but found {_brief(value)}.")
         elif _are_cells(value):
             yield Draft([_token(it) for it in value], [line], stated).finish(reading)
+        elif multigrid := _multigrid(value, lines or [line] * len(value), stated, reading):
+            yield multigrid
         elif _is_grid(value):
             yield _grid(value, lines or [line] * len(value), stated, reading)
         else:
@@ -82,6 +87,18 @@ def puzzles_in(
                 )
     except (InputError, UsageError) as error:
         yield reading.invalid(line, str(error))
+
+
+def _multigrid(
+    rows: list[Any], lines: Sequence[int], stated: Statements, reading: Reading
+) -> Entry | None:
+    """Rows of cells are written out as lines, in which null is a gap or a blank."""
+    if not 4 <= len(rows) <= MAX_SIDE or not all(isinstance(it, str | list) for it in rows):
+        return None
+    if len(rows[0]) > 160 or (isinstance(rows[0], list) and len(rows) == len(rows[0]) <= 9):
+        return None
+    texts = [it if isinstance(it, str) else ",".join(map(str, _row(it))) for it in rows]
+    return multigrid_in(texts, lines, stated, reading)
 
 
 def _in_text(text: str, line: int, stated: Statements, reading: Reading) -> Iterator[Entry]:
@@ -98,7 +115,11 @@ def _in_text(text: str, line: int, stated: Statements, reading: Reading) -> Iter
 def _in_mapping(
     data: dict[Any, Any], line: int, stated: Statements, reading: Reading, depth: int
 ) -> Iterator[Entry]:
-    if "givens" in data and isinstance(data.get("version"), int) and data["version"] > JSON_VERSION:
+    if (
+        "givens" in data
+        and isinstance(data.get("version"), int)
+        and data["version"] > _LATEST_VERSION
+    ):
         raise InputError(f"This is version {data['version']} of the format, from a later release.")
     if is_fpuzzles(data):
         yield read_fpuzzles(data, reading.place(line))
@@ -131,10 +152,27 @@ def _statements(data: dict[Any, Any], stated: Statements) -> Statements:
             )
         elif isinstance(value, str) and name.lower() in ("name", "title"):
             stated = stated.after_remark(value)
+    if (
+        (corners := data.get("grids"))
+        and _is_list_of(list, corners)
+        and all(map(_is_pair, corners))
+    ):
+        stated = _with_corners(stated, " ".join(f"r{row}c{column}" for row, column in corners))
     box = data.get("box")
-    if isinstance(box, list) and len(box) == 2 and all(type(it) is int and it > 0 for it in box):
+    if isinstance(box, list) and _is_pair(box) and all(box):
         stated = replace(stated, box=(box[0], box[1]))
     return stated
+
+
+def _is_pair(numbers: list[Any]) -> bool:
+    return len(numbers) == 2 and all(type(it) is int and it >= 0 for it in numbers)
+
+
+def _with_corners(stated: Statements, corners: str) -> Statements:
+    """A name that has the same corners may say more, as a clueless does."""
+    named = stated_boards(stated.layout, None)
+    is_same = any(" ".join(map(str, it.grids)) == corners for it in named)
+    return stated if is_same else replace(stated, layout=corners)
 
 
 def _with_details(entry: Entry, data: dict[Any, Any]) -> Entry:
@@ -213,9 +251,7 @@ def _grid(rows: list[Any], lines: Sequence[int], stated: Statements, reading: Re
         raise InputError(f"A side of {len(rows)} is above the limit of {MAX_SIDE}.")
     cells = [_row(row) for row in rows]
     if len({len(row) for row in cells}) == 1 and len(cells[0]) != len(rows):
-        raise InputError(
-            f"{len(rows)} rows of {len(cells[0])} cells, but a grid has as many rows as columns."
-        )
+        raise InputError(not_square(len(rows), len(cells[0])))
     for index, row in enumerate(cells):
         if len(row) != len(rows):
             text = f"Row {index + 1} has {len(row)} cells, but there are {len(rows)} rows."

@@ -8,17 +8,32 @@ from sudokulab.core.errors import InputError
 from sudokulab.formats.source import MAX_TEXT
 
 LINK = re.compile(
-    r"\s*(?:https?://)?[\w.-]*(?:f-puzzles\.com|sudokupad\.app|crackingthecryptic\.com)/(\S.*)"
+    r"\s*(?:https?://)?[\w.-]*?((?:f-puzzles\.com|sudokupad\.app|sudokupad\.svencodes\.com"
+    r"|crackingthecryptic\.com|sudokumaker\.app)/\S.*)"
 )
+
+# A short id may happen to start with "fpuz", but it is short.
+_PACKED = re.compile(r"(?:load=(?:fpuzzles)?|fpuzzles|[/=]fpuz(?!zles)(?=[^&#?]{20}))([^&#?]+)")
+
+# What else may follow a host, with the message for it. The last fits anything.
+_UNREAD = {
+    r"^sudokumaker": "a SudokuMaker link",
+    r"[/=](?:scl|ctc)(?:N4I|[^&#?]{20})": "a SudokuPad scl link, which holds only a drawing",
+    r"[/=]scf[^&#?]{20}": "a SudokuPad scf link",
+    r"": "a short id, and it does not hold its puzzle",
+}
 
 _BITS = {c: f"{n:06b}" for n, c in enumerate(ascii_uppercase + ascii_lowercase + digits + "+/")}
 _DAMAGED = "The link is damaged or cut off."
 
 
-def unpack(path: str) -> str:
-    """The JSON in the part of a link after its host."""
-    if not (packed := re.search(r"(?:load=|fpuzzles)([^&#?]+)", path)):
-        raise InputError("This link does not hold its puzzle. Use f-puzzles' ?load= link.")
+def unpack(link: str) -> str:
+    """The JSON in a link, from its host on."""
+    if not (packed := _PACKED.search(link)):
+        kind = next(name for sign, name in _UNREAD.items() if re.search(sign, link))
+        raise InputError(
+            f"This is {kind}. Only links with f-puzzles data are read: ?load=, fpuzzles or fpuz."
+        )
     text = unquote(packed[1].strip()).replace(" ", "+").rstrip("=")
     try:
         units = _decompress("".join(_BITS[character] for character in text))

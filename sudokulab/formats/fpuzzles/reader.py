@@ -1,5 +1,6 @@
 """Read the JSON of f-puzzles. A key is a rule, or known decoration, or else refused by name."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -31,7 +32,14 @@ _DECORATION = {
     "disabledlogic",
     "truecandidatesoptions",
     "successMessage",
+    "metadata",
+    "metaData",
+    "fogofwar",
+    "foglight",
+    "triggereffect",
 }
+# SudokuPad takes a cage with such a value for a lamp in the fog, or for a note such as its title.
+_NO_RULE = re.compile(r"(?i)fow|foglight|[a-z]+: .*", re.DOTALL)
 _CELL_KEYS = {
     "value",
     "given",
@@ -85,10 +93,22 @@ def read_fpuzzles(data: Item, source: str) -> Puzzle:
             _refuse_unknown(cell, _CELL_KEYS)
             givens.append(number_of(cell.get("value") or 0) if cell.get("given") else 0)
             marks.append([number_of(it) for it in cell.get("givenPencilMarks") or board.digits])
-    found = [rule for key, value in data.items() if value for rule in _rules(key, value, board)]
-    return Puzzle(
-        board.with_rules(*found), givens, marks, source, prose=str(data.get("ruleset") or "")
-    )
+    notes = _notes(data)
+    flags = {key: it for key, it in notes.items() if key in _RULES and it in (True, "true")}
+    stated = data | flags
+    found = [rule for key, value in stated.items() if value for rule in _rules(key, value, board)]
+    prose = str(data.get("ruleset") or notes.get("rules") or "")
+    return Puzzle(board.with_rules(*found), givens, marks, source, prose=prose)
+
+
+def _notes(data: Item) -> Item:
+    """SudokuPad's metadata. It is for display, but it may have the rules in prose, or a flag."""
+    listed = [it for key in ("cage", "killercage") if isinstance(it := data.get(key), list)]
+    values = (str(it.get("value")) for cages in listed for it in cages if isinstance(it, dict))
+    notes: Item = dict(it.split(": ", 1) for it in values if ": " in it)
+    for key in ("metadata", "metaData"):
+        notes |= data[key] if isinstance(data.get(key), dict) else {}
+    return notes
 
 
 def _rules(name: str, value: Any, board: Board) -> Iterator[Rule]:
@@ -104,13 +124,21 @@ def _rules(name: str, value: Any, board: Board) -> Iterator[Rule]:
             return
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             with _within(f"{name} {number}"):
+                if _NO_RULE.fullmatch(str(item.get("value"))):
+                    continue
                 _refuse_unknown(item, _ITEM_KEYS)
-                listed = list(read_shape(key.shape, item, board.side))
-                values = _values(key, item, board.side)
+                listed = list(read_shape(key.shape, item, board))
+                values = [] if _is_hidden(item, key, kind) else _values(key, item, board.side)
                 for arguments in listed if values or key.value != "required" else ():
                     rule = kind(*arguments, *values)
                     board.with_rules(rule)  # A cell off the board is reported with its place.
                     yield rule
+
+
+def _is_hidden(item: Item, key: Key, kind: type[Rule]) -> bool:
+    """Whether the value is "?", and the rule has no default that would then stand in for it."""
+    has_default = key.default or getattr(kind, "value", None) is not None
+    return set(str(item.get("value")).strip()) == {"?"} and not has_default
 
 
 def _values(key: Key, item: Item, side: int) -> list[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError, RefusedError
 from sudokulab.core.notation import Shape
 from sudokulab.core.rule import Position, at
@@ -11,9 +12,9 @@ Item = dict[str, Any]
 Arguments = tuple[Any, ...]
 
 
-def read_shape(shape: Shape, item: Item, side: int) -> Iterable[Arguments]:
+def read_shape(shape: Shape, item: Item, board: Board) -> Iterable[Arguments]:
     """For each rule that an item stands for, its cells and any other argument but `value`."""
-    places = range(1, side + 1)
+    side = board.side
     match shape:
         case "cell":
             return [(at([item["cell"]]),)]
@@ -29,14 +30,14 @@ def read_shape(shape: Shape, item: Item, side: int) -> Iterable[Arguments]:
             return [(_halves(item),)]
         case "quadruple":
             return [(at(item["cells"]), list(map(number_of, item.get("values", ()))))]
-        case "column index":
-            return [([(row, n) for n in places], column) for row, column in at(item["cells"])]
-        case "row index":
-            return [([(n, column) for n in places], row) for row, column in at(item["cells"])]
+        case "column index" | "row index" | "box index":
+            return [_indexed(shape, cell, board) for cell in at(item["cells"])]
+        case "diagonal" if not item.get("cells"):
+            return [(_diagonal_from(item["cell"], item["direction"], board),)]
     return [(at(item["cells"]),)]
 
 
-def write_shape(shape: Shape, rule: Any, side: int) -> Item | None:
+def write_shape(shape: Shape, rule: Any, board: Board) -> Item | None:
     """The item for a rule, without its `value`. It is None if another of its shapes suits it."""
     names = [str(cell).upper() for cell in rule.cells]
     match shape:
@@ -50,7 +51,7 @@ def write_shape(shape: Shape, rule: Any, side: int) -> Item | None:
             return {
                 "cell": _before(rule.cells),
                 "cells": names,
-                "direction": _direction(rule, side),
+                "direction": _direction(rule, board.side),
             }
         case "arrow":
             return {"lines": [names[rule.circle - 1 :]], "cells": names[: rule.circle]}
@@ -58,8 +59,8 @@ def write_shape(shape: Shape, rule: Any, side: int) -> Item | None:
             return {"cells": names[: len(names) // 2], "cloneCells": names[len(names) // 2 :]}
         case "quadruple":
             return {"cells": names, "values": list(rule.digits)}
-        case "column index" | "row index":
-            suits = (rule.cells[0].row == rule.cells[-1].row) == (shape == "column index")
+        case "column index" | "row index" | "box index":
+            suits = _indexed(shape, rule.cells[rule.value - 1], board)[0] == rule.cells
             return {"cells": [names[rule.value - 1]]} if suits else None
     return {"cells": names}
 
@@ -79,6 +80,29 @@ def _line_beside(clue: str, side: int) -> list[Position]:
         raise InputError(f"{clue} is not beside a row or a column.")
     line = [Position(row, n) if row in places else Position(n, column) for n in places]
     return line[::-1] if side + 1 in (row, column) else line
+
+
+def _indexed(shape: Shape, cell: Position, board: Board) -> Arguments:
+    """The cells that an indexer points into, and its own place among them."""
+    board.cell(*cell)
+    if shape == "box index":
+        cells = next((tuple(sorted(it)) for it in board.regions if cell in it), (cell,))
+    elif shape == "column index":
+        cells = tuple(Position(cell.row, n) for n in board.digits)
+    else:
+        cells = tuple(Position(n, cell.column) for n in board.digits)
+    if len(cells) < board.side:
+        raise InputError(f"{cell} lies in no region.")
+    return cells, cells.index(cell) + 1
+
+
+def _diagonal_from(clue: str, direction: str, board: Board) -> list[Position]:
+    ((row, column),) = at([clue])
+    down, across = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}[direction.upper()]
+    line = (Position(row + n * down, column + n * across) for n in range(board.side + 1))
+    if not (cells := [it for it in line if board._has(*it)]):
+        raise InputError(f"From {clue}, the direction {direction} leads off the board.")
+    return cells
 
 
 def _arrows(item: Item, side: int) -> Iterator[Arguments]:

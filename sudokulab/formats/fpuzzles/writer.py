@@ -13,14 +13,15 @@ from sudokulab.formats.fpuzzles.shapes import Item, write_shape
 
 def as_fpuzzles(puzzle: Puzzle) -> str:
     """The puzzle, without decoration. Raises RefusedError for a rule that the format lacks."""
-    board = puzzle.board
+    if (board := puzzle.board)._is_multigrid:
+        raise RefusedError(f"f-puzzles has no way to say a {board}: it holds one grid.")
     data: Item = {
         "size": board.side,
         **({"ruleset": puzzle.prose} if puzzle.prose else {}),
         "grid": _grid(puzzle),
     }
     for rule in board.extra_rules:
-        _add(rule, data, board.side)
+        _add(rule, data, board)
     _require_faithful(data, board)
     return json.dumps(data)
 
@@ -43,13 +44,13 @@ def _grid(puzzle: Puzzle) -> list[list[Item]]:
     return [cells[start : start + board.side] for start in range(0, len(cells), board.side)]
 
 
-def _add(rule: Any, data: Item, side: int) -> None:
+def _add(rule: Any, data: Item, board: Board) -> None:
     for key in rule._notation.keys:
         if key.shape == "flag":
             data[key.name] = True
         elif key.shape == "negative":
             data.setdefault("negative", []).append(key.name)
-        elif item := write_shape(key.shape, rule, side):
+        elif item := write_shape(key.shape, rule, board):
             if key.value != "none" and rule.value is not None:
                 item["value"] = (key.symbols or {}).get(rule.value, str(rule.value))
             data.setdefault(key.name, []).append(item)

@@ -14,8 +14,11 @@ class Bands:
 
     def continued_by(self, paragraph: list[Row]) -> bool:
         """Whether a paragraph is the next band: as wide, as short, and after no larger a gap."""
-        if not self.rows or not len(paragraph) < width_of(paragraph) == self._width:
+        if not self.rows or len(paragraph) >= (width := width_of(paragraph)):
             return False
+        widest = max(width, *(len(row.cells) for row in self.rows[:64]))
+        if width != self._width and not (len(paragraph) == 3 and width % 3 == 0 and widest >= 15):
+            return False  # Only the bands of a multigrid differ in width.
         return len(self._heights) == 1 or self._gap_to(paragraph) <= self._gap
 
     def add(self, paragraph: list[Row]) -> None:

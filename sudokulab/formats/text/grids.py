@@ -9,7 +9,7 @@ from math import isqrt, sqrt
 from sudokulab.core.board import MAX_SIDE, Box
 from sudokulab.core.errors import InputError
 from sudokulab.formats import alphabets
-from sudokulab.formats.draft import Draft, Entry, Reading, Token, has_boxes
+from sudokulab.formats.draft import Draft, Entry, Reading, Token, has_boxes, not_square
 from sudokulab.formats.statements import Statements
 from sudokulab.formats.text import table
 from sudokulab.formats.text.lines import LONGEST_ROW
@@ -123,8 +123,7 @@ def _grid(rows: list[Row], stated: Statements, reading: Reading) -> Entry:
     if side > MAX_SIDE:
         return reading.invalid(first, f"A side of {side} is above the limit of {MAX_SIDE}.")
     if len(rows) != side:
-        text = f"{len(rows)} rows of {side} cells, but a grid has as many rows as columns."
-        return reading.invalid(first, text)
+        return reading.invalid(first, not_square(len(rows), side))
     for row in rows:
         if len(row.cells) != side:
             text = f"This row has {len(row.cells)} cells, but the others have {side}."

@@ -43,6 +43,7 @@ class Line:
     text: str
     remark: str = ""
     has_second_puzzle: bool = False
+    whole: str = ""  # a record with all that stands beside it
 
 
 def classify(number: int, text: str, letters: bool = False) -> Line:
@@ -60,7 +61,7 @@ def classify(number: int, text: str, letters: bool = False) -> Line:
     if puzzles := _puzzle_fields(text):
         rest = text.replace(puzzles[0], "", 1)
         unsolved = {it for it in puzzles if _has_blanks(it) and not _is_hash(it)}
-        return Line(number, "record", puzzles[0], f"{rest}#{remark}", len(unsolved) > 1)
+        return Line(number, "record", puzzles[0], f"{rest}#{remark}", len(unsolved) > 1, text)
     return Line(number, "row" if _is_row(text, letters) else "title", text, remark)
 
 

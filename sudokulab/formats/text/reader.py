@@ -14,6 +14,7 @@ from sudokulab.formats.statements import Statements
 from sudokulab.formats.text import grids, rows
 from sudokulab.formats.text.bands import Bands
 from sudokulab.formats.text.columns import SOLUTION, Columns
+from sudokulab.formats.text.gaps import multigrid_in
 from sudokulab.formats.text.lines import LONGEST_ROW, Line, cells_of_record, classify
 from sudokulab.formats.text.rows import Row
 
@@ -112,7 +113,7 @@ class TextReader:
             self._hear(self.stated.after_title(line.text).after_remark(line.remark))
             self._answer_follows = bool(SOLUTION.fullmatch(line.text))
             self._columns = Columns.of_header(line.text) or self._columns
-        elif line.kind == "record" and len(line.text) > LONGEST_ROW + 4:
+        elif line.kind == "record" and not _may_be_a_row(line.text):
             self._answer_follows |= bool(SOLUTION.fullmatch(line.remark))
             yield from self._record(line)
         elif line.kind != "blank" or self._is_row_of_spaces(line):
@@ -126,9 +127,9 @@ class TextReader:
     def _literal(self, text: str, number: int, stated: Statements) -> Iterator[Entry]:
         return self.reading.read_literal(text, number, stated, self.reading)
 
-    def _linked(self, path: str) -> Iterator[Entry]:
+    def _linked(self, link: str) -> Iterator[Entry]:
         try:
-            unpacked = unpack(path).replace("\n", " ")
+            unpacked = unpack(link).replace("\n", " ")
             found = list(self._literal(unpacked, self.number, self.stated))
         except InputError as error:
             found = [self.reading.invalid(self.number, str(error))]
@@ -163,7 +164,7 @@ class TextReader:
         self._size += len(line.text) + 1
         if len(self._paragraph) % _LONGEST_PARAGRAPH and self._size <= MAX_TEXT:
             return
-        found = self._rows()
+        found = rows.cut(self._without_headings())
         if not found or grids.is_wrapped(found):
             if self._size > MAX_TEXT or not found:
                 yield from [self.reading.invalid(found[0].line.number, TOO_LONG)] if found else []
@@ -176,8 +177,8 @@ class TextReader:
         self._size = sum(len(line.text) + 1 for line in self._paragraph)
         yield from self._read(found[: len(found) - spare])
 
-    def _rows(self) -> list[Row]:
-        """The paragraph's rows, without numbers above them that are a count, a name or a size."""
+    def _without_headings(self) -> list[Line]:
+        """The paragraph's lines, without numbers above them that are a count, a name or a size."""
         lines = self._paragraph
         start = 0
         while start < min(len(lines), 3) and _is_heading(
@@ -185,16 +186,23 @@ class TextReader:
         ):
             self.stated = self.stated.after_title(lines[start].text)
             start += 1
-        return rows.cut(lines[start:])
+        return lines[start:]
 
     def _end_paragraph(self) -> Iterator[Entry]:
-        found = self._rows()
+        found = rows.cut(lines := self._without_headings())
         self._paragraph, self._size = [], 0
         if not found or _holds_nothing(found):
             return
+        if multigrid := self._multigrid(lines):
+            yield from self._end_bands()
+            yield from self._pass([multigrid])
+            return
         if not self._bands.continued_by(found):
             yield from self._end_bands()
-            if len(found) >= grids.width_of(found) or grids.are_whole_puzzles(found, self.reading):
+            has_gap = len(found) == 3 and "   " in found[0].line.text.strip()
+            if len(found) >= grids.width_of(found) or (
+                not has_gap and grids.are_whole_puzzles(found, self.reading)
+            ):
                 yield from self._read(found)
                 return
         self._bands.add(found)
@@ -204,7 +212,9 @@ class TextReader:
 
     def _end_bands(self) -> Iterator[Entry]:
         bands, self._bands = self._bands, Bands()
-        if bands.are_uneven():
+        if multigrid := self._multigrid([it.line for it in bands.rows]):
+            yield from self._pass([multigrid])
+        elif bands.are_uneven():
             text = (
                 "Blank lines cut these rows into uneven bands. Is a row missing, or one too many?"
             )
@@ -216,6 +226,11 @@ class TextReader:
         if self._paragraph or self._bands.rows:
             yield from self._end_paragraph()
             yield from self._end_bands()
+
+    def _multigrid(self, lines: list[Line]) -> Entry | None:
+        lines = [it for it in lines if it.kind != "border"]
+        texts, numbers = [it.whole or it.text for it in lines], [it.number for it in lines]
+        return multigrid_in(texts, numbers, self.stated, self.reading)
 
     def _read(self, found: list[Row]) -> Iterator[Entry]:
         return self._pass(grids.puzzles_in(found, self.stated, self.reading))
@@ -248,6 +263,11 @@ def _plain_run(lines: str, start: int) -> bytes:
             return digits
     run = _PLAIN.match(lines, start)
     return run[0].encode().translate(_DIGITS, b"\n") if run else b""
+
+
+def _may_be_a_row(text: str) -> bool:
+    """As short as the row of a large grid, or whole boxes of a multigrid that no puzzle has."""
+    return len(text) <= LONGEST_ROW + 4 or (len(text) < 64 and len(text) % 3 == 0)
 
 
 def _is_heading(line: Line, below: list[Line]) -> bool:

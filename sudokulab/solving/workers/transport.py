@@ -38,7 +38,7 @@ class _RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
         }
         _sent.update(kinds)
         state = kinds, users_lowerings(value.rules)
-        return Board, (value.side, value.box, value.rules), state, None, None, _receive
+        return Board, (value.side, value.box, value.rules, value.grids), state, None, None, _receive
 
 
 class _ReplyPickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -1,0 +1,78 @@
+"""Many questions about one puzzle, each a puzzle itself, put to one incremental solver."""
+
+from math import inf
+
+from sudokulab.backends import Run
+from sudokulab.backends.adapters.pysat import PySat
+from sudokulab.backends.interface import Solutions
+from sudokulab.core.board import Grid
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.result import Result
+from sudokulab.encodings import cnf
+from sudokulab.encodings.cnf.selectors import Selectors, without_extras
+from sudokulab.solving.limits import Limits
+from sudokulab.solving.supervisor import Supervisor
+
+
+class UndecidedError(Exception):
+    """A question got no answer, so nothing may be concluded from it."""
+
+
+class Oracle:
+    """Answers any number of questions with checked solutions, within one time limit."""
+
+    def __init__(self, timeout: float | None) -> None:
+        self._supervisor = Supervisor(_Incremental(), Limits(seconds=timeout))
+        self._clock, self._timeout = Run(timeout=timeout), timeout
+
+    def ask(self, puzzle: Puzzle, limit: int, seconds: float = inf) -> Result:
+        """The result, which may be a timeout. It takes at most these seconds of those left."""
+        seconds = min(round(self._clock.seconds_left, 2) + 1e-9, seconds)
+        return self._supervisor(puzzle, Limits(limit, seconds if seconds < inf else None))
+
+    def solutions(self, puzzle: Puzzle, limit: int = 1, seconds: float = inf) -> tuple[Grid, ...]:
+        """Up to `limit` solutions, and fewer only if there are no more."""
+        self.check_time()
+        result = self.ask(puzzle, limit, seconds)
+        if result.status == "error":
+            raise UndecidedError(result.message)
+        if not result.finished:
+            raise self._out_of_time()
+        return result.solutions
+
+    @property
+    def share_left(self) -> float:
+        """Of the time limit."""
+        return self._clock.seconds_left / self._timeout if self._timeout else 1.0
+
+    def check_time(self) -> None:
+        """Raise UndecidedError once the time is up."""
+        if not self._clock.seconds_left:
+            raise self._out_of_time()
+
+    def close(self) -> None:
+        """Release the solver."""
+        self._supervisor.close()
+
+    def _out_of_time(self) -> UndecidedError:
+        when = f"in {self._timeout:g} s" if self._timeout else "in time"
+        return UndecidedError(f"The rest was not worked out {when}.")
+
+
+class _Incremental(PySat):
+    """The warm solver, with rules assumed as givens are. A large board is reduced each time."""
+
+    _selectors: Selectors | None = None
+
+    def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
+        board = puzzle.board
+        if board.side > (16 if board._has_only_units else 9):
+            return super().solutions(puzzle, run)
+        if not (self._warm and self._selectors and self._selectors.serves(board)):
+            self._selectors = None  # in case the time runs out before there are new ones
+            self._selectors = Selectors(self._load_board(without_extras(board), run).formula.x)
+        assert self._warm
+        run.begin("encode")
+        selected = self._selectors.select(board, self._warm.solver.native.append_formula)
+        facts = cnf._facts(puzzle, self._warm.formula.x) or []
+        return self._warm.solutions(puzzle, [*selected, *facts], run)

@@ -1,0 +1,103 @@
+"""Techniques that use the rules: a candidate goes if no filling of a rule's own cells has it.
+
+They work from the primitives, so they serve a user's rule as they do ours.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress, count, groupby
+from operator import ne
+
+from sudokulab.backends.handwritten.marks import Marks
+from sudokulab.backends.handwritten.techniques import DeadEndError, Step
+from sudokulab.core.board import Board
+from sudokulab.core.masks import digits_of
+from sudokulab.core.wording import listed
+from sudokulab.encodings import model
+from sudokulab.encodings.implied import implied_sums
+from sudokulab.encodings.primitives import OneOfSets, Primitive
+from sudokulab.encodings.propagation.filters import all_different
+from sudokulab.encodings.propagation.network import Network
+
+RULE, IMPLIED = "rule", "innies and outies"
+
+Named = Iterable[tuple[str, list[Primitive]]]
+
+
+class BrokenRuleError(DeadEndError):
+    """A rule has no filling left. Its one argument is a Step, with the rule's name and cells."""
+
+
+class Striking:
+    """A technique. After its first use it serves only marks that are no wider than those were."""
+
+    def __init__(self, name: str, rules: Callable[[Board], Named]) -> None:
+        self._name, self._rules = name, rules
+        self._strikers: list[_Striker] = []
+        self._watching: dict[int, list[int]] = defaultdict(list)  # the strikers on each cell
+        self._waiting: set[int] = set()  # those that may have something to strike
+        self._seen: list[int] = []  # the domains at the last call
+
+    def __call__(self, marks: Marks) -> Iterator[Step]:
+        pairs = zip(marks.digits, marks.candidates, strict=True)
+        domains = [1 << digit - 1 if digit else mask for digit, mask in pairs]
+        if not self._seen:
+            self._begin(marks.board, domains)
+        for cell in compress(count(), map(ne, domains, self._seen)):
+            self._waiting.update(self._watching[cell])
+        self._seen = domains
+        for number in sorted(self._waiting):
+            striker = self._strikers[number]
+            if (lost := striker.lost(domains)) == ():
+                self._waiting.remove(number)
+                continue
+            step = Step(self._name, (), striker.cells, (striker.name,), (), lost or ())
+            if lost is None:
+                raise BrokenRuleError(step)
+            yield step
+
+    def _begin(self, board: Board, domains: list[int]) -> None:
+        self._strikers = [_Striker(*it, board.side, domains) for it in self._rules(board)]
+        self._waiting = set(range(len(self._strikers)))
+        for number, striker in enumerate(self._strikers):
+            for cell in striker.cells:
+                self._watching[cell].append(number)
+
+
+def stated(board: Board) -> Named:
+    """Each rule that is no unit."""
+    for _, group in groupby(model._of_rules(board), lambda it: id(it.rule)):
+        primitives = list(group)
+        yield str(primitives[0].rule), primitives
+
+
+def implied(board: Board) -> Named:
+    """The sums that a killer's cages leave over in its units."""
+    for it in implied_sums(board, board.side // 2):
+        if isinstance(it, OneOfSets) and it.sets:
+            cells = listed([str(board.position(cell)) for cell in it.cells])
+            yield f"the sum of {it._total} that the cages and units leave for {cells}", [it]
+
+
+class _Striker:
+    """One rule's primitives, on its own cells alone."""
+
+    def __init__(
+        self, name: str, primitives: list[Primitive], side: int, within: list[int]
+    ) -> None:
+        self.name = name
+        self.cells = tuple(dict.fromkeys(cell for it in primitives for cell in it.cells))
+        places = {cell: place for place, cell in enumerate(self.cells)}
+        local = (it._on(tuple(places[cell] for cell in it.cells), it.rule) for it in primitives)
+        self._network = Network(local, side, [within[it] for it in self.cells], all_different)
+        self._known: dict[tuple[int, ...], tuple[tuple[int, int], ...] | None] = {}
+
+    def lost(self, domains: list[int]) -> tuple[tuple[int, int], ...] | None:
+        """The cells and digits that it strikes out, or None if it has no filling."""
+        own = tuple([domains[cell] for cell in self.cells])
+        if own not in self._known:
+            kept = self._network.propagated(own)
+            changes = zip(self.cells, own, kept or own, strict=True)
+            lost = ((cell, digit) for cell, old, new in changes for digit in digits_of(old ^ new))
+            self._known[own] = tuple(lost) if kept else None
+        return self._known[own]

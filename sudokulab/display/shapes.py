@@ -1,0 +1,65 @@
+"""The SVG elements that a board is drawn with. A point is in pixels from the board's corner."""
+
+from collections.abc import Iterable
+
+from sudokulab.core.rule import Position
+
+CELL, INK = 36, "#1c1c1c"
+
+Point = tuple[float, float]
+
+_SIDES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
+
+
+def outline(cells: Iterable[Position], inset: float) -> str:
+    """The edges of some cells that no other of them shares, drawn `inset` within."""
+    inside, strokes = set(cells), []
+    for cell in sorted(inside):
+        x, y = centre(cell)
+        for down, across in _SIDES:
+            if (cell.row + down, cell.column + across) in inside:
+                continue
+            out, ends = CELL / 2 - inset, []
+            for turn in (-1, 1):
+                beside = cell.row + turn * across, cell.column + turn * down
+                is_corner = beside not in inside
+                is_inner = (beside[0] + down, beside[1] + across) in inside
+                along = turn * (CELL / 2 + (-inset if is_corner else inset if is_inner else 0))
+                ends.append(
+                    f"{x + across * out + down * along:g} {y + down * out + across * along:g}"
+                )
+            strokes.append("M{}L{}".format(*ends))
+    return "".join(strokes)
+
+
+def centre(cell: Position) -> Point:
+    return (cell.column - 0.5) * CELL, (cell.row - 0.5) * CELL
+
+
+def path(data: str, colour: str, width: float, more: str = "") -> str:
+    style = (
+        f'stroke="{colour}" stroke-width="{width}" stroke-linecap="round" stroke-linejoin="round"'
+    )
+    return f'<path d="{data}" fill="none" {style} {more}/>'
+
+
+def line(points: Iterable[Point], colour: str, width: float) -> str:
+    return path("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points), colour, width)
+
+
+def circle(at: Point, radius: float, fill: str, stroke: str = "none") -> str:
+    return f'<circle cx="{at[0]:g}" cy="{at[1]:g}" r="{radius}" fill="{fill}" stroke="{stroke}"/>'
+
+
+def diamond(at: Point, half: float, stroke: str) -> str:
+    corners = " ".join(f"{at[0] + half * x:g},{at[1] + half * y:g}" for x, y in _SIDES)
+    return f'<polygon points="{corners}" fill="#fff" stroke="{stroke}"/>'
+
+
+def square(at: Point, half: float, fill: str) -> str:
+    place = f'x="{at[0] - half:g}" y="{at[1] - half:g}" width="{2 * half:g}" height="{2 * half:g}"'
+    return f'<rect {place} fill="{fill}"/>'
+
+
+def label(at: Point, text: str, size: float) -> str:
+    return f'<text x="{at[0]:g}" y="{at[1] + 0.36 * size:.1f}" font-size="{size}">{text}</text>'

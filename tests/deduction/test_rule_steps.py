@@ -1,0 +1,110 @@
+"""Explanations that use the rules, and contradictions."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sudokulab as sl
+from sudokulab import rules
+from sudokulab.core.rule import BUILT_IN
+from sudokulab.deduction.words import sentence
+from sudokulab.encodings import model
+
+from helpers import HARD
+from rule_strategies import BOARD, brute_force, instances
+
+ROW = "r1c1 r1c2 r1c3 r1c4"
+
+
+class Rising(rules.Rule):
+    def holds(self, values):
+        return list(values) == sorted(set(values))
+
+
+class LoweredRising(Rising):
+    pass
+
+
+@model.register(LoweredRising)
+def _(rule, cells, side):
+    yield model.Automaton(cells, 0, lambda last, _, d: d if d > last else None, lambda _: True)
+
+
+@pytest.mark.parametrize("kind", [rules.Thermometer, Rising, LoweredRising])
+def test_a_thermometer_over_a_whole_row_needs_no_guess(kind):
+    puzzle = sl.Puzzle(BOARD).with_rules(kind(ROW), kind("r4c4 r4c3 r4c2 r4c1"), kind("r2c3 r2c4"))
+    explanation = sl.explain(puzzle.with_givens({4: 3}))
+    assert (explanation.guesses, explanation.hardest) == (0, "rule")
+    assert sentence(explanation.steps[0], puzzle) == (
+        f"{kind.__name__} at {ROW} removes 2,4 from r1c1; 1,4 from r1c2; 1,2,4 from r1c3; "
+        "1,2,3 from r1c4, as no way to fill its cells has them"
+    )
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+@settings(max_examples=4)
+@given(data=st.data())
+def test_no_step_removes_a_digit_of_the_solution(name, data):
+    puzzle = sl.Puzzle(BOARD).with_rules(data.draw(instances(BUILT_IN[name])))
+    if not (solutions := brute_force(puzzle)):
+        return
+    grid, cells = (
+        data.draw(st.sampled_from(sorted(solutions))),
+        data.draw(st.permutations(range(16))),
+    )
+    puzzle = puzzle.with_givens(dict(enumerate(grid)))
+    for cell in cells:
+        if len(brute_force(fewer := puzzle.with_givens({cell: 0}))) == 1:
+            puzzle = fewer
+    steps = sl.explain(puzzle).steps
+    assert all(grid[cell] != digit for step in steps for cell, digit in step.eliminations)
+    assert puzzle.with_givens(dict(it for step in steps for it in step.placements)).givens == grid
+
+
+def peers(board, cell):
+    return {it for unit in board.units if cell in unit for it in unit} - {cell}
+
+
+def place(board, marks, cell, digit):
+    marks[cell] = {digit}
+    for peer in peers(board, cell):
+        marks[peer].discard(digit)
+
+
+def test_each_contradiction_follows_from_just_the_steps_that_it_shows():
+    puzzle = next(sl.generate(seed=5, level="search"))
+    board, steps = puzzle.board, sl.explain(puzzle).steps
+    marks, units = (
+        [set(board.digits) for _ in board.cells],
+        dict(zip(board.unit_names, board.units, strict=True)),
+    )
+    for cell in puzzle.given_cells:
+        place(board, marks, cell, puzzle.givens[cell])
+    for step in steps:
+        if step.technique == "contradiction":
+            trial = [set(it) for it in marks]
+            place(board, trial, *step.eliminations[0])
+            for link in step.chain:
+                if link.units:
+                    assert (
+                        tuple(it for it in units[link.units[0]] if link.digits[0] in trial[it])
+                        == link.cells
+                    )
+                else:
+                    assert trial[link.cells[0]] == set(link.digits)
+                for cell, digit in link.placements:
+                    place(board, trial, cell, digit)
+            assert sentence(step, puzzle).startswith(
+                f"contradiction: if {board.position(step.cells[0])} were"
+            )
+        for cell, digit in step.placements:
+            place(board, marks, cell, digit)
+        for cell, digit in step.eliminations:
+            marks[cell].discard(digit)
+    assert "contradiction" in {step.technique for step in steps}
+
+
+def test_a_solve_that_guessed_names_no_easier_technique_as_its_hardest():
+    explanation = sl.explain(HARD)
+    assert (explanation.guesses > 0, explanation.hardest) == (True, "guess")
+    assert "hardest technique" not in str(explanation)
