@@ -4,7 +4,7 @@ A solver sees a sum and the units apart. It does not know that a unit's digits a
 that four cells of one add up to at least 10, and clause learning is slow to find either.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 from math import comb
@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from sudokulab.core.board import Board, Cells
 from sudokulab.core.clock import check_time, in_time
-from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive
+from sudokulab.encodings.primitives import Distinct, Linear, OneOfSets, Primitive
 
 _MOST_SETS = 2000  # to look through for one part
-_MOST_EDGES = 30_000  # of a running total. A larger one costs more than it saves.
+_MOST_JOINED = 24  # sums, among which families are looked for
 
 
 class _Equation(NamedTuple):
@@ -72,7 +72,7 @@ def _shorter(equation: _Equation, others: Iterable[_Equation]) -> _Equation | No
     return best
 
 
-def tight_parts(primitives: Sequence[Primitive], board: Board) -> Iterator[Primitive]:
+def tight_parts(primitives: Sequence[Primitive], board: Board) -> Iterator[OneOfSets]:
     """The sets that the parts of a long sum can hold, if its total is near the least or the most.
 
     A part is the cells that the sum shares with a unit. Their digits differ, which bounds the
@@ -81,32 +81,48 @@ def tight_parts(primitives: Sequence[Primitive], board: Board) -> Iterator[Primi
     """
     sums = list(_equations(primitives).values())
     groups = [*board.units, *(it.cells for it in primitives if isinstance(it, Distinct))]
-    for equation in (
-        it for it in [*sums, *_families(sums, board.side)] if len(it.weights) > board.side
-    ):
+    for equation in (it for it in [*sums, *_families(sums, board)] if len(it.weights) > board.side):
         parts = min(
             _partitions(equation.weights, groups),
             key=lambda it: min(_rooms(equation, it, board.side)),
         )
-        if restricted := list(_restricted(equation, parts, board.side)):
-            yield from restricted
-            yield from _running_total(equation, parts, board.side)
+        yield from _restricted(equation, parts, board.side)
 
 
-def _families(sums: Iterable[_Equation], side: int) -> list[_Equation]:
-    """The plain sums that are nearly long, added up: all of them, and those that do not cross.
+def _families(sums: Iterable[_Equation], board: Board) -> list[_Equation]:
+    """The plain sums that are nearly long, added up: all of them, and those that run side by side.
 
     A sum with a low total is subtracted, so that each is far from the middle in the same direction.
     """
-    every, families = _Equation({}, 0), list[_Equation]()
+    side, every, families = board.side, _Equation({}, 0), list[_Equation]()
     for weights, total in in_time(sums):
         if side / 2 < len(weights) <= side and set(weights.values()) == {1}:
             term = 1 if 2 * total > len(weights) * (side + 1) else -1, weights.items(), total
-            apart = (n for n, it in enumerate(families) if it.weights.keys().isdisjoint(weights))
-            if (place := next(apart, len(families))) == len(families):
-                families.append(_Equation({}, 0))
-            every, families[place] = every.plus(*term), families[place].plus(*term)
+            every = every.plus(*term)
+            families.append(_Equation({}, 0).plus(*term))
+    if len(families) > _MOST_JOINED:
+        return [every]
+    shares = [_shares(it, board) for it in families]
+    while pairs := [
+        (sum(share * shares[j].get(unit, 0) for unit, share in shares[i].items()), i, j)
+        for i, j in combinations(range(len(families)), 2)
+        if families[i].weights.keys().isdisjoint(families[j].weights)
+    ]:
+        _, i, j = max(pairs)  # the two that do not cross, and meet in the most units
+        (weights, total), _ = families.pop(j), shares.pop(j)
+        families[i] = families[i].plus(1, weights.items(), total)
+        shares[i] = _shares(families[i], board)
     return [every, *families] if len(families) > 1 else families
+
+
+def _shares(equation: _Equation, board: Board) -> dict[int, float]:
+    """How much of a sum lies in each unit."""
+    terms = equation.weights
+    shares = defaultdict[int, float](float)
+    for cell, weight in terms.items():
+        for unit in board.units_of[cell]:
+            shares[unit] += weight / len(terms)
+    return shares
 
 
 def _partitions(cells: Iterable[int], groups: Sequence[Cells]) -> Iterator[list[set[int]]]:
@@ -135,8 +151,9 @@ def _partitions(cells: Iterable[int], groups: Sequence[Cells]) -> Iterator[list[
 
 def _rooms(equation: _Equation, parts: list[set[int]], side: int) -> tuple[int, int]:
     """How far the total is above the least that the parts can make, and how far below the most."""
-    least, most = _extremes(parts, equation.weights, side)
-    return equation.total - least, most - equation.total
+    layers = (layer for part in parts for layer in _layers(part, equation.weights))
+    terms = [[weight * end for end in _ends(len(cells), side)] for cells, weight in layers]
+    return equation.total - sum(map(min, terms)), sum(map(max, terms)) - equation.total
 
 
 def _restricted(equation: _Equation, parts: list[set[int]], side: int) -> Iterator[OneOfSets]:
@@ -150,30 +167,6 @@ def _restricted(equation: _Equation, parts: list[set[int]], side: int) -> Iterat
             sets = [frozenset(it) for it in choices if high - down <= sum(it) <= low + up]
             if len(sets) <= every / 2:
                 yield OneOfSets(cells, sets)
-
-
-def _running_total(equation: _Equation, parts: list[set[int]], side: int) -> Iterator[Automaton]:
-    """The sum, part by part and within those bounds, so that room which one part uses is gone."""
-    weights, total = equation
-    cells, allowed = tuple(cell for part in parts for cell in sorted(part)), []
-    for place in in_time(range(1, len(cells) + 1)):
-        low, high = _extremes([it.intersection(cells[:place]) for it in parts], weights, side)
-        least, most = _extremes([it.intersection(cells[place:]) for it in parts], weights, side)
-        allowed.append(range(max(low, total - most), min(high, total - least) + 1))
-
-    def step(so_far: int, place: int, digit: int) -> int | None:
-        so_far += weights[cells[place]] * digit
-        return so_far if so_far in allowed[place] else None
-
-    if sum(map(len, allowed)) * side <= _MOST_EDGES:
-        yield Automaton(cells, 0, step, lambda _: True)
-
-
-def _extremes(parts: list[set[int]], weights: dict[int, int], side: int) -> tuple[int, int]:
-    """The least and the most that some terms add up to, if the digits of each part differ."""
-    layers = (layer for part in parts for layer in _layers(part, weights))
-    terms = [[weight * end for end in _ends(len(cells), side)] for cells, weight in layers]
-    return sum(map(min, terms)), sum(map(max, terms))
 
 
 def _ends(count: int, side: int) -> tuple[int, int]:

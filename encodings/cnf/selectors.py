@@ -62,7 +62,7 @@ def _keyed(primitives: list[Primitive]) -> Iterator[tuple[Hashable, Primitive]]:
             meaning = frozenset(it.sets)
         elif isinstance(it, Linear):
             meaning = tuple(it.weights), it.total
-        elif not isinstance(it, Distinct):  # `_known` keeps the object alive, and so its id.
-            meaning = it.rule if it.rule and it.rule._is_built_in else id(it.rule or it)
+        elif not isinstance(it, Distinct):  # `_known` keeps the rule alive, and so its id.
+            meaning = it.rule if it.rule and it.rule._is_built_in else id(it.rule)
         seen[key := (type(it).__name__, it.cells, meaning)] += 1
         yield (key, seen[key]), it

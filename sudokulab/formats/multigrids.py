@@ -31,7 +31,7 @@ def find_board(
     notice: Callable[[str], None],
 ) -> Board | None:
     """The board that these rows show, given what was stated. None means an ordinary grid."""
-    if not layout[1:2].isdigit() and not _could_be_multigrid(tokens):
+    if not layout[1:2].isdigit() and not _could_be_multigrid(tokens, width):
         return None
     places = (Position(n // width + 1, n % width + 1) for n in range(len(tokens)))
     cells = {at: _symbol(it) for at, it in zip(places, tokens, strict=True) if it != GAP}
@@ -69,8 +69,12 @@ def _known() -> list[tuple[str, Board]]:
     ]
 
 
-def _could_be_multigrid(tokens: Sequence[object]) -> bool:
-    return GAP in tokens or (len(tokens) > 100 and all(_symbol(it) in _UP_TO_NINE for it in tokens))
+def _could_be_multigrid(tokens: Sequence[object], width: int) -> bool:
+    """Without gaps, only if it has no digit above 9. What is no digit at all is reported later."""
+    if GAP in tokens or len(tokens) <= 100:
+        return GAP in tokens
+    others = {_symbol(it) for it in set(tokens)} - _UP_TO_NINE
+    return len(others) < 3 and not any(alphabets.fits([it], max(width, 10)) for it in others)
 
 
 def _symbol(token: object) -> str:

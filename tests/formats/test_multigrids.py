@@ -146,6 +146,7 @@ def spoiled(row, column, symbol, gap):
             lambda: "Samurai\n" + spoiled(2, 11, "5", "."),
             "r2c11 holds 5, but a samurai has no cell",
         ),
+        (lambda: spoiled(2, 13, "o", " "), "r2c13 holds O, but a 9x9 has digits 1 to 9"),
         (lambda: spoiled(2, 11, "5", "."), "look like overlapping grids"),
         (lambda: text_of([["."] * 27] * 27).join(["clueless\n", ""]), "clueless-1 and clueless-2"),
         (lambda: text_of(rows_of(made("r1c1 r1c7 r7c1"))), "whether a grid starts at r1c4"),

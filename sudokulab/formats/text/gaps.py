@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError
@@ -14,8 +14,8 @@ from sudokulab.formats.multigrids import GAP
 from sudokulab.formats.statements import Statements
 from sudokulab.formats.text.lines import BARS, delimiter_of, fields
 
-_CELL = re.compile(r"[0-9._*?xX-]")
-_ROW = re.compile(rf"""[0-9._*?xX\s,;"{BARS}-]*""")
+_CELL = re.compile(r"[\w.*?-]")
+_STRAY = re.compile(rf"""[^0-9._*?xX\s,;"{BARS}-]""")  # Two of these may be typos.
 _NUMBER = re.compile(r"(?<![^\s,;|])[1-9][0-9](?![^\s,;|])")  # as in one large grid
 _FEWEST_ROWS, _MOST_ROWS = 4, 400
 
@@ -32,7 +32,9 @@ def multigrid_in(
 
 
 def _draft(texts: Sequence[str], lines: Sequence[int], stated: Statements) -> Draft | None:
-    if not _FEWEST_ROWS <= len(texts) <= _MOST_ROWS or not all(map(_ROW.fullmatch, texts)):
+    if not _FEWEST_ROWS <= len(texts) <= _MOST_ROWS or any(
+        islice(_STRAY.finditer("".join(texts)), 2, 3)
+    ):
         return None
     if len(texts) > 9 and any(map(_NUMBER.search, texts)):
         return None
@@ -76,6 +78,7 @@ def _by_fields(texts: Sequence[str]) -> list[list[str]]:
     """An empty field is a gap if the blanks have a sign of their own."""
     rows = [[it.strip() for it in fields(text, delimiter_of(text) or ",")] for text in texts]
     has_sign = any(it and not alphabets.symbol(it).strip("0X") for row in rows for it in row)
+    rows = [row for row in rows if any(row) or not has_sign]
     used = [n for row in rows for n, it in enumerate(row) if it] or [0]
     columns = range(min(used), max(used) + 1) if has_sign else range(max(map(len, rows)))
     return [["".join(row[n : n + 1]) or GAP * has_sign for n in columns] for row in rows]
