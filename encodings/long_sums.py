@@ -6,7 +6,7 @@ that four cells of one add up to at least 10, and clause learning is slow to fin
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 from math import comb
 from typing import NamedTuple
 
@@ -80,10 +80,13 @@ def tight_parts(primitives: Sequence[Primitive], board: Board) -> Iterator[OneOf
     added up to a long one, as the diagonals of a little killer are.
     """
     sums = list(_equations(primitives).values())
-    groups = [*board.units, *(it.cells for it in primitives if isinstance(it, Distinct))]
+    kinds = defaultdict(list)
+    for name, unit in zip(board.unit_names, board.units, strict=True):
+        kinds[name.partition(" ")[0]].append(unit)
+    kinds[""] += [it.cells for it in primitives if isinstance(it, Distinct)]
     for equation in (it for it in [*sums, *_families(sums, board)] if len(it.weights) > board.side):
         parts = min(
-            _partitions(equation.weights, groups),
+            _partitions(equation.weights, kinds.values()),
             key=lambda it: min(_rooms(equation, it, board.side)),
         )
         yield from _restricted(equation, parts, board.side)
@@ -125,27 +128,21 @@ def _shares(equation: _Equation, board: Board) -> dict[int, float]:
     return shares
 
 
-def _partitions(cells: Iterable[int], groups: Sequence[Cells]) -> Iterator[list[set[int]]]:
-    """Ways to cut the cells into parts of groups.
+def _partitions(cells: Iterable[int], kinds: Iterable[list[Cells]]) -> Iterator[list[set[int]]]:
+    """Ways to cut the cells into parts of groups, always taking the largest part first.
 
-    One takes the largest part first. Each other starts from a run of groups that do not overlap,
-    such as the rows.
+    One chooses among all groups. Each other starts with those of one kind, such as the rows.
     """
     own = set(cells)
-    parts = [own.intersection(group) for group in groups]
-    runs, covered = [list[set[int]](), []], set[int]()
-    for group, part in zip(groups, parts, strict=True):
-        if not covered.isdisjoint(group):
-            runs, covered = [*runs, []], set()
-        covered.update(group)
-        runs[-1] += [part] if len(part) > 2 else []
-    for run in [runs[0], *filter(None, runs)]:
-        partition, left = list(run), own.difference(*run)
-        rest = parts
-        while rest := [it for it in (part & left for part in rest) if len(it) > 1]:
-            check_time()
-            partition.append(max(rest, key=len))
-            left -= partition[-1]
+    parts = [[own.intersection(group) for group in groups] for groups in kinds]
+    every = list(chain(*parts))
+    for first in [[], *filter(None, parts)]:
+        partition, left = [], set(own)
+        for rest, least in [(first, 3), (every, 2)]:
+            while rest := [it for it in (part & left for part in rest) if len(it) >= least]:
+                check_time()
+                partition.append(max(rest, key=len))
+                left -= partition[-1]
         yield [*partition, *({cell} for cell in sorted(left))]
 
 

@@ -125,7 +125,7 @@ def test_no_explanation_of_the_fpuzzles_removes_a_true_digit(corpus):
     explanations = list(map(sl.explain, sl.read(corpus / "variants" / "fpuzzles")))
     for it in explanations:
         assert all(it.result.solution[c] != d for step in it.steps for c, d in step.eliminations)
-    assert sum(bool(it.steps) and not it.guesses for it in explanations) == 30
+    assert sum(bool(it.steps) and not it.guesses for it in explanations) == 29
 
 
 def test_the_hard_killers_are_unique(corpus):

@@ -147,10 +147,11 @@ LEVELS: dict[str, dict[str, Technique]] = {
 
 
 def deduce(
-    marks: Marks, techniques: dict[str, Technique], poll: Callable[[], None]
+    marks: Marks, techniques: dict[str, Technique], poll: Callable[[], None], in_bulk: bool = False
 ) -> Iterator[Step]:
     """Apply and yield steps until none is left, turning to a technique only when easier ones fail.
 
+    With `in_bulk`, a technique gives all its steps before the easier ones get another turn.
     Raises DeadEndError if the marks have no solution in a way that the techniques can see.
     """
     progress = True
@@ -165,7 +166,7 @@ def deduce(
                     marks.eliminate(cell, digit)
                 yield step
                 progress = True
-                if step.eliminations:  # An easier technique may apply now.
+                if step.eliminations and not in_bulk:  # An easier technique may apply now.
                     break
             if progress:
                 break

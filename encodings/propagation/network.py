@@ -7,8 +7,10 @@ Any other primitive keeps just the digits that some filling of its cells support
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from operator import or_
 
 from sudokulab.core.clock import check_time, in_time
+from sudokulab.core.masks import digits_of
 from sudokulab.encodings.primitives import Distinct, Primitive
 from sudokulab.encodings.propagation import alldifferent
 from sudokulab.encodings.propagation.filters import Filter, all_different, filter_of
@@ -81,6 +83,26 @@ class Network:
                     if not self._settled(domains, [cell]):
                         return None
         return domains
+
+    def supported(self, domains: Sequence[int], most_nodes: int) -> list[int] | None:
+        """From a fixed point, keep each digit that a solution has, or that a search gives up on."""
+        kept = [0] * len(domains)
+        for cell, mask in enumerate(domains):
+            while untried := mask & ~kept[cell]:
+                mask ^= (digit := untried & -untried)
+                stack, nodes = [(domains, cell, digit)], 0
+                while stack and (nodes := nodes + 1) <= most_nodes:
+                    before, chosen, value = stack.pop()
+                    if trial := self._settled(
+                        [*before[:chosen], value, *before[chosen + 1 :]], [chosen]
+                    ):
+                        undecided = [n for n, it in enumerate(trial) if it & it - 1]
+                        if not undecided:
+                            kept, stack = list(map(or_, kept, trial)), []
+                        for n in undecided[:1]:
+                            stack += [(trial, n, 1 << it - 1) for it in digits_of(trial[n])]
+                kept[cell] |= digit if stack else 0
+        return kept if all(kept) else None
 
     def _settled(self, domains: list[int], changed: Iterable[int]) -> list[int] | None:
         """Narrow in place after a change to some cells. Forward checking always goes first."""

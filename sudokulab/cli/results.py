@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from sudokulab.cli.terminal import in_colour, paint, printable
-from sudokulab.core.board import Grid
+from sudokulab.core.board import Board, Grid
 from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
@@ -74,7 +74,9 @@ def _drawn(puzzle: Puzzle, grid: Grid) -> str:
     """The grid with its boxes, and on a terminal with the givens set apart."""
     if not in_colour():
         shown = write.filled(puzzle, grid)
-        return write.write(shown) if puzzle.board.is_classic else write.draw(shown)
+        board = puzzle.board
+        is_plain = board == (Board.multigrid(board._layout) if board._layout else board._base)
+        return write.write(shown) if is_plain else write.draw(shown)
     return write.draw(puzzle, grid, lambda cell, text: paint(text, bool(puzzle.givens[cell])))
 
 

@@ -178,9 +178,10 @@ class Board(Pictured):
         An extra rule that shares its name with a row, column, box or region stays.
         """
         known = [str(rule) for rule in self.rules]
+        example = "'row 1 of grid 2'" if self._is_multigrid else "'row 1' and 'box 9'"
         for name in names:
             if name not in known:
-                raise unknown("rule", name, known, "Units are named as in 'row 1' and 'box 9'.")
+                raise unknown("rule", name, known, f"Units are named as in {example}.")
         extras = set(names) - {str(rule) for rule, role in self._roles if role != "extra"}
         kept = (
             rule

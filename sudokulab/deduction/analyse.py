@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import require_positive
+from sudokulab.core.layouts import LAYOUTS
 from sudokulab.core.masks import digits_of
 from sudokulab.core.progress import progress
 from sudokulab.core.puzzle import Puzzle
@@ -111,8 +112,10 @@ class _Questions:
     def redundant(self, result: Result) -> tuple[tuple[int | Rule, ...], tuple[int | Rule, ...]]:
         """The givens and rules that can go, and those of which that stays open."""
         puzzle, board = self._puzzle, self._puzzle.board
-        places = [place for place, (_, role) in enumerate(board._roles) if role == "extra"]
-        clues: list[int | Rule] = [*puzzle.given_cells, *board.extra_rules]
+        tenth_grid = list(LAYOUTS[board._layout].spread_units()) if board._layout else []
+        roles = enumerate(board._roles)
+        places = [n for n, (rule, role) in roles if role == "extra" and rule not in tenth_grid]
+        clues: list[int | Rule] = [*puzzle.given_cells, *(board.rules[it] for it in places)]
         if result.status != "unique":
             return (), () if result.finished or result.count > 1 else tuple(clues)
         spare = []
@@ -138,6 +141,7 @@ class _Questions:
             asked, left = left, []
             for question in asked:
                 try:
+                    self._oracle.check_time()
                     ask(question, seconds)
                 except UndecidedError as error:
                     left.append(question)

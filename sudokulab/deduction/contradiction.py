@@ -18,6 +18,7 @@ CONTRADICTION = "contradiction"
 NO_DIGIT, NO_PLACE = "no digit", "no place"
 
 _LONGEST_CHAIN = 12  # steps that are shown
+_COMPARED = 6  # contradictions, of which the shortest is taken
 _MOST_FOLLOWED = 80  # steps from one candidate
 _WORK = 30_000  # candidates that are tried, times the cells of the board
 
@@ -30,10 +31,10 @@ class Contradiction(Step):
     chain: tuple[Step, ...]
 
 
-def shortest(
+def short_one(
     marks: Marks, solution: Grid, techniques: dict[str, Technique], poll: Callable[[], None]
 ) -> Contradiction | None:
-    """The shortest, in one of the cells with the fewest candidates that have any."""
+    """A short contradiction, in a cell with as few candidates as possible."""
     wrong = sorted(
         (mask.bit_count(), cell, digit)
         for cell, mask in enumerate(marks.candidates)
@@ -42,7 +43,9 @@ def shortest(
     )
     for _, group in groupby(wrong[: _WORK // len(solution)], itemgetter(0)):
         chains = ((_chain(marks, c, d, techniques, poll), c, d) for _, c, d in group)
-        if short := [it for it in chains if 0 < len(it[0]) <= _LONGEST_CHAIN]:
+        if short := list(
+            islice((it for it in chains if 0 < len(it[0]) <= _LONGEST_CHAIN), _COMPARED)
+        ):
             chain, cell, digit = min(short, key=lambda it: len(it[0]))
             step = Contradiction(CONTRADICTION, (digit,), (cell,), (), (), ((cell, digit),))
             step.chain = tuple(chain)
@@ -58,7 +61,7 @@ def _chain(
     marks.place(cell, digit)
     try:
         since = marks.checkpoint()
-        for step in islice(deduce(marks, techniques, poll), _MOST_FOLLOWED):
+        for step in islice(deduce(marks, techniques, poll, in_bulk=True), _MOST_FOLLOWED):
             followed.append((step, marks.removed_since(since)))
             since = marks.checkpoint()
     except DeadEndError as error:

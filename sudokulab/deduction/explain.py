@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.backends.handwritten.techniques import SINGLES, SUBSETS, Step, deduce
-from sudokulab.core.board import Cells, Grid
+from sudokulab.core.board import Cells
 from sudokulab.core.masks import digits_of
 from sudokulab.core.progress import progress
 from sudokulab.core.puzzle import Puzzle
@@ -84,7 +84,7 @@ def _findings(known: Explanation, oracle: Oracle) -> Iterator[Explanation]:
     """The explanation as it grows, so that a timeout keeps what was found before it."""
     puzzle, result = known.puzzle, known.result
     if result.status == "unique":
-        yield replace(known, steps=tuple(_steps(puzzle, result.solutions[0], oracle)))
+        yield _with_steps(known, oracle)
     elif result.status == "unsolvable":
         conflict = diagnosis.conflict(puzzle, oracle)
         yield (known := replace(known, conflict=conflict))
@@ -97,23 +97,31 @@ def _findings(known: Explanation, oracle: Oracle) -> Iterator[Explanation]:
         yield replace(known, extra_givens=diagnosis.extra_givens(puzzle, grid, oracle))
 
 
-def _steps(puzzle: Puzzle, solution: Grid, oracle: Oracle) -> Iterator[Step]:
+def _with_steps(known: Explanation, oracle: Oracle) -> Explanation:
     """Where the techniques run out, a cell with the fewest candidates is looked up.
 
     Looking for contradictions is slow, so it stops when half of the time is gone.
     """
-    marks, innies = Marks(puzzle), {IMPLIED: Striking(IMPLIED, striking.implied)}
+    marks, solution, steps, message = (
+        Marks(known.puzzle),
+        known.result.solutions[0],
+        list[Step](),
+        "",
+    )
     quick = SINGLES | {RULE: Striking(RULE, striking.stated)}
+    exact = {"exact rule": Striking(RULE, striking.stated, is_exact=True)}
+    innies = {IMPLIED: Striking(IMPLIED, striking.implied)}
     while True:
-        yield from deduce(marks, quick | SUBSETS | innies, oracle.check_time)
+        steps += deduce(marks, quick | exact | SUBSETS | innies, oracle.check_time)
         if not (empty := marks.empty_cells()):
-            return
-        if oracle.share_left > 0.5 and (
-            step := contradiction.shortest(marks, solution, quick | innies, oracle.check_time)
-        ):
-            yield step
+            return replace(known, steps=tuple(steps), message=message)
+        if oracle.share_left <= 0.5:
+            message = "There was no time to look for every contradiction, so fewer guesses may do."
+        elif step := contradiction.short_one(marks, solution, quick | innies, oracle.check_time):
+            steps.append(step)
             marks.eliminate(*step.eliminations[0])
             continue
         cell = min(empty, key=lambda cell: marks.candidates[cell].bit_count())
-        yield Step(GUESS, digits_of(marks.candidates[cell]), (cell,), (), ((cell, solution[cell]),))
-        marks.place(cell, solution[cell])
+        digits, placed = digits_of(marks.candidates[cell]), (cell, solution[cell])
+        steps.append(Step(GUESS, digits, (cell,), (), (placed,)))
+        marks.place(*placed)

@@ -21,6 +21,8 @@ from sudokulab.encodings.propagation.network import Network
 
 RULE, IMPLIED = "rule", "innies and outies"
 
+_MOST_NODES = 200  # in the search for one filling, after which the candidate stays
+
 Named = Iterable[tuple[str, list[Primitive]]]
 
 
@@ -29,10 +31,14 @@ class BrokenRuleError(DeadEndError):
 
 
 class Striking:
-    """A technique. After its first use it serves only marks that are no wider than those were."""
+    """A technique. After its first use it serves only marks that are no wider than those were.
 
-    def __init__(self, name: str, rules: Callable[[Board], Named]) -> None:
-        self._name, self._rules = name, rules
+    Filtering each primitive is quick, but misses what only several of a rule's show together.
+    An exact one searches for the fillings.
+    """
+
+    def __init__(self, name: str, rules: Callable[[Board], Named], is_exact: bool = False) -> None:
+        self._name, self._rules, self._is_exact = name, rules, is_exact
         self._strikers: list[_Striker] = []
         self._watching: dict[int, list[int]] = defaultdict(list)  # the strikers on each cell
         self._waiting: set[int] = set()  # those that may have something to strike
@@ -57,7 +63,9 @@ class Striking:
             yield step
 
     def _begin(self, board: Board, domains: list[int]) -> None:
-        self._strikers = [_Striker(*it, board.side, domains) for it in self._rules(board)]
+        self._strikers = [
+            _Striker(*it, board.side, domains, self._is_exact) for it in self._rules(board)
+        ]
         self._waiting = set(range(len(self._strikers)))
         for number, striker in enumerate(self._strikers):
             for cell in striker.cells:
@@ -65,10 +73,12 @@ class Striking:
 
 
 def stated(board: Board) -> Named:
-    """Each rule that is no unit."""
+    """Each rule that is no unit. A part of one, as of a region sum line, goes by its name."""
+    drawn = (rule for rule in board.extra_rules if rule._is_built_in and rule.cells)
+    names = {part: str(rule) for rule in drawn for part in rule._parts(board)}
     for _, group in groupby(model._of_rules(board), lambda it: id(it.rule)):
-        primitives = list(group)
-        yield str(primitives[0].rule), primitives
+        rule = (primitives := list(group))[0].rule
+        yield names[rule] if rule and rule._is_built_in and rule in names else str(rule), primitives
 
 
 def implied(board: Board) -> Named:
@@ -83,9 +93,9 @@ class _Striker:
     """One rule's primitives, on its own cells alone."""
 
     def __init__(
-        self, name: str, primitives: list[Primitive], side: int, within: list[int]
+        self, name: str, primitives: list[Primitive], side: int, within: list[int], is_exact: bool
     ) -> None:
-        self.name = name
+        self.name, self._searches = name, is_exact and len(primitives) > 1
         self.cells = tuple(dict.fromkeys(cell for it in primitives for cell in it.cells))
         places = {cell: place for place, cell in enumerate(self.cells)}
         local = (it._on(tuple(places[cell] for cell in it.cells), it.rule) for it in primitives)
@@ -97,6 +107,7 @@ class _Striker:
         own = tuple([domains[cell] for cell in self.cells])
         if own not in self._known:
             kept = self._network.propagated(own)
+            kept = self._network.supported(kept, _MOST_NODES) if kept and self._searches else kept
             changes = zip(self.cells, own, kept or own, strict=True)
             lost = ((cell, digit) for cell, old, new in changes for digit in digits_of(old ^ new))
             self._known[own] = tuple(lost) if kept else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -26,7 +27,12 @@ def lines(explanation: Explanation) -> Iterator[str]:
     """The whole explanation, as plain text."""
     puzzle, steps = explanation.puzzle, explanation.steps
     for number, step in enumerate(steps, 1):
-        yield f"{number:{len(str(len(steps)))}}. {sentence(step, puzzle)}"
+        label, text = f"{number:{len(str(len(steps)))}}. ", sentence(step, puzzle)
+        if isinstance(step, Contradiction):  # a line for each link
+            text = re.sub(
+                r"(?<=;) |(?<=, then) |(?<=\.) (?=So )", "\n" + " " * (len(label) + 2), text
+            )
+        yield label + text
     for part in findings(explanation):
         if isinstance(part, list):
             yield from (f"  {item}" for item in part)
@@ -101,8 +107,7 @@ def _deductions(explanation: Explanation) -> Findings:
     yield "The solution is unique."
     if guesses:
         needed = "a guess" if guesses == 1 else f"{guesses} guesses"
-        yield f"The techniques known here are not enough: this path needs {needed}."
-        yield "A technique beyond those might do instead."
+        yield f"This path needs {needed}. A technique that was not tried might do instead."
     elif explanation.hardest:
         yield f"The hardest technique used: {explanation.hardest}."
 

@@ -95,7 +95,7 @@ def _above_grid(rule: Any, board: Board) -> Iterator[str]:
     middle = _middle(points)
     match rule._notation.style:
         case styles.Line(colour) if _has_unusual_value(rule, board):
-            at = _middle(points[:2])
+            at = _middle([*points[:2], *points[1:2]])  # clear of a shape on the end
             yield circle(at, 6.5, "#fff", colour) + label(at, str(rule.value), 9)
         case styles.Dot(is_black):
             yield circle(middle, 4.5, INK if is_black else "#fff", INK)

@@ -84,7 +84,14 @@ class Draft:
     def _puzzle(self, reading: Reading) -> Puzzle:
         board, tokens = self._multigrid(reading)
         side, source = board.side if board else self._side(reading), reading.place(self.lines[0])
-        rule = without_layout(self.stated.rule) if board else self.stated.rule
+        rule, layout = self.stated.rule, self.stated.layout
+        if board:
+            rule = without_layout(rule) or (layout.rule if layout else "")
+        elif layout and layout.name and rule and not without_layout(rule):
+            raise InputError(
+                f"{rule[:80]!r} stands above it, but this is {a_board(side)}. Write the grids of a "
+                f"{layout.name} as one picture, with gaps where there is no cell."
+            )
         extra = stated_rules(rule) if rule else []
         symbols = [_symbols(token) for token in tokens]
         alphabet = self._alphabet(symbols, side, reading)
@@ -99,21 +106,17 @@ class Draft:
         )
 
     def _multigrid(self, reading: Reading) -> tuple[Board | None, Sequence[Token]]:
-        """Its board and its own cells, if it is one. On one line it may leave out the gaps."""
-        layout, box, count = self.stated.layout, reading.box or self.stated.box, len(self.tokens)
-        width = self.width or isqrt(count) * (isqrt(count) ** 2 == count)
-        for board in multigrids.stated_boards(layout, box) if layout and not self.width else ():
-            if count == board._extent[0] * board._extent[1]:
-                width = board._extent[1]
-                break
-            if count == len(board.cells):
-                return board, self.tokens
-        if not width or (count <= 100 and not (self.width or layout)):
+        """Its board and its own cells, if it is one."""
+        layout, box = self.stated.layout, reading.box or self.stated.box
+        if len(self.tokens) <= 100 and not (self.width or layout):
             return None, self.tokens
         notice = partial(reading.notice, self.lines[0])
-        if not (found := multigrids.find_board(self.tokens, width, layout, box, notice)):
-            return None, self.tokens
-        return found, [self.tokens[(r - 1) * width + c - 1] for r, c in found._positions]
+        try:
+            return multigrids.board_and_cells(self.tokens, self.width, layout, box, notice)
+        except InputError:
+            if not layout or not (layout.is_spent or len(self.tokens) == 81):
+                raise
+        return multigrids.board_and_cells(self.tokens, self.width, None, box, notice)
 
     def _side(self, reading: Reading) -> int:
         side = isqrt(count := len(self.tokens))

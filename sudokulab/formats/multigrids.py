@@ -4,9 +4,12 @@ Gaps show it. In a full rectangle, where the gaps are written as blanks, it take
 a known layout that has no given in a gap.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import groupby, product
+from math import isqrt
+from typing import TypeVar
 
 from sudokulab.core.board import Board, Box, squarest_box
 from sudokulab.core.errors import InputError
@@ -14,44 +17,70 @@ from sudokulab.core.layouts import LAYOUTS, positions_of
 from sudokulab.core.rule import Position
 from sudokulab.core.wording import listed
 from sudokulab.formats import alphabets
+from sudokulab.formats.statements import StatedLayout
 
 GAP = " "  # the token for no cell
 
+T = TypeVar("T")
+Notice = Callable[[str], None]
 Cells = dict[Position, str]  # the symbol in each, which is empty for a blank
 
 _UP_TO_NINE = {"", "0", "X", *"123456789"}
 _ADVICE = 'Say where the grids are above it, as in "samurai" or "# grids r1c1 r7c7".'
 
 
-def find_board(
-    tokens: Sequence[object],
-    width: int,
-    layout: str,
-    box: Box | None,
-    notice: Callable[[str], None],
-) -> Board | None:
-    """The board that these rows show, given what was stated. None means an ordinary grid."""
-    if not layout[1:2].isdigit() and not _could_be_multigrid(tokens, width):
-        return None
-    places = (Position(n // width + 1, n % width + 1) for n in range(len(tokens)))
+def board_and_cells(
+    tokens: Sequence[T], width: int, layout: StatedLayout | None, box: Box | None, notice: Notice
+) -> tuple[Board | None, Sequence[T]]:
+    """The multigrid that these rows show and its own cells, or None and all for an ordinary grid.
+
+    A `width` of 0 stands for one line, which may leave out the gaps, or for a square.
+    """
+    count, stated = len(tokens), stated_boards(layout, box)
+    for board in stated if not width else ():
+        if count == board._extent[0] * board._extent[1]:
+            width = board._extent[1]
+            break
+        if count == len(board.cells):
+            return board, tokens
+    width = width or isqrt(count) * (isqrt(count) ** 2 == count)
+    has_corners = bool(layout and layout.corners)
+    if not width or not (has_corners or _could_be_multigrid(tokens)):
+        return None, tokens
+    places = (Position(n // width + 1, n % width + 1) for n in range(count))
     cells = {at: _symbol(it) for at, it in zip(places, tokens, strict=True) if it != GAP}
-    extent = len(tokens) // width, width
-    stated = [it for it in stated_boards(layout, box) if it._extent == extent]
-    if layout[1:2].isdigit() and not stated:
-        raise InputError(f"The grids {layout} do not span {extent[0]} rows of {width} cells.")
-    if len(cells) < len(tokens):
-        return _by_gaps(cells, stated, box)
-    if stated:
-        return _stated(cells, stated)
-    return None if box and box != (3, 3) else _by_blanks(cells, extent, notice)
+    extent, has_gaps = (count // width, width), len(cells) < count
+    stated = [
+        it
+        for it in stated
+        if it._extent == extent and not (has_gaps and it._positions != list(cells))
+    ]
+    if layout and has_corners and not stated:
+        raise InputError(
+            f"The grids {layout.corners} do not fit these {extent[0]} rows of {width}."
+        )
+    is_nine = box in (None, (3, 3))
+    if has_gaps:
+        found: Board | None = stated[0] if stated else _by_gaps(cells, box)
+    elif (
+        layout
+        and stated
+        and (has_corners or (is_nine and _is_titled_rightly(cells, layout, notice)))
+    ):
+        found = _stated(cells, stated)
+    else:
+        found = _by_blanks(cells, extent, notice) if is_nine else None
+    return found, [
+        tokens[(r - 1) * width + c - 1] for r, c in found._positions
+    ] if found else tokens
 
 
-def stated_boards(layout: str, box: Box | None) -> list[Board]:
+def stated_boards(layout: StatedLayout | None, box: Box | None) -> list[Board]:
     """The boards that a stated layout may mean."""
-    if layout[1:2].isdigit():
+    if layout and layout.corners:
         sides = [box[0] * box[1]] if box else [9, 6, 4]
-        return [Board.multigrid(layout, side, box) for side in sides]
-    return [board for name, board in _known() if layout and name.startswith(layout)]
+        return [Board.multigrid(layout.corners, side, box) for side in sides]
+    return [board for name, board in _known() if layout and name.startswith(layout.name)]
 
 
 def known_boards(rows: int) -> list[Board]:
@@ -69,12 +98,28 @@ def _known() -> list[tuple[str, Board]]:
     ]
 
 
-def _could_be_multigrid(tokens: Sequence[object], width: int) -> bool:
-    """Without gaps, only if it has no digit above 9. What is no digit at all is reported later."""
+def _could_be_multigrid(tokens: Sequence[object]) -> bool:
+    """Without gaps, only if it has no digit above 9, but for a typo or two."""
     if GAP in tokens or len(tokens) <= 100:
         return GAP in tokens
-    others = {_symbol(it) for it in set(tokens)} - _UP_TO_NINE
-    return len(others) < 3 and not any(alphabets.fits([it], max(width, 10)) for it in others)
+    return sum(n for it, n in Counter(tokens).items() if _symbol(it) not in _UP_TO_NINE) < 3
+
+
+def _repeats(cells: Cells) -> int:
+    """How often a digit comes again in a whole row or column, which one grid would not allow."""
+    givens = [(at, it) for at, it in cells.items() if it]
+    return sum(len(givens) - len({(at[n], it) for at, it in givens}) for n in (0, 1))
+
+
+def _is_titled_rightly(cells: Cells, layout: StatedLayout, notice: Notice) -> bool:
+    """What is sound as one grid too is a multigrid only right below the name, with a notice."""
+    rows, columns = max(cells)
+    if rows != columns or _repeats(cells) > 1:
+        return True
+    if layout.is_spent or not _UP_TO_NINE.issuperset(cells.values()):
+        return False
+    notice(f"This is read as a {layout.name}, as the text above it says. --box reads one grid.")
+    return True
 
 
 def _symbol(token: object) -> str:
@@ -111,14 +156,14 @@ def _stated(cells: Cells, boards: list[Board]) -> Board:
     return _only(boards)
 
 
-def _by_blanks(
-    cells: Cells, extent: tuple[int, int], notice: Callable[[str], None]
-) -> Board | None:
+def _by_blanks(cells: Cells, extent: tuple[int, int], notice: Notice) -> Board | None:
     """A sparse square may be an ordinary grid that happens to have no digit above 9."""
-    (rows, columns), givens = extent, {at: it for at, it in cells.items() if it}
-    if rows == columns and len(givens) < 2 * rows:
+    (rows, columns), repeats = extent, _repeats(cells)
+    has_typo = not _UP_TO_NINE.issuperset(cells.values())
+    if rows == columns and (
+        sum(map(bool, cells.values())) < 2 * rows or (has_typo and repeats < 5)
+    ):
         return None
-    repeats = sum(len(givens) - len({(at[n], it) for at, it in givens.items()}) for n in (0, 1))
     fitting = [it for it in known_boards(rows) if it._extent == extent and _fits(cells, it)]
     if fitting and (repeats > 1 or rows != 12):
         board = _only(fitting)
@@ -134,8 +179,8 @@ def _by_blanks(
     return None
 
 
-def _by_gaps(cells: Cells, stated: list[Board], box: Box | None) -> Board:
-    for board in [*stated, *known_boards(max(cells).row)]:
+def _by_gaps(cells: Cells, box: Box | None) -> Board:
+    for board in known_boards(max(cells).row):
         if board._positions == list(cells):
             return board
     side = box[0] * box[1] if box else shortest_run(cells)

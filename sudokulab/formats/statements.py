@@ -43,24 +43,35 @@ _BOX = re.compile(r"\bbox(?:es)?:? ([0-9]{1,3})x([0-9]{1,3})\b", re.IGNORECASE)
 _ALPHABET = re.compile(r"\balphabet:? ([\w-]+)", re.IGNORECASE)
 _LAYOUT = re.compile(
     rf"(?<![a-z])(?:{'|'.join(it.replace('-', '[ _-]?') for it in LAYOUTS)}|clueless)(?![a-z])"
-    r"|\bgrids:?((?: r[0-9]{1,3}c[0-9]{1,3},?)+)",
+    r"|\bgrids:?((?:[ ,]+r[0-9]{1,3}c[0-9]{1,3})+)",
     re.IGNORECASE,
 )
 _LONGEST = 1000  # Longer text is searched for rules only.
 
 
 @dataclass(frozen=True)
-class Statements:
-    """What has been said so far. `shape` is a bare `3x4`: perhaps a box, either way up.
+class StatedLayout:
+    """What was said of a multigrid: a name, which may be a mere title, or else the corners.
 
-    `layout` is the name of a multigrid's layout, or its corners. A name may be a mere title.
+    `rule` was said with it, as in "Samurai X". Once an entry has followed, it `is_spent`: it then
+    holds only for entries that it fits.
     """
+
+    name: str = ""
+    corners: str = ""
+    rule: str = ""
+    is_spent: bool = False
+
+
+@dataclass(frozen=True)
+class Statements:
+    """What has been said so far. `shape` is a bare `3x4`: perhaps a box, either way up."""
 
     rule: str = ""
     box: Box | None = None
     shape: Box | None = None
     alphabet: Alphabet | None = None
-    layout: str = ""
+    layout: StatedLayout | None = None
 
     def after_title(self, text: str) -> "Statements":
         """A title states a rule if it so much as mentions one."""
@@ -72,6 +83,13 @@ class Statements:
             return replace(stated, rule=rule)
         return replace(stated, rule="") if _CLASSIC.search(text) else stated
 
+    def after_entry(self, is_multigrid: bool) -> "Statements":
+        """What still holds for the next entry."""
+        if not self.layout:
+            return self
+        rule = without_layout(self.rule) if is_multigrid else self.rule
+        return replace(self, rule=rule, layout=replace(self.layout, is_spent=True))
+
     def after_remark(self, text: str) -> "Statements":
         """A comment, or a column beside a puzzle, states a rule only if that is all it says."""
         stated, text = self, text[:_LONGEST]
@@ -80,8 +98,9 @@ class Statements:
         if alphabet := _ALPHABET.search(text):
             stated = replace(stated, alphabet=_alphabet(alphabet[1]) or stated.alphabet)
         if named := _LAYOUT.search(text):
-            name = re.sub(r"[ _-]?([0-9])", r"-\1", named[0].lower())
-            stated = replace(stated, layout=named[1].strip() if named[1] else name)
+            name = "" if named[1] else re.sub(r"[ _-]?([0-9])", r"-\1", named[0].lower())
+            rule = next(filter(only_rules, map(without_layout, text.split("#"))), "")
+            stated = replace(stated, layout=StatedLayout(name, (named[1] or "").strip(" ,"), rule))
         for part in re.split(r"[;#\t]|,(?! )", text) if RULE_WORDS.search(text) else ():
             if only_rules(part):
                 stated = replace(stated, rule=part.strip())

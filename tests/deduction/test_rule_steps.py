@@ -1,12 +1,17 @@
 """Explanations that use the rules, and contradictions."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sudokulab as sl
 from sudokulab import rules
+from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.core.rule import BUILT_IN
+from sudokulab.deduction.oracle import Oracle
+from sudokulab.deduction.striking import Striking, stated
 from sudokulab.deduction.words import sentence
 from sudokulab.encodings import model
 
@@ -108,3 +113,23 @@ def test_a_solve_that_guessed_names_no_easier_technique_as_its_hardest():
     explanation = sl.explain(HARD)
     assert (explanation.guesses > 0, explanation.hardest) == (True, "guess")
     assert "hardest technique" not in str(explanation)
+
+
+@pytest.mark.parametrize(
+    ("rule", "left"),
+    [
+        (rules.Quadruple("r1c1 r1c2 r2c1 r2c2", [1, 2, 3, 4]), (1, 2, 3, 4)),
+        (rules.Nabner("r1c1 r2c2 r3c3 r4c4 r5c5"), (1, 3, 5, 7, 9)),
+    ],
+    ids=str,
+)
+def test_a_rule_of_several_primitives_strikes_all_that_no_filling_has(rule, left):
+    marks = Marks(sl.Puzzle(sl.Board.classic(9)).with_rules(rule))
+    (step,) = Striking("rule", stated, is_exact=True)(marks)
+    assert set(step.eliminations) == set(product(step.cells, set(range(1, 10)) - set(left)))
+
+
+def test_guesses_for_lack_of_time_are_said_to_be(monkeypatch):
+    monkeypatch.setattr(Oracle, "share_left", 0.4)
+    explanation = sl.explain(next(sl.generate(seed=5, level="search")))
+    assert (explanation.hardest, "no time" in explanation.message) == ("guess", True)

@@ -1,5 +1,6 @@
 """Boards of several grids: cells and units, reading and writing, and the rest of the product."""
 
+import io
 import json
 import pickle
 from functools import cache
@@ -11,6 +12,8 @@ import sudokulab as sl
 from sudokulab import rules
 from sudokulab.core.shuffle import Shuffle
 from sudokulab.encodings import cnf
+
+from helpers import EASY
 
 SAMURAI = sl.Board.multigrid("samurai")
 TWO = sl.Board.multigrid("r1c1 r3c3", 4)
@@ -150,7 +153,13 @@ def spoiled(row, column, symbol, gap):
         (lambda: spoiled(2, 11, "5", "."), "look like overlapping grids"),
         (lambda: text_of([["."] * 27] * 27).join(["clueless\n", ""]), "clueless-1 and clueless-2"),
         (lambda: text_of(rows_of(made("r1c1 r1c7 r7c1"))), "whether a grid starts at r1c4"),
-        (lambda: "Samurai\n" + "." * 81, "'Samurai' cannot be taken from a line of text"),
+        (lambda: "Samurai\n" + "." * 81, "'Samurai' stands above it, but this is a 9x9"),
+        (lambda: spoiled(2, 13, "l", "."), "r2c13 holds L, but a 9x9 has digits 1 to 9"),
+        (lambda: text_of(rows_of(made("samurai"))[1:]), "20 rows, but a samurai has 21"),
+        (
+            lambda: "# grids r1c1 r13c13\n" + FORMS["gaps"](made("samurai")),
+            "do not fit these 21 rows",
+        ),
     ],
 )
 def test_what_stays_ambiguous_has_its_cause(text, cause):
@@ -162,6 +171,35 @@ def test_an_ordinary_grid_stays_one():
     assert sl.parse("Butterfly\n" + "." * 81).board == sl.Board.classic(9)
     assert sl.parse(text_of([["."] * 21] * 21)).board == sl.Board.classic(21)
     assert sl.parse(text_of(rows_of(made("butterfly"))), box="3x4").board == sl.Board.classic(12)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_layout_does_not_spoil_the_entries_after_its_own():
+    nine, twelve = (
+        sl.Puzzle(sl.Board.classic(9)),
+        sl.Puzzle(sl.Board.classic(12)).with_givens({0: 1}),
+    )
+    texts = [
+        sl.write(it) for it in (sl.parse(SMALL), nine, made("samurai"), nine, made("butterfly"))
+    ]
+    texts += [text_of(rows_of(twelve)), "Sohei\n" + FORMS["rectangle"](made("sohei"))]
+    texts += [FORMS["rectangle"](made("samurai"))]
+    assert [str(it.board) for it in sl.read(io.StringIO("\n\n".join(texts)))] == [
+        *("4x4 multigrid", "9x9", "samurai", "9x9", "butterfly", "12x12", "sohei", "samurai")
+    ]
+    assert sl.parse({"puzzle": EASY, "grids": [[1, 2], [3, 4]]}) == sl.parse(EASY)
+
+
+@pytest.mark.parametrize("title", ["Samurai X", "# Samurai X", "Sohei X", "Sohei Sudoku X 12"])
+def test_an_x_after_the_name_adds_the_diagonals(title):
+    puzzle = made("samurai" if "Sam" in title else "sohei")
+    board = sl.parse(f"{title}\n{FORMS['gaps'](puzzle)}").board
+    assert set(board.extra_rules) == {rules.Diagonal(), rules.AntiDiagonal()}
+
+
+def test_a_sheet_may_start_anywhere():
+    rows = [[""] * 22, *(["", *row] for row in rows_of(made("samurai"), "0", ""))]
+    assert sl.parse(text_of(rows, ",")) == made("samurai")
 
 
 def test_a_guess_from_the_blanks_is_said():

@@ -206,6 +206,19 @@ def test_what_sudokupad_and_the_user_scripts_add(keys, expected):
     assert sl.parse(sl.write(puzzle, "fpuzzles")) == puzzle
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"killercage": [{"cells": ["R1C1", "R1C2"], "value": "Sum: 3"}]},
+        {"metadata": {"norowcol": True}},
+        {"littlekillersum": [{"cell": "R7C7", "direction": "UL", "value": "4"}]},
+    ],
+)
+def test_what_may_be_a_rule_is_not_taken_for_display(keys):
+    with pytest.raises(sl.InputError, match=r"not a whole number|'norowcol'|not on the board"):
+        sl.parse(fpuzzle(**keys))
+
+
 def test_a_hidden_value_does_not_become_the_default():
     with pytest.raises(sl.InputError, match=r"In difference 1: '\?' is not a whole number"):
         sl.parse(fpuzzle(difference=[{"cells": ["R1C1", "R1C2"], "value": "?"}]))

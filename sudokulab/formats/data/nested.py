@@ -14,7 +14,7 @@ from sudokulab.formats.draft import Draft, Entry, Reading, Token, not_square, si
 from sudokulab.formats.fpuzzles.reader import is_fpuzzles, read_fpuzzles
 from sudokulab.formats.multigrids import stated_boards
 from sudokulab.formats.source import MAX_DEPTH, TOO_DEEP
-from sudokulab.formats.statements import RULE_WORDS, Statements
+from sudokulab.formats.statements import RULE_WORDS, StatedLayout, Statements
 from sudokulab.formats.text.gaps import multigrid_in
 from sudokulab.formats.text.lines import LONGEST_ROW, cells_of_record, classify
 from sudokulab.formats.text.reader import TextReader
@@ -172,7 +172,7 @@ def _with_corners(stated: Statements, corners: str) -> Statements:
     """A name that has the same corners may say more, as a clueless does."""
     named = stated_boards(stated.layout, None)
     is_same = any(" ".join(map(str, it.grids)) == corners for it in named)
-    return stated if is_same else replace(stated, layout=corners)
+    return stated if is_same else replace(stated, layout=StatedLayout(corners=corners))
 
 
 def _with_details(entry: Entry, data: dict[Any, Any]) -> Entry:

@@ -18,7 +18,7 @@ _PACKED = re.compile(r"(?:load=(?:fpuzzles)?|fpuzzles|[/=]fpuz(?!zles)(?=[^&#?]{
 # What else may follow a host, with the message for it. The last fits anything.
 _UNREAD = {
     r"^sudokumaker": "a SudokuMaker link",
-    r"[/=](?:scl|ctc)(?:N4I|[^&#?]{20})": "a SudokuPad scl link, which holds only a drawing",
+    r"[/=](?:scl|ctc)(?:N4I|[\w+/%]{60})": "a SudokuPad scl link, which holds only a drawing",
     r"[/=]scf[^&#?]{20}": "a SudokuPad scf link",
     r"": "a short id, and it does not hold its puzzle",
 }

@@ -15,6 +15,7 @@ from sudokulab.rules import BUILT_IN, Rule
 _KEYS = [(key, kind) for kind in BUILT_IN.values() for key in kind._notation.keys]
 _NEGATIVES = {key.name: kind for key, kind in _KEYS if key.shape == "negative"}
 _RULES = {key.name: (key, kind) for key, kind in _KEYS if key.shape != "negative"}
+_FLAGS = {"norowcol", *(key.name for key, _ in _KEYS if key.shape == "flag")}  # in metadata
 
 _DECORATION = {
     "size",
@@ -39,7 +40,7 @@ _DECORATION = {
     "triggereffect",
 }
 # SudokuPad takes a cage with such a value for a lamp in the fog, or for a note such as its title.
-_NO_RULE = re.compile(r"(?i)fow|foglight|[a-z]+: .*", re.DOTALL)
+_NO_RULE = re.compile(r"(?i)fow|foglight|(?:title|author|rules|solution|msg[a-z]*): .*", re.DOTALL)
 _CELL_KEYS = {
     "value",
     "given",
@@ -94,7 +95,7 @@ def read_fpuzzles(data: Item, source: str) -> Puzzle:
             givens.append(number_of(cell.get("value") or 0) if cell.get("given") else 0)
             marks.append([number_of(it) for it in cell.get("givenPencilMarks") or board.digits])
     notes = _notes(data)
-    flags = {key: it for key, it in notes.items() if key in _RULES and it in (True, "true")}
+    flags = {key: it for key, it in notes.items() if key in _FLAGS and it in (True, "true")}
     stated = data | flags
     found = [rule for key, value in stated.items() if value for rule in _rules(key, value, board)]
     prose = str(data.get("ruleset") or notes.get("rules") or "")
@@ -124,7 +125,7 @@ def _rules(name: str, value: Any, board: Board) -> Iterator[Rule]:
             return
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             with _within(f"{name} {number}"):
-                if _NO_RULE.fullmatch(str(item.get("value"))):
+                if name == "killercage" and _NO_RULE.fullmatch(str(item.get("value"))):
                     continue
                 _refuse_unknown(item, _ITEM_KEYS)
                 listed = list(read_shape(key.shape, item, board))

@@ -32,13 +32,7 @@ def multigrid_in(
 
 
 def _draft(texts: Sequence[str], lines: Sequence[int], stated: Statements) -> Draft | None:
-    if not _FEWEST_ROWS <= len(texts) <= _MOST_ROWS or any(
-        islice(_STRAY.finditer("".join(texts)), 2, 3)
-    ):
-        return None
-    if len(texts) > 9 and any(map(_NUMBER.search, texts)):
-        return None
-    if {len(_CELL.findall(it)) for it in texts} == {len(texts)} and not stated.layout:
+    if not _may_be_rows(texts):
         return None
     if not any("-" in it and re.search("[1-9]", it) for it in texts):  # Then dashes are borders.
         texts = [it for it in texts if "-" not in it]
@@ -52,15 +46,24 @@ def _draft(texts: Sequence[str], lines: Sequence[int], stated: Statements) -> Dr
     if not cells:
         return None
     if len(cells) == len(rows) * len(rows[0]):
-        is_known = any(it._extent == (len(rows), len(rows[0])) for it in boards)
-        return (
-            Draft(_flat(rows), lines, stated, width=len(rows[0]))
-            if is_known and len(rows) != len(rows[0])
-            else None
-        )
+        extent = len(rows), len(rows[0])
+        if extent[0] == extent[1] or all(it._extent != extent for it in boards):
+            return None
+        return Draft(_flat(rows), lines, stated, width=extent[1])
     if any(it._positions == list(cells) for it in boards) or _are_overlapping_grids(cells):
         return Draft(_flat(rows), lines, stated, width=len(rows[0]))
     return _by_lengths([[it for it in row if it != GAP] for row in rows], boards, lines, stated)
+
+
+def _may_be_rows(texts: Sequence[str]) -> bool:
+    """Not if they have words or the numbers of one large grid, or are a full square."""
+    if not _FEWEST_ROWS <= len(texts) <= _MOST_ROWS:
+        return False
+    has_words = any(islice(_STRAY.finditer("".join(texts)), 2, 3))
+    has_numbers = len(texts) > 9 and any(map(_NUMBER.search, texts))
+    return not (has_words or has_numbers) and {len(_CELL.findall(it)) for it in texts} != {
+        len(texts)
+    }
 
 
 def _flat(rows: list[list[str]]) -> list[Token]:
@@ -101,6 +104,7 @@ def _by_lengths(
     boards = [it for it in boards if it._extent[0] == len(rows)]
     misfits = [_misfits(rows, it) for it in boards]
     if not boards or len(fewest := min(misfits, key=len)) > 2:
+        _refuse_wrong_height(rows)
         return None
     board = boards[misfits.index(fewest)]
     for number, wanted in fewest:
@@ -113,6 +117,15 @@ def _by_lengths(
     held, (height, width) = dict(zip(board._positions, _flat(rows), strict=True)), board._extent
     places = (Position(r, c) for r in range(1, height + 1) for c in range(1, width + 1))
     return Draft([held.get(at, GAP) for at in places], lines, stated, width=width)
+
+
+def _refuse_wrong_height(rows: list[list[str]]) -> None:
+    """Raise InputError if the rows are those of a named layout, with one less or one more."""
+    lengths = Counter(map(len, rows))
+    for board in [*multigrids.known_boards(len(rows) + 1), *multigrids.known_boards(len(rows) - 1)]:
+        wanted = Counter(Counter(at.row for at in board._positions).values())
+        if len(wanted) > 1 and (wanted - lengths).total() + (lengths - wanted).total() == 1:
+            raise InputError(f"{len(rows)} rows, but a {board} has {board._extent[0]}.")
 
 
 def _misfits(rows: list[list[str]], board: Board) -> list[tuple[int, int]]:

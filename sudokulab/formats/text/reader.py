@@ -242,6 +242,9 @@ class TextReader:
                     self.number,
                     f"{self.stated.rule[:80]!r} is taken to hold for every puzzle below it.",
                 )
+            self.stated = self.stated.after_entry(
+                isinstance(entry, Puzzle) and entry.board._is_multigrid
+            )
             is_answer = self._answer_follows and _continues(self._previous, entry)
             self._unused_rule, self._answer_follows = 0, False
             if not is_answer:
