@@ -24,6 +24,9 @@ class Translation:
     def constraints(self, primitive: Primitive, x: CellVariables) -> Iterator[Constraint]:
         """What a primitive says, given that each cell has exactly one digit."""
         match primitive:
+            case Distinct((first, second)):  # as for each of the many knight's moves
+                own, other = x._literals(first), x._literals(second)
+                yield AllOf([[-it, -other[digit]] for digit, it in own.items() if digit in other])
             case Distinct(cells):
                 yield from map(
                     ExactlyOne if len(cells) == x.board.side else AtMostOne, x.by_digit(cells)
