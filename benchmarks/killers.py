@@ -34,4 +34,4 @@ if __name__ == "__main__":
     seconds = timing.race(
         {"ours": (timing.ours("auto", limit=2), killers), "peer": (plain_cpsat, killers)}, rounds=2
     )
-    timing.report("`pysat`, hard killers", seconds["ours"], "plain CP-SAT", seconds["peer"])
+    timing.report("`auto`, hard killers", seconds["ours"], "plain CP-SAT", seconds["peer"])

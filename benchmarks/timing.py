@@ -63,4 +63,4 @@ def report(what, our_seconds, peer, peer_seconds):
     """One row of a Markdown table."""
     ratio = peer_seconds / our_seconds
     times = f"{duration(our_seconds)} | {peer} | {duration(peer_seconds)}"
-    print(f"| {what} | {times} | {ratio:.1f} |", flush=True)
+    print(f"| {what} | {times} | {ratio:.{1 if ratio >= 1 else 2}f} |", flush=True)

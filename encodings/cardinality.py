@@ -71,7 +71,7 @@ class ExactlyOne(AtMostOne):
     """At least one, and at most one."""
 
     def _clauses(self, amo: Encoding, fresh: Fresh) -> Clauses:
-        at_most = AtMostOne._clauses(self, amo, fresh)
+        at_most = super()._clauses(amo, fresh)
         return at_most if self._true else chain([self._literals[:]], at_most)
 
 

@@ -61,13 +61,10 @@ def analyse(puzzle: PuzzleLike, *, limit: int = 100, timeout: float | None = 60.
     require_positive("limit", limit)
     with progress("Analysing"), closing(Oracle(timeout)) as oracle:
         questions = _Questions(parsed, oracle)
-        result = oracle.ask(parsed, 2)
+        result = questions.counted(oracle.ask(parsed, 2), limit, _FIRST_TRY)
         unknown = questions.candidates(result)
         redundant, undecided = questions.redundant(result)
-        if result.count > 1 and limit > 2:
-            counted = oracle.ask(parsed, limit)
-            result = counted if counted.count > 1 else result
-            questions.note(counted)
+        result = questions.counted(result, limit, inf)
     return Analysis(
         parsed,
         result,
@@ -87,14 +84,18 @@ class _Questions:
         self.seen: list[set[int]] = [set() for _ in puzzle.givens]
         self.message = ""
 
-    def note(self, result: Result) -> None:
-        """Keep the first reason for a gap."""
-        self.message = self.message or ("" if result.finished else result.message)
+    def counted(self, known: Result, limit: int, seconds: float) -> Result:
+        """The count up to the limit, or as far as it gets in this time."""
+        result = known
+        if not known.exhausted and 1 < known.count < limit:
+            result = self._oracle.ask(self._puzzle, limit, seconds)
+        if seconds == inf and not result.finished:
+            self.message = self.message or result.message
+        return result if result.count >= known.count else known
 
     def candidates(self, result: Result) -> list[set[int]]:
         """Ask for each digit that no solution has shown yet. Returns those that stay open."""
         puzzle, unknown = self._puzzle, [set[int]() for _ in self.seen]
-        self.note(result)
         self._see(result.solutions)
 
         def ask(pair: tuple[int, int], seconds: float) -> None:

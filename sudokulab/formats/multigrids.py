@@ -44,35 +44,39 @@ def board_and_cells(
         if count == len(board.cells):
             return board, tokens
     width = width or isqrt(count) * (isqrt(count) ** 2 == count)
-    has_corners = bool(layout and layout.corners)
-    if not width or not (has_corners or _could_be_multigrid(tokens)):
+    if not width or not ((layout and layout.corners) or _could_be_multigrid(tokens)):
         return None, tokens
     places = (Position(n // width + 1, n % width + 1) for n in range(count))
     cells = {at: _symbol(it) for at, it in zip(places, tokens, strict=True) if it != GAP}
-    extent, has_gaps = (count // width, width), len(cells) < count
-    stated = [
-        it
-        for it in stated
-        if it._extent == extent and not (has_gaps and it._positions != list(cells))
-    ]
-    if layout and has_corners and not stated:
-        raise InputError(
-            f"The grids {layout.corners} do not fit these {extent[0]} rows of {width}."
-        )
-    is_nine = box in (None, (3, 3))
+    if not (found := _board_of(cells, (count // width, width), layout, box, notice)):
+        return None, tokens
+    return found, [tokens[(row - 1) * width + column - 1] for row, column in found._positions]
+
+
+def _board_of(
+    cells: Cells,
+    extent: tuple[int, int],
+    layout: StatedLayout | None,
+    box: Box | None,
+    notice: Notice,
+) -> Board | None:
+    """Stated corners count first, then gaps, then a name, and last the blanks."""
+    has_gaps = len(cells) < extent[0] * extent[1]
+    stated = [it for it in stated_boards(layout, box) if it._extent == extent]
     if has_gaps:
-        found: Board | None = stated[0] if stated else _by_gaps(cells, box)
-    elif (
-        layout
-        and stated
-        and (has_corners or (is_nine and _is_titled_rightly(cells, layout, notice)))
-    ):
-        found = _stated(cells, stated)
-    else:
-        found = _by_blanks(cells, extent, notice) if is_nine else None
-    return found, [
-        tokens[(r - 1) * width + c - 1] for r, c in found._positions
-    ] if found else tokens
+        stated = [it for it in stated if it._positions == list(cells)]
+    if layout and layout.corners:
+        if not stated:
+            size = f"{extent[0]} rows of {extent[1]}"
+            raise InputError(f"The grids {layout.corners} do not fit these {size}.")
+        return _stated(cells, stated)
+    if has_gaps:
+        return stated[0] if stated else _by_gaps(cells, box)
+    if box not in (None, (3, 3)):
+        return None
+    if layout and stated and _is_titled_rightly(cells, layout, notice):
+        return _stated(cells, stated)
+    return _by_blanks(cells, extent, notice)
 
 
 def stated_boards(layout: StatedLayout | None, box: Box | None) -> list[Board]:

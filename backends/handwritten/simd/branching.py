@@ -55,7 +55,7 @@ def choose(cells: Rows, scratch: Rows) -> None:
             b = triad(cells, first + 3 * along, along)
             c = triad(cells, first + 6 * along, along)
             spare = spare + bit_counts((a & b) | (c & (a | b))) + bit_counts(a & b & c)
-        best = minimum(best, (spare - splat(1)) * splat(8) | splat(band))  # None spare wraps round.
+        best = minimum(best, (spare - splat(1)) * splat(8) | splat(band))  # 0 wraps to SETTLED.
     store(scratch, CHOICE, best)
 
 
