@@ -83,7 +83,7 @@ def stated_boards(layout: StatedLayout | None, box: Box | None) -> list[Board]:
     """The boards that a stated layout may mean."""
     if layout and layout.corners:
         sides = [box[0] * box[1]] if box else [9, 6, 4]
-        return [Board.multigrid(layout.corners, side, box) for side in sides]
+        return [Board.multigrid(layout.corners, side, box) for side in sides if side >= 4]
     return [board for name, board in _known() if layout and name.startswith(layout.name)]
 
 
