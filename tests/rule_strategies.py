@@ -6,6 +6,8 @@ from hypothesis import reject
 from hypothesis import strategies as st
 
 import sudokulab as sl
+from sudokulab import rules
+from sudokulab.encodings import model
 
 from helpers import all_4x4_grids
 
@@ -45,3 +47,19 @@ def brute_force(puzzle):
         if all(g in (0, d) for g, d in zip(puzzle.givens, it, strict=True))
     )
     return {it for it in grids if all(rule.holds([it[c] for c in cells]) for rule, cells in scopes)}
+
+
+class Weighted(rules.Rule):
+    """A user's rule: any linear equation."""
+
+    def __init__(self, cells, weights, total):
+        super().__init__(cells)
+        self.weights, self.total = weights, total
+
+    def holds(self, values):
+        return sum(w * d for w, d in zip(self.weights, values, strict=True)) == self.total
+
+
+@model.register(Weighted)
+def _(rule, cells, side):
+    yield model.Linear(cells, rule.weights, rule.total)

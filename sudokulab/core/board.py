@@ -20,7 +20,7 @@ from typing import Any, Literal
 
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
-from sudokulab.core.layouts import LAYOUTS, ONE_GRID, Corners, positions_of, units
+from sudokulab.core.layouts import LAYOUTS, ONE_GRID, Corners, name_of, positions_of, units
 from sudokulab.core.rule import AllDifferent, Position, Rule, at
 from sudokulab.core.shown import Pictured
 
@@ -221,11 +221,7 @@ class Board(Pictured):
     @cached_property
     def _layout(self) -> str | None:
         """The name of its layout, if that has one."""
-        same = (name for name, it in LAYOUTS.items() if (it.corners, 9) == (self.grids, self.side))
-        fitting = (
-            it for it in same if all(map(self.rules.__contains__, LAYOUTS[it].spread_units()))
-        )
-        return next(fitting, None)
+        return name_of(self.grids, self.rules) if self.side == 9 else None
 
     @cached_property
     def _roles(self) -> tuple[tuple[Rule, Literal["line", "region", "extra"]], ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from sudokulab.core.rule import AllDifferent, Position
+from sudokulab.core.rule import AllDifferent, Position, Rule
 
 Corners = tuple[Position, ...]  # the top left cell of each grid
 
@@ -49,6 +49,14 @@ LAYOUTS = {
     "clueless-1": Layout(_NINE_APART, tuple(range(2, 27, 3))),
     "clueless-2": Layout(_NINE_APART, (4, 5, 6, 13, 14, 15, 22, 23, 24)),
 }
+
+
+def name_of(corners: Corners, rules: Sequence[Rule]) -> str | None:
+    """The name of the layout with these 9x9 grids. That of a clueless takes its tenth grid too."""
+    for name, layout in LAYOUTS.items():
+        if layout.corners == corners and all(it in rules for it in layout.spread_units()):
+            return name
+    return None
 
 
 def rows_of(corner: Position, side: int) -> list[tuple[Position, ...]]:

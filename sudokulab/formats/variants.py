@@ -13,16 +13,21 @@ _NAMED = [kind for kind in rules.BUILT_IN.values() if kind._notation.words and 0
 _NAMES = list(dict.fromkeys(kind._notation.words[0] for kind in _NAMED))
 
 
+def is_obeyed(text: str) -> bool:
+    """Whether a line says nothing but the names of rules that need no more than a name."""
+    return only_rules(text) and all(_kinds_in(text)) and not re.search(r"(?i)\bno\b(?!\.)", text)
+
+
 def stated_rules(text: str) -> list[rules.Rule]:
-    """The rules that a line names, if it says nothing else and they need no more than a name."""
-    named = [it.lower().replace("_", " ") for it in RULE_WORDS.findall(text)]
-    kinds = list(map(_obeyed, named))
-    if not (only_rules(text) and all(kinds)) or re.search(r"(?i)\bno\b(?!\.)", text):
+    """The rules that such a line names."""
+    if not is_obeyed(text):
         raise InputError(
             f"The rule {text[:80]!r} cannot be taken from a line of text. Give the puzzle as "
             "f-puzzles JSON, or delete the line if it is a mere title."
         )
-    return [kind(()) for kind in dict.fromkeys(kind for listed in kinds for kind in listed)]
+    return [
+        kind(()) for kind in dict.fromkeys(kind for listed in _kinds_in(text) for kind in listed)
+    ]
 
 
 def named_rules(name: str) -> list[rules.Rule]:
@@ -67,6 +72,10 @@ def _rule_of(record: dict[str, Any]) -> rules.Rule:
         return kind(**{key: value for key, value in record.items() if key != "kind"})
     except TypeError:
         raise InputError(f"A rule of the kind {record['kind']} is damaged.") from None
+
+
+def _kinds_in(text: str) -> list[list[type[rules.Rule]]]:
+    return [_obeyed(it.lower().replace("_", " ")) for it in RULE_WORDS.findall(text)]
 
 
 def _obeyed(name: str) -> list[type[rules.Rule]]:

@@ -15,7 +15,7 @@ from sudokulab import rules
 from sudokulab.backends import Run
 from sudokulab.backends.adapters import minizinc as adapter
 from sudokulab.core.rule import BUILT_IN
-from sudokulab.encodings import minizinc, mip, model, smt
+from sudokulab.encodings import minizinc, mip, smt
 
 from helpers import (
     COMMAND,
@@ -32,7 +32,7 @@ from helpers import (
     python,
     wait_until,
 )
-from rule_strategies import BOARD, brute_force, instances
+from rule_strategies import BOARD, Weighted, brute_force, instances
 
 DEFAULTS = ["mip", "smt", "minizinc"]
 OTHERS = ["mip:solver=highs,reduce=false", "smt:model=distinct", "minizinc:consistency=value"]
@@ -62,20 +62,6 @@ def test_the_other_options(spec):
     assert (typo.status, two.count, two.exhausted) == ("unsolvable", 2, True)
     assert min(hard.times[:3]) > 0
     assert any(hard.counters.values())
-
-
-class Weighted(rules.Rule):
-    def __init__(self, cells, weights, total):
-        super().__init__(cells)
-        self.weights, self.total = weights, total
-
-    def holds(self, values):
-        return sum(w * v for w, v in zip(self.weights, values, strict=True)) == self.total
-
-
-@model.register(Weighted)
-def _(rule, cells, side):
-    yield model.Linear(cells, rule.weights, rule.total)
 
 
 @pytest.mark.parametrize("spec", [*DEFAULTS, "mip:solver=highs"])

@@ -11,7 +11,7 @@ from sudokulab import rules
 from sudokulab.encodings import cnf, model
 
 from helpers import EASY, HARD, HARD_SOLUTION, all_4x4_grids, digits
-from rule_strategies import BOARD, brute_force
+from rule_strategies import BOARD, Weighted, brute_force
 
 NINE = sl.Board.classic(9)
 EMPTY = sl.Puzzle(NINE)
@@ -73,20 +73,6 @@ def test_a_low_sum_takes_the_lowest_digits_of_each_unit():
 def test_a_sum_in_the_middle_of_its_range_implies_nothing():
     puzzle = EMPTY.with_rules(rules.Sum(cells(0, 1, 9, 10, 30, 31, 39, 40, 60, 61, 69, 70), 60))
     assert len(model.lower(puzzle).beyond_units) == 1
-
-
-class Weighted(rules.Rule):
-    def __init__(self, cells, weights, total):
-        super().__init__(cells)
-        self.weights, self.total = weights, total
-
-    def holds(self, values):
-        return sum(w * d for w, d in zip(self.weights, values, strict=True)) == self.total
-
-
-@model.register(Weighted)
-def _(rule, cells, side):
-    yield model.Linear(cells, rule.weights, rule.total)
 
 
 @settings(max_examples=60)

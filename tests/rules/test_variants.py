@@ -219,6 +219,13 @@ def test_what_may_be_a_rule_is_not_taken_for_display(keys):
         sl.parse(fpuzzle(**keys))
 
 
+def test_a_name_above_a_record_that_lists_its_rules_is_no_further_rule():
+    puzzle = sl.Puzzle(BOARD).with_rules(rules.EqualSums("r1c1 r1c4 r1c2 r1c3", 2))
+    record = json.loads(sl.write(puzzle, "json"))
+    assert sl.parse({"name": "Double arrow", "puzzle": record}) == puzzle
+    assert rules.AntiKing() in sl.parse({"name": "Anti-king", "puzzle": record}).board.rules
+
+
 def test_a_hidden_value_does_not_become_the_default():
     with pytest.raises(sl.InputError, match=r"In difference 1: '\?' is not a whole number"):
         sl.parse(fpuzzle(difference=[{"cells": ["R1C1", "R1C2"], "value": "?"}]))

@@ -18,7 +18,7 @@ from sudokulab.formats.statements import RULE_WORDS, StatedLayout, Statements
 from sudokulab.formats.text.gaps import multigrid_in
 from sudokulab.formats.text.lines import LONGEST_ROW, cells_of_record, classify
 from sudokulab.formats.text.reader import TextReader
-from sudokulab.formats.variants import is_rule_list, with_stored_rules
+from sudokulab.formats.variants import is_obeyed, is_rule_list, with_stored_rules
 
 JSON_VERSION = 1  # A multigrid says itself that it is version 2.
 _LATEST_VERSION = 2
@@ -138,6 +138,8 @@ def _in_mapping(
 
 
 def _statements(data: dict[Any, Any], stated: Statements) -> Statements:
+    if data.get("rules") and is_rule_list(data["rules"]) and not is_obeyed(stated.rule):
+        stated = replace(stated, rule="")  # A name such as "Killer" only sums up the listed rules.
     for key, value in data.items():
         name = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", str(key))
         if key == "rules" and is_rule_list(value):
