@@ -1,4 +1,4 @@
-"""What the givens decide, so that a model can leave it out.
+"""What the givens and the rules decide, so that a model can leave it out.
 
 Kwon and Jain, Optimized CNF Encoding for Sudoku Puzzles (2006): a given settles its own cell
 and removes its digit from its peers.

@@ -48,7 +48,7 @@ def encode(
     translate = native if amo is amos.native else amo
     is_direct, is_lean = variables is codes.direct, reduce == "rules"
     with _collector_paused():
-        require_room(puzzle, model, x, scheme, amo, is_direct, is_lean)
+        require_room(puzzle, model.beyond_units, x, scheme, amo, is_direct, is_lean)
         if is_direct:
             units = scheme(x, board)
             constraints = lean.Translation().constraints if is_lean else supports.constraints

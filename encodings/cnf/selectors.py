@@ -42,8 +42,15 @@ class Selectors:
         units = [Distinct(it) for it in board.units if it not in x.board.units]
         keyed = dict(_keyed([*units, *model._beyond_units(board, is_lean=True)]))
         new = {key: primitive for key, primitive in keyed.items() if key not in self._known}
-        lowered = model.Model(board.side, (), (), tuple(new.values()), [])
-        require_room(Puzzle(board), lowered, x, schemes.extended, amo.auto, True, True)
+        require_room(
+            Puzzle(board),
+            list(new.values()),
+            x,
+            schemes.extended,
+            amo.auto,
+            is_direct=True,
+            is_lean=True,
+        )
         for key, primitive in new.items():
             clauses = _clauses_of(lean.Translation().constraints(primitive, x), amo.auto, x)
             selector = x.fresh()

@@ -1,7 +1,7 @@
 """Estimate a formula's size, rules included, and refuse a large one before it is built."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, count
 from math import log2, prod
@@ -13,7 +13,6 @@ from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import amo as amos
 from sudokulab.encodings.cardinality import AtMostOne, Exactly
 from sudokulab.encodings.literals import CellVariables
-from sudokulab.encodings.model import Model
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
 from sudokulab.encodings.reduction import open_digits
 from sudokulab.encodings.schemes import Scheme, minimal
@@ -27,7 +26,7 @@ AmoSize = Callable[[int], int]  # from a number of literals to a number of claus
 
 def require_room(
     puzzle: Puzzle,
-    model: Model,
+    primitives: Sequence[Primitive],
     x: CellVariables,
     scheme: Scheme,
     amo: amos.Encoding,
@@ -44,7 +43,7 @@ def require_room(
         return
     too_large = f"The formula for this {board} would pass the limit of 50 million clauses"
     size = (_lean_size if is_lean else _support_size) if is_direct else _conflict_size
-    for primitive in in_time(model.beyond_units):
+    for primitive in in_time(primitives):
         room -= size(primitive, x, amo_size)
         if room < 0:
             raise RefusedError(
@@ -60,9 +59,7 @@ def require_room(
         if all(total <= room for total in totals):
             return
     advice = "The cpsat backend needs no clauses."
-    raise RefusedError(
-        f"{too_large}. {advice if model.beyond_units else _advice(puzzle, is_direct)}"
-    )
+    raise RefusedError(f"{too_large}. {advice if primitives else _advice(puzzle, is_direct)}")
 
 
 def _advice(puzzle: Puzzle, is_direct: bool) -> str:

@@ -90,9 +90,8 @@ class Puzzle(Pictured):
     def _record(self) -> dict[str, Any]:
         """The puzzle as JSON data, as every stored format holds it."""
         record: dict[str, Any] = {"givens": self.givens, "box": self.board.box}
-        if (
-            self.board._is_multigrid
-        ):  # Without the version, 0.1.0 would take a butterfly for a 12x12.
+        if self.board._is_multigrid:
+            # Without the version, 0.1.0 would take a butterfly for a 12x12.
             record = {"version": 2, **record, "grids": self.board.grids}
         if self.candidates:
             record["candidates"] = [sorted(digits) for digits in self.candidates]

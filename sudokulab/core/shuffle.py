@@ -25,12 +25,9 @@ class Shuffle:
 
         Other rules move with their cells, and digits stay if any rule cares what they are.
         """
-        side, cells = (
-            board.side,
-            (_within_boxes if board._is_multigrid else _rearranged)(board, random),
-        )
+        cells = (_within_boxes if board._is_multigrid else _rearranged)(board, random)
         any_digits = board._treats_digits_alike
-        digits = [0, *(random.sample(board.digits, side) if any_digits else board.digits)]
+        digits = [0, *(random.sample(board.digits, board.side) if any_digits else board.digits)]
         if board.is_classic:
             return Shuffle(board, cells, digits)
         rules = random.sample(board.scopes, len(board.scopes))

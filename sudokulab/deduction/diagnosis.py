@@ -10,6 +10,7 @@ from typing import TypeVar
 from sudokulab.core.board import Cells, Grid
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.deduction.oracle import Oracle
+from sudokulab.encodings.cnf.selectors import without_extras
 from sudokulab.rules import Rule
 
 MOST_REPAIRS = 50
@@ -53,7 +54,7 @@ def conflicting_rules(puzzle: Puzzle, givens: Cells, oracle: Oracle) -> tuple[Ru
     """
     board, core = puzzle.board, _only(puzzle, givens)
     extra = [part for rule in board.extra_rules for part in rule._parts(board)]
-    usual = tuple(rule for rule, role in board._roles if role != "extra")
+    usual = without_extras(board).rules
 
     def suffice(rules: Sequence[Rule]) -> bool:
         return not oracle.solutions(replace(core, board=replace(board, rules=(*usual, *rules))))

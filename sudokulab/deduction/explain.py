@@ -102,12 +102,8 @@ def _with_steps(known: Explanation, oracle: Oracle) -> Explanation:
 
     Looking for contradictions is slow, so it stops when half of the time is gone.
     """
-    marks, solution, steps, message = (
-        Marks(known.puzzle),
-        known.result.solutions[0],
-        list[Step](),
-        "",
-    )
+    marks, solution = Marks(known.puzzle), known.result.solutions[0]
+    steps, message = list[Step](), ""
     quick = SINGLES | {RULE: Striking(RULE, striking.stated)}
     exact = {"exact rule": Striking(RULE, striking.stated, is_exact=True)}
     innies = {IMPLIED: Striking(IMPLIED, striking.implied)}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.rule import Rule
-from sudokulab.deduction.words import Findings
+from sudokulab.deduction.words import Findings, as_lines
 from sudokulab.formats.frame import framed
 
 if TYPE_CHECKING:
@@ -17,11 +17,7 @@ if TYPE_CHECKING:
 
 def lines(analysis: Analysis) -> Iterator[str]:
     """The whole analysis, as plain text."""
-    for part in findings(analysis):
-        if isinstance(part, list):
-            yield from (f"  {item}" for item in part)
-        else:
-            yield part if isinstance(part, str) else _in_text(analysis)
+    return as_lines(findings(analysis), lambda _: _in_text(analysis))
 
 
 def findings(analysis: Analysis) -> Findings:

@@ -34,7 +34,7 @@ class Striking:
     """A technique. After its first use it serves only marks that are no wider than those were.
 
     Filtering each primitive is quick, but misses what only several of a rule's show together.
-    An exact one searches for the fillings.
+    An exact one comes after a quick one, and searches for the fillings of just such rules.
     """
 
     def __init__(self, name: str, rules: Callable[[Board], Named], is_exact: bool = False) -> None:
@@ -63,9 +63,8 @@ class Striking:
             yield step
 
     def _begin(self, board: Board, domains: list[int]) -> None:
-        self._strikers = [
-            _Striker(*it, board.side, domains, self._is_exact) for it in self._rules(board)
-        ]
+        rules = (it for it in self._rules(board) if len(it[1]) > 1 or not self._is_exact)
+        self._strikers = [_Striker(*it, board.side, domains, self._is_exact) for it in rules]
         self._waiting = set(range(len(self._strikers)))
         for number, striker in enumerate(self._strikers):
             for cell in striker.cells:
@@ -95,7 +94,7 @@ class _Striker:
     def __init__(
         self, name: str, primitives: list[Primitive], side: int, within: list[int], is_exact: bool
     ) -> None:
-        self.name, self._searches = name, is_exact and len(primitives) > 1
+        self.name, self._searches = name, is_exact
         self.cells = tuple(dict.fromkeys(cell for it in primitives for cell in it.cells))
         places = {cell: place for place, cell in enumerate(self.cells)}
         local = (it._on(tuple(places[cell] for cell in it.cells), it.rule) for it in primitives)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -33,11 +33,16 @@ def lines(explanation: Explanation) -> Iterator[str]:
                 r"(?<=;) |(?<=, then) |(?<=\.) (?=So )", "\n" + " " * (len(label) + 2), text
             )
         yield label + text
-    for part in findings(explanation):
+    yield from as_lines(findings(explanation), lambda picture: _in_text(picture, puzzle))
+
+
+def as_lines(parts: Findings, drawn: Callable[[Picture], str]) -> Iterator[str]:
+    """Findings as plain text, with lists indented."""
+    for part in parts:
         if isinstance(part, list):
             yield from (f"  {item}" for item in part)
         else:
-            yield part if isinstance(part, str) else _in_text(part, puzzle)
+            yield part if isinstance(part, str) else drawn(part)
 
 
 def findings(explanation: Explanation) -> Findings:

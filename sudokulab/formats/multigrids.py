@@ -5,7 +5,7 @@ a known layout that has no given in a gap.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby, product
 from math import isqrt
@@ -26,6 +26,7 @@ Notice = Callable[[str], None]
 Cells = dict[Position, str]  # the symbol in each, which is empty for a blank
 
 _UP_TO_NINE = {"", "0", "X", *"123456789"}
+_named = cache(Board.multigrid)
 _ADVICE = 'Say where the grids are above it, as in "samurai" or "# grids r1c1 r7c7".'
 
 
@@ -81,25 +82,26 @@ def _board_of(
 
 def stated_boards(layout: StatedLayout | None, box: Box | None) -> list[Board]:
     """The boards that a stated layout may mean."""
-    if layout and layout.corners:
+    if not layout:
+        return []
+    if layout.corners:
         sides = [box[0] * box[1]] if box else [9, 6, 4]
         return [Board.multigrid(layout.corners, side, box) for side in sides if side >= 4]
-    return [board for name, board in _known() if layout and name.startswith(layout.name)]
+    return _known(name for name in LAYOUTS if name.startswith(layout.name))
 
 
 def known_boards(rows: int) -> list[Board]:
     """Those with a name and so many rows."""
-    return [board for _, board in _known() if board._extent[0] == rows]
+    spans = ((name, map(max, zip(*it.corners, strict=True))) for name, it in LAYOUTS.items())
+    near = (name for name, last in spans if rows - 8 in last)  # A large board is slow to build.
+    return [board for board in _known(near) if board._extent[0] == rows]
 
 
-@cache
-def _known() -> list[tuple[str, Board]]:
-    """Each named layout, and also turned over its diagonal where that makes another."""
-    boards = [(name, Board.multigrid(name)) for name in LAYOUTS]
-    turned = [(name, Board.multigrid([at[::-1] for at in it.grids])) for name, it in boards]
-    return boards + [
-        new for new, old in zip(turned, boards, strict=True) if new[1].grids != old[1].grids
-    ]
+def _known(names: Iterable[str]) -> list[Board]:
+    """These layouts, and then each turned over its diagonal where that makes another."""
+    boards = list(map(_named, names))
+    turned = (Board.multigrid([at[::-1] for at in it.grids]) for it in boards)
+    return boards + [new for new, old in zip(turned, boards, strict=True) if new.grids != old.grids]
 
 
 def _could_be_multigrid(tokens: Sequence[object]) -> bool:

@@ -61,9 +61,8 @@ def _may_be_rows(texts: Sequence[str]) -> bool:
         return False
     has_words = any(islice(_STRAY.finditer("".join(texts)), 2, 3))
     has_numbers = len(texts) > 9 and any(map(_NUMBER.search, texts))
-    return not (has_words or has_numbers) and {len(_CELL.findall(it)) for it in texts} != {
-        len(texts)
-    }
+    is_square = {len(_CELL.findall(it)) for it in texts} == {len(texts)}
+    return not (has_words or has_numbers or is_square)
 
 
 def _flat(rows: list[list[str]]) -> list[Token]:
