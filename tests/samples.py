@@ -12,7 +12,7 @@ import openpyxl
 
 import sudokulab as sl
 
-from helpers import EASY, EASY_SOLUTION, HARD, SMALL, digits, thinned
+from helpers import EASY, EASY_SOLUTION, HARD, SMALL, SMALL_SOLUTION, digits, thinned
 
 PUZZLE, OTHER = sl.parse(EASY), sl.parse(HARD)
 ZEROS = EASY.replace(".", "0")
@@ -20,6 +20,14 @@ ROWS = [EASY[start : start + 9] for start in range(0, 81, 9)]
 NESTED = [list(digits(row)) for row in ROWS]
 BARE = "\n".join(ROWS)
 SIXTEEN = thinned(4, 4, 0.5)
+BRACED = str(NESTED).replace("[", "{").replace("]", "}").replace("}, ", "},\n")
+PRIMES = "2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53"
+GIVENS = [(r, c, d) for r, row in enumerate(NESTED, 1) for c, d in enumerate(row, 1) if d]
+
+
+def npy(value):
+    np.save(data := io.BytesIO(), value)
+    return data.getvalue()
 
 
 def drawn(text=EASY, blank=".", gap=" ", bar=" | ", rule="------+-------+------", edge=""):
@@ -131,6 +139,46 @@ FORMS = {
     "numpy str": str(np.array(NESTED, float)),
     "java": "int[][] board = " + str(NESTED).replace("[", "{").replace("]", "}") + ";",
     "dzn": f"% mine\nn = 18;\nx = array2d(1..n, 1..n, [\n{table(', ', '_', end=',')}\n]);",
+    "java class": f"class A {{\n void f(int i) {{\n  g(i % 3);\n  int[][] b = {BRACED};\n }}\n}}",
+    "java rows": "int[][] b = {"
+    + ",\n".join(f"new int[] {{{str(r)[1:-1]}}}" for r in NESTED)
+    + "};",
+    "java string": f'class A {{\n  String s = "{ZEROS}"; // it\'s easy\n}}',
+    "c": f"#include <stdio.h>\nint b[9][9] = /* it's */ {BRACED};\nint p[] = {{{PRIMES}}};",
+    "c sharp": f"class A {{\n int[,] b = new int[,] {BRACED};\n int k = b[0, 0] > 0 ? 1 : 2;\n}}",
+    "go": f"func main() {{\n b := [9][9]int{BRACED}\n x = f(b)\n}}",
+    "kotlin": "val b = arrayOf(" + ",\n".join(f"intArrayOf{tuple(r)}" for r in NESTED) + ")",
+    "matlab": "A = [" + table(" ", "0", end="; ...") + "\n];\nB = A';",
+    "prolog": f"problem(1, {str(NESTED).replace('0', '_')}).\nsolve(X) :- problem(1, X).",
+    "essence": f"language ESSENCE' 1.0\n$ mine\nletting start be\n{json.dumps(NESTED, indent=1)}",
+    "program with its answer": f"a = {NESTED}\nexpected = {list(digits(EASY_SOLUTION))}",
+    "triple quotes": f'sizes = [3, 3]\ntext = """\n{BARE}\n"""',
+    "list in prose": f"Solve this one: {NESTED}, please.",
+    "list in a string": json.dumps({"prompt": f"Don't guess. {NESTED}".replace("0", "*")}),
+    "grid in a prompt": json.dumps(
+        {"q": f"Fill this in:\n{drawn()}\nAnswer like so:\n1 2 3\n4 5 6"}
+    ),
+    "fenced json": "# Notes\n\n```python\nx = [1, 2]\n```\n\n"
+    + f"```json\n{json.dumps({'a': NESTED}, indent=1)}\n```",
+    "fenced grid": f"```python\nx = [1, 2]\n```\n\n```\n{drawn()}\n```",
+    "markdown, empty header": "| " * 9
+    + "|\n"
+    + "|:-:" * 9
+    + "|\n"
+    + table("| ", start="|", end="|"),
+    "markdown, no header": table("|", digit="**{}**", start="|", end="|").replace(
+        "\n", "\n" + "|---" * 9 + "|\n", 1
+    ),
+    "latex sudoku": "\\begin{sudoku}\n" + table("|", start="|", end="|.") + "\n\\end{sudoku}",
+    "latex tabular": "\\begin{tabular}{|c|c|c||c|c|c||c|c|c|}\n\\hline\n"
+    + table(" & ", digit="\\textbf{{{}}}", end=" \\\\\n\\hline")
+    + "\n\\end{tabular}",
+    "clauses": "".join(f"{r}{c}{d} 0\n" for r, c, d in GIVENS),
+    "clauses with comments": "p cnf 999 30\n"
+    + "".join(f"c next\n{r}{c}{d} 0\n" for r, c, d in GIVENS),
+    "npy": npy(NESTED),
+    "npy of floats, by columns": npy(np.asfortranarray(np.array(NESTED, ">f4"))),
+    "npy of text": npy([ZEROS.encode()]),
     "lloyd and amos": "3\n1\n" + table("\t", "-1", end="\t"),
     "dresden": "experiment: 3x3\ntask: 1\npuzzle size: 3x3\n" + drawn(blank="_", edge="| "),
     "opensudoku": f"<?xml version='1.0'?><opensudoku><game data='{ZEROS}'/></opensudoku>",
@@ -169,6 +217,11 @@ SEEDS = [
     f"Sudoku X\n{SMALL}\n{SMALL}",
     spelled(SIXTEEN, [str(n) for n in range(1, 17)], ".", " ", 8),
     workbook(NESTED),
+    *("".join(form.format(*it) for it in GIVENS) for form in ["{} {} {}\n", "at({},{},{}). "]),
+    f"e = 0\nboard = {str(NESTED).replace('0', 'e')}",
+    json.dumps({"input": SMALL, "output": SMALL_SOLUTION, "dots": [[1, 2]], "id": "7"}),
+    f"puzzle,id\n#N/A,1\n{SMALL},2\n3x3:a5b3_1c9d\n.~R1C1_5",
+    "p cnf 444 2\n-111 -112 0\n111 0",
     *(
         sl.write(sl.parse(SMALL).with_rules(sl.rules.Cage("r1c2 r2c2", 5), sl.rules.AntiKing()), it)
         for it in ("json", "fpuzzles")

@@ -123,7 +123,8 @@ def read_blocks(
     from sudokulab.formats.read import read_input, start_reading
 
     readings = [
-        start_reading(f"<argument {n}>", box, alphabet, say) for n in range(1, len(inputs) + 1)
+        start_reading(f"<argument {n}>", box, alphabet, say, has_flags=True)
+        for n in range(1, len(inputs) + 1)
     ]
     return (entry for pair in zip(inputs, readings, strict=True) for entry in read_input(*pair))
 

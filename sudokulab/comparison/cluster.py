@@ -33,7 +33,7 @@ def on_cluster(
         import distributed
     except ImportError:
         raise UsageError(
-            "--scheduler needs Dask: install sudokulab with the extra [cluster]."
+            "A scheduler needs Dask: install sudokulab with the extra [cluster]."
         ) from None
     try:
         client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -45,7 +45,7 @@ def on_cluster(
     except SudokulabError:
         raise
     except (Exception, CancelledError) as error:
-        text = f"The cluster failed ({describe(error)}). With --out, the same command resumes."
+        text = f"The cluster failed ({describe(error)}). A comparison in a folder can be resumed."
         raise SudokulabError(text) from None
 
 

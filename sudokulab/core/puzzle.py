@@ -23,7 +23,8 @@ class Puzzle(Pictured):
     digit as a candidate, and candidates that rule nothing out become None.
 
     `source` says where the puzzle came from, `alphabet` how its digits were written, and `prose`
-    what it said of its rules in words. None of these counts when puzzles are compared.
+    what it said of its rules in words. `unread` names the titles, keys and drawings beside it that
+    the reader passed over. None of these counts when puzzles are compared.
     """
 
     board: Board
@@ -32,6 +33,7 @@ class Puzzle(Pictured):
     source: str = field(compare=False)
     alphabet: tuple[str, ...] | None = field(compare=False)
     prose: str = field(compare=False)
+    unread: tuple[str, ...] = field(default=(), compare=False)
 
     def __init__(
         self,
@@ -41,6 +43,7 @@ class Puzzle(Pictured):
         source: str = "",
         alphabet: tuple[str, ...] | None = None,
         prose: str = "",
+        unread: tuple[str, ...] = (),
     ) -> None:
         grid = (0,) * len(board.cells) if givens is None else _whole_numbers(givens)
         _check_givens(board, grid)
@@ -54,6 +57,7 @@ class Puzzle(Pictured):
             source=source,
             alphabet=alphabet,
             prose=prose,
+            unread=unread,
         )
 
     @property
@@ -80,6 +84,14 @@ class Puzzle(Pictured):
     def _symbol(self, digit: int) -> str:
         """A digit as this puzzle writes it."""
         return self.alphabet[digit - 1] if self.alphabet else str(digit)
+
+    @property
+    def _caveat(self) -> str:
+        """What to add to a verdict of no solution or several, which a missed rule would explain."""
+        prose = "The puzzle also has rules in prose, which were not read." * bool(self.prose)
+        if not self.unread:
+            return prose
+        return f"{prose} Not read, and perhaps a rule: {', '.join(self.unread)}.".lstrip()
 
     def _named(self, source: str) -> Puzzle:
         """A copy with another source. It is much quicker than `replace`, which checks all again."""

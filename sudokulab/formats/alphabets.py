@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from string import ascii_uppercase, digits
 
+from sudokulab.core.board import MAX_SIDE
 from sudokulab.core.errors import UsageError
 
 Alphabet = tuple[str, ...]
@@ -92,15 +93,24 @@ def _best_fitting(counts: Counter[str], side: int) -> list[Alphabet]:
         single = [characters(side, first) for first in ("A10" if only_letters else "10A")]
         usual = [*usual, *single] if side > 25 else [*single, *usual]
     usual = [alphabet for alphabet in dict.fromkeys(usual) if len(alphabet) == side]
-    strays = [_strays(counts, values(alphabet)) for alphabet in usual]
-    return [it for it, count in zip(usual, strays, strict=True) if count == min(strays)]
-
-
-def _strays(counts: Counter[str], known: Iterable[str]) -> int:
-    return sum(counts[stray] for stray in counts.keys() - known)
+    misses = [sum(counts[it] for it in counts.keys() - values(alphabet)) for alphabet in usual]
+    return [it for it, count in zip(usual, misses, strict=True) if count == min(misses)]
 
 
 def fits(symbols: Iterable[str], side: int) -> bool:
     """Whether some usual alphabet of this side has all the symbols."""
-    counts = Counter(symbols)
-    return not _strays(counts, values(_best_fitting(counts, side)[0]))
+    return not _strays(Counter(symbols), side)
+
+
+def are_nearly_a_puzzle(tokens: Sequence[str]) -> bool:
+    """With a typo or two, an unknown sign for the blank, or unknown digits among dots."""
+    count = len(tokens)
+    side = min(max(round(count**0.5), 9 if count >= 40 else 4), MAX_SIDE)
+    strays = _strays(Counter(map(symbol, tokens)), side)
+    is_close = sum(strays) <= count // 16 or len(strays) < (3 if count >= 40 else 2)
+    return count >= 14 and (is_close or tokens.count(".") > count / 5)
+
+
+def _strays(counts: Counter[str], side: int) -> list[int]:
+    """How often each symbol comes that the best alphabet lacks."""
+    return [counts[it] for it in counts.keys() - values(_best_fitting(counts, side)[0])]

@@ -1,7 +1,8 @@
 """From the cells that a reader found to a puzzle. Every form ends here."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import isqrt
 
@@ -24,16 +25,18 @@ COMMON_SIDES = (4, 6, 8, 9, 12, 16, 25, 36)
 class Reading:
     """One input: its name, the user's choices, and where to say which convention was applied.
 
-    Text may hold data, and data text. The text reader gets at the data reader through
-    `read_literal`, which takes a line, its number, what was said above it, and this reading.
+    Text may hold data, and data text, so each reader gets at the others through `read_text`.
+    That takes the chunks of a text, its first line, what was said above it, and this reading.
     """
 
-    read_literal: Callable[[str, int, Statements, "Reading"], Iterator[Entry]]
+    read_text: Callable[[Iterator[str], int, Statements, "Reading"], Iterator["Entry | Block"]]
     name: str = ""
     box: Box | None = None
     alphabet: Alphabet | None = None
     on_notice: Callable[[str], None] = lambda _: None
+    has_flags: bool = False
     is_one_line: bool = False
+    depth: int = 0  # of text within text
     _noticed: set[str] = field(default_factory=set)
 
     def place(self, line: int = 0) -> str:
@@ -42,21 +45,37 @@ class Reading:
             return self.name
         return f"{self.name}:{line}" if self.name else f"line {line}"
 
+    def within(self, text: str, line: int, stated: Statements) -> Iterator[Entry]:
+        """The puzzles in a part of the input that stands by itself."""
+        if self.depth > 6:
+            return iter([self.invalid(line, "Text is nested too deeply within text.")])
+        return singly(
+            self.read_text(iter([text]), line, stated, replace(self, depth=self.depth + 1))
+        )
+
     def notice(self, line: int, text: str) -> None:
         """Say it, once for each input."""
         if text not in self._noticed and len(self._noticed) < 20:
             self._noticed.add(text)
-            self.on_notice(f"{self.place(line)}: {text}".removeprefix(": "))
+            self.on_notice(f"{self.place(line)}: {self._worded(text)}".removeprefix(": "))
 
     def invalid(self, line: int, message: str) -> Invalid:
         """The entry for what cannot be read."""
-        return Invalid(self.place(line), message)
+        return Invalid(self.place(line), self._worded(message))
 
     def takes(self, side: int) -> bool:
         """Whether a board can have this side. A prime one has no boxes unless it is told to."""
         if self.box:
             return side == self.box[0] * self.box[1] or has_boxes(side)
         return has_boxes(side)
+
+    def _worded(self, text: str) -> str:
+        """Advice is written with flags. From Python it names the argument instead."""
+        if self.has_flags:
+            return text
+        return re.sub(
+            r"--(box|alphabet)", r"`\1=`", re.sub(r"--box (1x[0-9]+)", r'`box="\1"`', text)
+        )
 
 
 @dataclass
@@ -103,6 +122,7 @@ class Draft:
             candidates,
             source,
             None if side < 10 and alphabet == alphabets.numbers(side) else alphabet,
+            unread=self.stated.unread,
         )
 
     def _multigrid(self, reading: Reading) -> tuple[Board | None, Sequence[Token]]:
@@ -152,7 +172,7 @@ class Draft:
         height, width = box = stated or squarest_box(side)
         if height == width:
             return box
-        fits, fits_turned = _boxes_fit(givens, height, width), _boxes_fit(givens, width, height)
+        fits, fits_turned = boxes_fit(givens, height, width), boxes_fit(givens, width, height)
         if fits_turned and not fits:
             height, width = width, height
         if any(givens) and fits_turned and not (stated and fits):
@@ -169,30 +189,34 @@ class Block:
     digits: bytes
     first_line: int
     reading: Reading
+    unread: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.digits) // 81
 
     def __getitem__(self, index: int) -> Puzzle:
-        givens, source = (
-            self.digits[81 * index : 81 * index + 81],
-            self.reading.place(self.first_line + index),
-        )
-        return Puzzle(Board.classic(9), givens, None, source)
+        givens = self.digits[81 * index : 81 * index + 81]
+        source = self.reading.place(self.first_line + index)
+        return Puzzle(Board.classic(9), givens, None, source, None, "", self.unread)
 
     def part(self, span: slice) -> "Block":
         """The puzzles from `span.start` up to `span.stop`."""
-        return Block(
-            self.digits[81 * span.start : 81 * span.stop],
-            self.first_line + span.start,
-            self.reading,
-        )
+        digits = self.digits[81 * span.start : 81 * span.stop]
+        return replace(self, digits=digits, first_line=self.first_line + span.start)
 
 
 def singly(items: Iterable[Entry | Block]) -> Iterator[Entry]:
     """With each block taken apart into its puzzles."""
     for item in items:
         yield from map(item.__getitem__, range(len(item))) if isinstance(item, Block) else [item]
+
+
+def continues(puzzle: Entry | None, answer: Entry) -> bool:
+    """Whether `answer` is `puzzle` with more digits filled in, or the same."""
+    if not (isinstance(puzzle, Puzzle) and isinstance(answer, Puzzle)):
+        return False
+    pairs = zip(puzzle.givens, answer.givens, strict=False)
+    return len(puzzle.givens) == len(answer.givens) and all(a in (0, b) for a, b in pairs)
 
 
 def has_boxes(side: int) -> bool:
@@ -256,7 +280,8 @@ def _digits(
     return givens, [every if isinstance(it, str) else [known[s] for s in it] for it in symbols]
 
 
-def _boxes_fit(givens: Grid, height: int, width: int) -> bool:
+def boxes_fit(givens: Grid, height: int, width: int) -> bool:
+    """Whether no box of this shape holds a digit twice."""
     side = height * width
     placed = [(c // side // height, c % side // width, d) for c, d in enumerate(givens) if d]
     return len(set(placed)) == len(placed)

@@ -14,9 +14,11 @@ from typing import IO, Any
 from sudokulab.core.board import Box
 from sudokulab.core.errors import InputError, UsageError
 from sudokulab.core.puzzle import Invalid, Puzzle
-from sudokulab.formats import source
+from sudokulab.formats import foreign, source
 from sudokulab.formats.alphabets import parse_alphabet
-from sudokulab.formats.data.literals import is_literal, read_line, read_literals
+from sudokulab.formats.brackets import is_literal
+from sudokulab.formats.coordinates import are_coordinates, read_coordinates
+from sudokulab.formats.data.literals import read_literals
 from sudokulab.formats.data.nested import puzzles_in
 from sudokulab.formats.draft import Block, Entry, Reading, singly
 from sudokulab.formats.statements import Statements
@@ -73,10 +75,11 @@ def start_reading(
     box: Box | str | None = None,
     alphabet: str | None = None,
     on_notice: Callable[[str], None] = warnings.warn,
+    has_flags: bool = False,
 ) -> Reading:
     """A Reading with the user's choices checked."""
     symbols = parse_alphabet(alphabet) if alphabet else None
-    return Reading(read_line, name, parse_box(box), symbols, on_notice)
+    return Reading(_from_text, name, parse_box(box), symbols, on_notice, has_flags)
 
 
 def parse_box(box: Box | str | None) -> Box | None:
@@ -142,32 +145,47 @@ def read_stream(stream: IO[Any], reading: Reading) -> Iterator[Entry | Block]:
 
 def read_chunks(chunks: Iterable[str], reading: Reading) -> Iterator[Entry | Block]:
     """Text that is already decoded."""
-    return _at_least_one(_from_text(chunks, reading), reading)
+    return _at_least_one(_from_file(chunks, reading), reading)
 
 
 def _from_bytes(chunks: Iterator[bytes], reading: Reading) -> Iterator[Entry | Block]:
     head = next(chunks, b"")
+    foreign.refuse_file(head[:256].decode("latin-1"))
     if head.startswith(b"PK\x03\x04"):
         from sudokulab.formats.data.workbook import read_workbook
 
         yield from read_workbook(chain([head], chunks), reading)
+    elif head.startswith(b"\x93NUMPY"):
+        from sudokulab.formats.data.arrays import read_array
+
+        yield from read_array(source.as_stream(chain([head], chunks)), reading)
     else:
-        yield from _from_text(source.decode(chain([head], chunks)), reading)
+        yield from _from_file(source.decode(chain([head], chunks)), reading)
 
 
-def _from_text(chunks: Iterable[str], reading: Reading) -> Iterator[Entry | Block]:
+def _from_file(chunks: Iterable[str], reading: Reading) -> Iterator[Entry | Block]:
     cleaned = source.clean(chunks)
     head = next(cleaned, "")
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", head[:4096])) > 8:
         raise InputError("This is not text, nor any other form that can hold a puzzle.")
+    foreign.refuse_file(head)
     if re.match(r"\s*<[?!A-Za-z]", head):
         from sudokulab.formats.data.markup import read_xml
 
         yield from read_xml(chain([head.lstrip()], cleaned), reading)
     else:
-        yield from (read_literals if is_literal(head) else read_text)(
-            chain([head], cleaned), reading
-        )
+        yield from _from_text(chain([head], cleaned), 1, Statements(), reading)
+
+
+def _from_text(
+    chunks: Iterator[str], line: int, stated: Statements, reading: Reading
+) -> Iterator[Entry | Block]:
+    """A file's text, or a part that stands by itself, such as a string or a fenced block."""
+    head = next(chunks, "")
+    reader = read_literals if is_literal(head) else read_text
+    if are_coordinates(head):
+        reader = read_coordinates
+    return reader(chain([head], chunks), line, stated, reading)
 
 
 def _at_least_one(found: Iterator[Entry | Block], reading: Reading) -> Iterator[Entry | Block]:

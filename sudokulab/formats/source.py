@@ -21,12 +21,9 @@ TOO_DEEP = f"The nesting is deeper than the limit of {MAX_DEPTH}."
 _CHUNK = 1 << 20
 _HEAD = 4096
 _COMPRESSION = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_NARROW = ["utf_8", "cp1252", "cp437"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:.{4})+(?=[^\x80-\xbf])|.*")  # A chunk may end inside one.
 _PLAIN = {
     **dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF]),  # invisible
     **dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-"),
@@ -36,14 +33,6 @@ _PLAIN = {
     **dict.fromkeys([0x85, 0x2028, 0x2029], "\n"),
     0xD7: "x",
 }
-
-
-def _as_windows(error: Any) -> tuple[str, int]:
-    """A stray byte in text that began as UTF-8 is most likely from Windows."""
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("sudokulab", _as_windows)
 
 
 def files_in(folder: Path) -> Iterator[Path]:
@@ -68,7 +57,7 @@ def byte_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     for magic, module in _COMPRESSION.items():
         if head.startswith(magic):
             try:
-                with import_module(module).open(_Rejoined(head, stream)) as plain:
+                with import_module(module).open(as_stream(_chunks(head, stream))) as plain:
                     yield from _chunks(_head(plain), plain)
             except Exception as error:  # Each of the three modules has its own kinds.
                 raise InputError(f"The compressed data is damaged: {describe(error)}.") from None
@@ -76,11 +65,24 @@ def byte_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     yield from _chunks(head, stream)
 
 
+def as_stream(chunks: Iterator[bytes]) -> IO[bytes]:
+    """The chunks as an open file."""
+    return io.BufferedReader(_Joined(chunks))
+
+
 def decode(chunks: Iterable[bytes]) -> Iterator[str]:
     """The text of the bytes, in whichever encoding the first chunk shows."""
+    from charset_normalizer import from_bytes
+
     chunks = iter(chunks)
     head = next(chunks, b"")
-    decoder = codecs.getincrementaldecoder(_encoding(head[:_HEAD]))("sudokulab")
+    sample = _WHOLE_CHARACTERS.findall(head[: 16 * _HEAD])[0]
+    # A grid is no prose, so the library's measure of "mess" must not rule an encoding out, take
+    # ASCII for Chinese in UTF-16, or prefer a code page to sound UTF-8.
+    allowed = _NARROW + _WIDE * (sample.count(0) > 8)
+    found = from_bytes(sample, threshold=100, cp_isolation=allowed, preemptive_behaviour=False)
+    best = max(found, key=lambda match: match.multi_byte_usage)
+    decoder = codecs.getincrementaldecoder(best.encoding)("replace")
     yield from map(decoder.decode, chain([head], chunks))
     yield decoder.decode(b"", final=True)
 
@@ -146,25 +148,14 @@ def _read_some(stream: IO[bytes]) -> bytes:
     return data
 
 
-def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    if head.count(0) > len(head) // 8:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-    except UnicodeDecodeError:
-        if sum(map(head.count, "│─║═".encode("cp437"))) >= 8:
-            return "cp437"
-    return "utf-8"
+class _Joined(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest = chunks, io.BytesIO()
 
+    def readable(self) -> bool:
+        return True
 
-class _Rejoined(io.RawIOBase):
-    """A stream with the bytes that were already read from it put back."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def read(self, size: int = -1) -> bytes:
-        return self._head.read(size) or self._rest.read(size)
+    def readinto(self, buffer: Any) -> int:
+        if not (count := self._rest.readinto(buffer)):
+            self._rest = io.BytesIO(next(self._chunks, b""))
+        return count or self._rest.readinto(buffer)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sudokulab.core.board import Box
 from sudokulab.core.errors import UsageError
@@ -30,11 +30,40 @@ def pattern_of(phrases: Iterable[str]) -> str:
     return "|".join(map(one, sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))))
 
 
-_WORDS = [*(word for kind in BUILT_IN.values() for word in kind._notation.words), *_OTHER_VARIANTS]
+def spelled_out(text: str) -> str:
+    """`JigsawSudoku`, `jigsaw_sudoku` and `jigsawsudoku` as separate words."""
+    return _JOINT.sub(" ", text)
+
+
+_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=[Ss]udoku|SUDOKU)|(?<=udoku)(?=X)")
+
+# A rule goes by its words, its class and its keys in f-puzzles. Some of those are everyday words,
+# which name it only before "sudoku". A "minimum sudoku" is one of 17 givens.
+_EVERYDAY = {"odd", "even", "sum", "index", "ratio", "difference", "between", "clone", "quadruple"}
+_NO_VARIANT = {"all different", "unmarked", "minimum", "maximum"}
+KEYS = {key.name.strip("+-") for kind in BUILT_IN.values() for key in kind._notation.keys}
+_NAMES = {*KEYS, *(spelled_out(name).lower() for name in BUILT_IN)} - _NO_VARIANT
+_WORDS = [
+    *(word for kind in BUILT_IN.values() for word in kind._notation.words),
+    *(f"{name} sudoku" if name in _EVERYDAY else name for name in _NAMES),
+    *_OTHER_VARIANTS,
+]
 RULE_WORDS = re.compile(rf"\b(?:{pattern_of(_WORDS)})\b", re.IGNORECASE)
 _FILLER = re.compile(
     r"\b(?:sudokus?|puzzles?|variants?|type|rules?|constraints?|grid|and|with|no|[0-9]+(?:x[0-9]+)?)\b",
     re.IGNORECASE,
+)
+# Words that say nothing of the rules. A title or a key with no others is not worth a mention.
+_HARMLESS = re.compile(
+    r"\b(?:sudoku|puzzle|grid|board|game|quiz(?:ze)?|problem|task|experiment|given|clue|blank"
+    r"|empty|solution|answer|(?:un)?solved|unique|minimal|id|index|no|num|number|count|seed|size"
+    r"|row|col|column|box|alphabet|name|title|author|source|url|link|date|time|created|comment"
+    r"|version|status|stop|backend|message|counter|other|difficulty|level|rating|easy|medium|hard"
+    r"|expert|solver|begin|end|tabular|center|classic|standard|normal|of|the|[0-9]+x[0-9]+)s?\b",
+    re.IGNORECASE,
+)
+_ABOUT_RULES = re.compile(
+    r"(?<![\w/.-])(?:sudoku|rules?|variants?|constraints?)(?![\w/]|\.\w)", re.IGNORECASE
 )
 _ALSO_TECHNIQUES = re.compile(r"skyscraper|diagonal variant", re.IGNORECASE)
 _CLASSIC = re.compile(r"\b(?:classic|standard|normal|plain|regular)\b", re.IGNORECASE)
@@ -65,23 +94,36 @@ class StatedLayout:
 
 @dataclass(frozen=True)
 class Statements:
-    """What has been said so far. `shape` is a bare `3x4`: perhaps a box, either way up."""
+    """What has been said so far. `shape` is a bare `3x4`: perhaps a box, either way up.
+
+    No list of rules is complete, so `unread` keeps what was said and not understood.
+    """
 
     rule: str = ""
     box: Box | None = None
     shape: Box | None = None
     alphabet: Alphabet | None = None
     layout: StatedLayout | None = None
+    unread: tuple[str, ...] = field(default=(), compare=False)
+
+    def noting(self, kind: str, text: str) -> "Statements":
+        """With a title or a key as unread, unless it is harmless."""
+        words = _LAYOUT.sub("", _ALPHABET.sub("", spelled_out(text[:_LONGEST])))
+        if not re.search(r"[^\W\d]{2}", _HARMLESS.sub("", words)):
+            return self
+        said = f"{kind} {' '.join(text[:_LONGEST].split()).strip('#,; ')[:60]!r}"
+        return replace(self, unread=tuple(dict.fromkeys([*self.unread, said]))[-12:])
 
     def after_title(self, text: str) -> "Statements":
         """A title states a rule if it so much as mentions one."""
-        stated = self.after_remark(text)
+        stated = replace(self.after_remark(text), unread=self.unread)
         if shape := _SHAPE.search(text[:_LONGEST]):
             stated = replace(stated, shape=(int(shape[1]), int(shape[2])))
-        if RULE_WORDS.search(text):
-            rule = text.strip()[:_LONGEST]
-            return replace(stated, rule=rule)
-        return replace(stated, rule="") if _CLASSIC.search(text) else stated
+        if RULE_WORDS.search(spelled_out(text)):
+            return replace(stated, rule=text.strip()[:_LONGEST])
+        if _CLASSIC.search(text):
+            stated = replace(stated, rule="")
+        return stated.noting("the title", text)
 
     def after_entry(self, is_multigrid: bool) -> "Statements":
         """What still holds for the next entry."""
@@ -92,7 +134,7 @@ class Statements:
 
     def after_remark(self, text: str) -> "Statements":
         """A comment, or a column beside a puzzle, states a rule only if that is all it says."""
-        stated, text = self, text[:_LONGEST]
+        stated, written, text = self, text, spelled_out(text[:_LONGEST])
         if box := _BOX.search(text):
             stated = replace(stated, box=(int(box[1]), int(box[2])))
         if alphabet := _ALPHABET.search(text):
@@ -101,15 +143,15 @@ class Statements:
             name = "" if named[1] else re.sub(r"[ _-]?([0-9])", r"-\1", named[0].lower())
             rule = next(filter(only_rules, map(without_layout, text.split("#"))), "")
             stated = replace(stated, layout=StatedLayout(name, (named[1] or "").strip(" ,"), rule))
-        for part in re.split(r"[;#\t]|,(?! )", text) if RULE_WORDS.search(text) else ():
-            if only_rules(part):
-                stated = replace(stated, rule=part.strip())
-        return stated
+        if not (RULE_WORDS.search(text) or _ABOUT_RULES.search(written[:_LONGEST])):
+            return stated
+        rules = [part.strip() for part in re.split(r"[;#\t]|,(?! )", text) if only_rules(part)]
+        return replace(stated, rule=rules[-1]) if rules else stated.noting("the remark", written)
 
 
 def without_layout(rule: str) -> str:
     """What a title says of rules, once its layout has been read."""
-    rest = _LAYOUT.sub("sudoku", rule)
+    rest = _LAYOUT.sub("sudoku", spelled_out(rule))
     return rest if RULE_WORDS.search(rest) else ""
 
 
@@ -117,7 +159,7 @@ def only_rules(text: str) -> bool:
     """Whether the text names a rule and says nothing else."""
     if _ALSO_TECHNIQUES.search(text) and not re.search(r"(?i)sudoku|rule|constraint", text):
         return False
-    rest, named = RULE_WORDS.subn("", text)
+    rest, named = RULE_WORDS.subn("", spelled_out(text))
     return bool(named) and not any(map(str.isalpha, _FILLER.sub("", rest)))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from sudokulab import rules
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError, unknown
-from sudokulab.formats.statements import RULE_WORDS, only_rules, pattern_of
+from sudokulab.formats.statements import RULE_WORDS, only_rules, pattern_of, spelled_out
 
 # The rules that need no cells, so that a name is enough to state them.
 _NAMED = [kind for kind in rules.BUILT_IN.values() if kind._notation.words and 0 in kind._sizes]
@@ -75,7 +75,7 @@ def _rule_of(record: dict[str, Any]) -> rules.Rule:
 
 
 def _kinds_in(text: str) -> list[list[type[rules.Rule]]]:
-    return [_obeyed(it.lower().replace("_", " ")) for it in RULE_WORDS.findall(text)]
+    return [_obeyed(it.lower()) for it in RULE_WORDS.findall(spelled_out(text))]
 
 
 def _obeyed(name: str) -> list[type[rules.Rule]]:

@@ -26,7 +26,7 @@ from sudokulab.solving.checked_search import (
     timeout_message,
 )
 from sudokulab.solving.limits import Limits
-from sudokulab.solving.results import Results
+from sudokulab.solving.results import Results, with_caveat
 
 _STOPS: tuple[Stop, ...] = get_args(Stop)
 _EXHAUSTED, _LIMIT, _TIMEOUT, _REJECTED = map(
@@ -94,9 +94,10 @@ class Batch(Results):
         return +tally
 
     def remarkable(self) -> Iterator[Result]:
-        return map(
-            self._result, np.flatnonzero(~self._answered | (self.stops == _TIMEOUT)).tolist()
-        )
+        chosen = ~self._answered | (self.stops == _TIMEOUT)
+        if any(it._caveat for it in self._objects or [self.puzzles[0]]):
+            chosen |= self.counts > 1
+        return map(self._result, np.flatnonzero(chosen).tolist())
 
     def lines(self) -> str:
         if any(puzzle.alphabet for puzzle in self._objects):
@@ -180,7 +181,7 @@ class Batch(Results):
             message = clash_message(puzzle)
         counters = {name: int(counts[index]) for name, counts in self.run.counters.items()}
         facts = puzzle.source, self.times, counters
-        return Result(puzzle, self._spec, stop, solutions, message, *facts)
+        return with_caveat(Result(puzzle, self._spec, stop, solutions, message, *facts))
 
     @cached_property
     def _spec(self) -> str:

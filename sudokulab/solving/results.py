@@ -7,6 +7,7 @@ results asks for the whole group at once.
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sudokulab.core.result import Result
 from sudokulab.formats.write import as_line
@@ -42,3 +43,11 @@ class Single(Results):
 
     def __iter__(self) -> Iterator[Result]:
         yield self._result
+
+
+def with_caveat(result: Result) -> Result:
+    """If the puzzle proved not to be unique, the message names what was not read beside it."""
+    caveat = result.puzzle._caveat if result.puzzle else ""
+    if not caveat or (result.count < 2 and result.status != "unsolvable"):
+        return result
+    return replace(result, message=f"{result.message} {caveat}".strip())

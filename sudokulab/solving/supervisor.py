@@ -19,6 +19,7 @@ from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Result, Times
 from sudokulab.solving.checked_search import Search, clash_message, timeout_message
 from sudokulab.solving.limits import Limits
+from sudokulab.solving.results import with_caveat
 
 if TYPE_CHECKING:
     from sudokulab.solving.workers.worker import Worker
@@ -41,11 +42,7 @@ class Supervisor:
 
     def __call__(self, puzzle: Puzzle | Invalid, limits: Limits | None = None) -> Result:
         """The result, whatever happens. Only Ctrl-C gets out."""
-        result = self._result(puzzle, limits or self.limits)
-        if result.count > 1 and result.puzzle and result.puzzle.prose:
-            unread = "The puzzle also has rules in prose, which were not read."
-            return replace(result, message=f"{result.message} {unread}".strip())
-        return result
+        return with_caveat(self._result(puzzle, limits or self.limits))
 
     def _result(self, puzzle: Puzzle | Invalid, limits: Limits) -> Result:
         if isinstance(puzzle, Invalid):

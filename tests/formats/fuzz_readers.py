@@ -16,6 +16,7 @@ import atheris
 
 with atheris.instrument_imports(include=["sudokulab"]):
     import sudokulab as sl
+    import sudokulab.formats.data.arrays
     import sudokulab.formats.data.markup
     import sudokulab.formats.data.workbook
     import sudokulab.formats.write

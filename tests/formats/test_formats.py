@@ -117,14 +117,14 @@ def test_sixteen_lines_of_4x4_or_one_16x16():
     assert read(f"{SMALL}\n" * 16) == [sl.parse(SMALL)] * 16
     sparse = "12..............\n" + "..3.............\n" * 15
     found, said = notices(sparse)
-    assert (len(found), "--box" in said) == (16, True)
+    assert (len(found), "`box=` settles" in said) == (16, True)
     assert [it.board.side for it in read(sparse, box="4x4")] == [16]
 
 
 def test_an_alphabet_that_the_file_leaves_open_is_said():
     text = "1A" + "." * 254
     (puzzle,), said = notices(text)
-    assert (puzzle.givens[:2], "1-G. --alphabet" in said) == ((1, 10), True)
+    assert (puzzle.givens[:2], "1-G. `alphabet=`" in said) == ((1, 10), True)
     assert read(text, alphabet="0-F")[0].givens[:2] == (2, 11)
     assert "needs 9" in read(EASY, alphabet="0-F")[0].message
 
@@ -135,7 +135,7 @@ def test_which_way_boxes_lie():
     assert (found, "clash the other way" in said) == (tall, True)
     either = "1" + "." * 35
     (found,), said = notices(either)
-    assert (found.board.box, "--box" in said) == ((2, 3), True)
+    assert (found.board.box, "`box=` settles" in said) == ((2, 3), True)
     assert read(either, box="3x2")[0].board.box == (3, 2)
     assert read("3x2\n" + either)[0].board.box == (3, 2)
     assert read("1.|..|..\n" + "..|..|..\n" * 5)[0].board.box == (3, 2)

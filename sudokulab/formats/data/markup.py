@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from xml.parsers import expat
 
 from sudokulab.core.errors import InputError
-from sudokulab.formats.data.nested import looks_like_puzzles, puzzles_in
+from sudokulab.formats.data.likeness import looks_like_puzzles
+from sudokulab.formats.data.nested import puzzles_in
 from sudokulab.formats.draft import Entry, Reading
 from sudokulab.formats.source import MAX_DEPTH, MAX_TEXT, TOO_DEEP, TOO_LONG
 from sudokulab.formats.statements import Statements
@@ -62,18 +63,24 @@ class _Handler:
 
     def _end(self, name: str) -> None:
         text = "".join(self._text).strip()
-        if name.lower() in _DESCRIPTIONS:
-            self._said.pop()  # What it says holds for its siblings.
-        self._value(name.lower(), text, certain=False)
-        if name.lower() not in _DESCRIPTIONS:
-            self._said.pop()
+        own = self._said.pop()  # What an element says holds for its siblings.
+        if name.lower() in _HOLDERS:
+            self._puzzles(text, own, certain=False)
+        elif text or own.unread != self._said[-1].unread:
+            self._value(name.lower(), text, certain=False)
         self._text.clear()
 
     def _value(self, name: str, text: str, certain: bool) -> None:
         stated = self._said[-1]
         if name in _DESCRIPTIONS:
             self._said[-1] = stated.after_title(text)
-        elif certain or (name in _HOLDERS and looks_like_puzzles(text)):
+        elif name in _HOLDERS:
+            self._puzzles(text, stated, certain)
+        else:
+            self._said[-1] = stated.noting("the key", name)
+
+    def _puzzles(self, text: str, stated: Statements, certain: bool) -> None:
+        if certain or looks_like_puzzles(text):
             self.found += puzzles_in(text, self.parser.CurrentLineNumber, stated, self.reading)
 
     def _entity(self, *_: object) -> None:

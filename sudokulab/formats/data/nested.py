@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import repeat
 from math import isqrt
 from typing import Any
 
@@ -10,50 +11,29 @@ from sudokulab.core.board import MAX_SIDE
 from sudokulab.core.errors import InputError, UsageError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats import alphabets
-from sudokulab.formats.draft import Draft, Entry, Reading, Token, not_square, singly
+from sudokulab.formats.brackets import has_list
+from sudokulab.formats.coordinates import from_coordinates, givens_in
+from sudokulab.formats.data.likeness import Opaque, are_cells, is_one_hot, looks_like_puzzles
+from sudokulab.formats.draft import Draft, Entry, Reading, Token, continues, not_square
+from sudokulab.formats.foreign import line_refusal
 from sudokulab.formats.fpuzzles.reader import is_fpuzzles, read_fpuzzles
 from sudokulab.formats.multigrids import stated_boards
 from sudokulab.formats.source import MAX_DEPTH, TOO_DEEP
-from sudokulab.formats.statements import RULE_WORDS, StatedLayout, Statements
+from sudokulab.formats.statements import KEYS, RULE_WORDS, StatedLayout, Statements, spelled_out
 from sudokulab.formats.text.gaps import multigrid_in
-from sudokulab.formats.text.lines import LONGEST_ROW, cells_of_record, classify
-from sudokulab.formats.text.reader import TextReader
-from sudokulab.formats.variants import is_obeyed, is_rule_list, with_stored_rules
+from sudokulab.formats.text.lines import LONGEST_ROW, cells_of_record
+from sudokulab.formats.variants import is_obeyed, is_rule_list, stated_rules, with_stored_rules
 
 JSON_VERSION = 1  # A multigrid says itself that it is version 2.
 _LATEST_VERSION = 2
 
+SOLUTION_NAME = re.compile(r"(?i)sol|.*(?:solution|answer|(?<!un)solved).*")
 _NOT_A_PUZZLE = re.compile(
-    r"(?i).*(?:solution|answer|(?<!un)solved).*|columns|index|candidates|alphabet|without|rules|source|message|results"
+    rf"{SOLUTION_NAME.pattern}|(?:.*_|uu)?id|columns|index|source|message|results"
 )
+_GIVENS = re.compile(r"(?i)given|clue|puzzle")  # Other triples may be moves or cages.
+_DETAILS = ("candidates", "alphabet", "without", "rules")  # of sudokulab's own JSON
 _DESCRIBES_RULES = ("variant", "type", "rules", "ruleset", "constraints", "kind", "mode")
-
-
-@dataclass(frozen=True)
-class Opaque:
-    """A name or an expression where data was expected."""
-
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
-
-
-def looks_like_puzzles(value: Any, depth: int = 0) -> bool:
-    """Whether there is a puzzle in `value`, or a near miss that deserves a message."""
-    if isinstance(value, str):
-        return len(value) >= 16 and classify(0, value.replace("\n", " ")).kind in ("record", "row")
-    if depth > MAX_DEPTH:
-        return True
-    if isinstance(value, dict):
-        return "grid" in value or any(looks_like_puzzles(it, depth + 1) for it in value.values())
-    if not isinstance(value, list):
-        return False
-    if _are_cells(value):
-        return len(value) >= 16
-    if len(value) >= 4 and all(_is_row(row) and len(row) >= 4 for row in value[:3]):
-        return True
-    return any(looks_like_puzzles(it, depth + 1) for it in value)
 
 
 def puzzles_in(
@@ -74,19 +54,66 @@ def puzzles_in(
             yield from _in_mapping(value, line, stated, reading, depth)
         elif not isinstance(value, list) or not value:
             raise InputError(f"Expected a puzzle, but found {_brief(value)}.")
-        elif _are_cells(value):
-            yield Draft([_token(it) for it in value], [line], stated).finish(reading)
-        elif multigrid := _multigrid(value, lines or [line] * len(value), stated, reading):
-            yield multigrid
-        elif _is_grid(value):
-            yield _grid(value, lines or [line] * len(value), stated, reading)
+        elif is_one_hot(value):
+            raise InputError("This is a one-hot array. Give a digit for each cell, 0 for a blank.")
+        elif entry := _one_puzzle(value, lines or [line] * len(value), line, stated, reading):
+            yield entry
         else:
-            for index, item in enumerate(value):
-                yield from puzzles_in(
-                    item, lines[index] if lines else line, stated, reading, (), depth + 1
-                )
+            found = (
+                entry
+                for item, at in zip(value, lines or repeat(line), strict=False)
+                for entry in puzzles_in(item, at, stated, reading, (), depth + 1)
+            )
+            yield from _without_answers(list(found)) if depth else found
     except (InputError, UsageError) as error:
         yield reading.invalid(line, str(error))
+
+
+def is_answer(puzzle: Entry | None, grid: Entry) -> bool:
+    """Whether a grid is full, and completes the puzzle."""
+    return _is_full(grid) and not _is_full(puzzle) and continues(puzzle, grid)
+
+
+def _is_full(entry: Entry | None) -> bool:
+    return isinstance(entry, Puzzle) and all(entry.givens)
+
+
+def _without_answers(record: list[Entry]) -> list[Entry]:
+    """An answer follows its puzzle, or has the same place among the answers as that has."""
+    puzzles = (it for it in record if not _is_full(it))
+    kept: list[Entry] = []
+    for entry in record:
+        partners = [*kept[-1:], next(puzzles, None)] if _is_full(entry) else []
+        if not any(is_answer(it, entry) for it in partners):
+            kept.append(entry)
+    return kept
+
+
+def _one_puzzle(
+    items: list[Any], lines: Sequence[int], line: int, stated: Statements, reading: Reading
+) -> Entry | None:
+    """The puzzle of which these are the givens, the cells or the rows, if they are."""
+    if givens := givens_in(items):
+        return from_coordinates(givens, line, stated, reading)
+    if are_cells(items):
+        return _draft(items, [line], stated, reading)
+    if multigrid := _multigrid(items, lines, stated, reading):
+        return multigrid
+    return _grid(items, lines, stated, reading) if _is_grid(items) else None
+
+
+def _draft(cells: list[Any], lines: Sequence[int], stated: Statements, reading: Reading) -> Entry:
+    """One name that stands wherever a digit does not, as `e` may, is the blank."""
+    tokens, names = list(map(_token, cells)), [it for it in cells if isinstance(it, Opaque)]
+    if (
+        len(names) > 3
+        and len(set(names)) == 1
+        and names[0].text.isidentifier()
+        and not {"", "0"} & {*tokens}
+    ):
+        reading.notice(lines[0], f"The name {names[0].text[:20]} is read as a blank.")
+        tokens = ["" if it == _token(names[0]) else it for it in tokens]
+    return Draft(tokens, lines, stated).finish(reading)
 
 
 def _multigrid(
@@ -97,19 +124,17 @@ def _multigrid(
         return None
     if len(rows[0]) > 160 or (isinstance(rows[0], list) and len(rows) == len(rows[0]) <= 9):
         return None
-    texts = [it if isinstance(it, str) else ",".join(map(str, _row(it))) for it in rows]
+    texts = [
+        it if isinstance(it, str) else ",".join(str(_token(cell)) for cell in it) for it in rows
+    ]
     return multigrid_in(texts, lines, stated, reading)
 
 
 def _in_text(text: str, line: int, stated: Statements, reading: Reading) -> Iterator[Entry]:
-    if re.search(r"[\[{]", text):
-        raise InputError("Expected a puzzle, but found brackets inside a string.")
-    reader = TextReader(replace(reading, name=reading.place(line)))
-    reader.stated = stated
-    entries = [*singly(reader.feed(text + "\n")), *reader.finish()]
+    entries = list(replace(reading, name=reading.place(line)).within(text, 1, stated))
     if not entries:
         raise InputError(f"Expected a puzzle, but found {_brief(text)}.")
-    return (replace(entry, source=reading.place(line)) for entry in entries)
+    return (replace(it, source=reading.place(line)) for it in _without_answers(entries))
 
 
 def _in_mapping(
@@ -124,36 +149,47 @@ def _in_mapping(
     if is_fpuzzles(data):
         yield read_fpuzzles(data, reading.place(line))
         return
-    stated = _statements(data, stated)
-    held = [
-        it
-        for key, it in data.items()
-        if not _NOT_A_PUZZLE.fullmatch(str(key)) and looks_like_puzzles(it)
-    ]
+    held = [key for key, value in data.items() if _holds_puzzles(str(key), value)]
+    stated = _statements(data, held, stated)
     if not held:
-        raise InputError(f"No puzzle is in this object, whose keys are {_brief(list(data))}.")
-    for value in held:
-        for entry in puzzles_in(value, line, stated, reading, (), depth + 1):
-            yield _with_details(entry, data)
+        if stated.rule:
+            stated_rules(stated.rule)  # A refusal of the rule says more.
+        refusal = next(filter(None, (line_refusal(str(it)[:999]) for it in data.values())), "")
+        raise InputError(
+            refusal or f"No puzzle is in this object, whose keys are {_brief(list(data))}."
+        )
+    found = [list(puzzles_in(data[key], line, stated, reading, (), depth + 1)) for key in held]
+    entries = [entry for part in found for entry in part]
+    if len(entries) == len(held) and not all(isinstance(it, Puzzle) for it in entries):
+        entries = [it for it in entries if not _is_full(it)]  # the answer to a damaged puzzle
+    yield from (_with_details(entry, data) for entry in _without_answers(entries))
 
 
-def _statements(data: dict[Any, Any], stated: Statements) -> Statements:
+def _holds_puzzles(key: str, value: Any) -> bool:
+    if key in _DETAILS or _NOT_A_PUZZLE.fullmatch(key):
+        return False
+    return looks_like_puzzles(value) or bool(_GIVENS.search(key) and givens_in(value))
+
+
+def _statements(data: dict[Any, Any], held: list[Any], stated: Statements) -> Statements:
     if data.get("rules") and is_rule_list(data["rules"]) and not is_obeyed(stated.rule):
         stated = replace(stated, rule="")  # A name such as "Killer" only sums up the listed rules.
     for key, value in data.items():
-        name = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", str(key))
-        if key == "rules" and is_rule_list(value):
+        name = spelled_out(str(key))
+        if not value or (key in _DETAILS and (key != "rules" or is_rule_list(value))):
             continue
-        if value and RULE_WORDS.search(name):
+        if RULE_WORDS.search(name) or (key in KEYS and isinstance(value, list)):
             stated = replace(stated, rule=f"{stated.rule}, {name}".strip(", "))
-        elif value and name.lower() in _DESCRIBES_RULES:
+        elif name.lower() in _DESCRIBES_RULES:
+            is_text = isinstance(value, str)
             stated = (
-                stated.after_title(f"type {value}")
-                if isinstance(value, str)
-                else replace(stated, rule=name)
+                _after_description(stated, name, value) if is_text else replace(stated, rule=name)
             )
         elif isinstance(value, str) and name.lower() in ("name", "title"):
-            stated = stated.after_remark(value)
+            said = replace(stated.after_remark(value), unread=stated.unread)
+            stated = said if said.rule != stated.rule else said.noting("the title", value)
+        elif key not in held and not _NOT_A_PUZZLE.fullmatch(str(key)):
+            stated = stated.noting("the key", str(key))
     if (
         (corners := data.get("grids"))
         and _is_list_of(list, corners)
@@ -164,6 +200,11 @@ def _statements(data: dict[Any, Any], stated: Statements) -> Statements:
     if isinstance(box, list) and _is_pair(box) and all(box):
         stated = replace(stated, box=(box[0], box[1]))
     return stated
+
+
+def _after_description(stated: Statements, key: str, text: str) -> Statements:
+    said = replace(stated.after_title(f"type {text}"), unread=stated.unread)
+    return said if said.rule else said.noting(f"the key {key!r} with", text)
 
 
 def _is_pair(numbers: list[Any]) -> bool:
@@ -191,12 +232,11 @@ def _with_details(entry: Entry, data: dict[Any, Any]) -> Entry:
     )
     board = entry.board.without(*without) if without else entry.board
     listed = data["rules"] if is_rule_list(data.get("rules")) else []
-    return Puzzle(
-        with_stored_rules(board, listed),
-        entry.givens,
-        candidates or entry.candidates,
-        entry.source,
-        tuple(alphabet or ()) if is_alphabet else entry.alphabet,
+    return replace(
+        entry,
+        board=with_stored_rules(board, listed),
+        candidates=candidates or entry.candidates,
+        alphabet=tuple(alphabet or ()) if is_alphabet else entry.alphabet,
     )
 
 
@@ -204,15 +244,10 @@ def _is_list_of(kind: type, value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, kind) for item in value)
 
 
-def _are_cells(items: list[Any]) -> bool:
-    return not any(
-        isinstance(it, list | dict) or (isinstance(it, str) and len(it) > 3) for it in items
-    )
-
-
 def _is_row(row: Any) -> bool:
     if isinstance(row, str):
-        return len(row) <= 2 * LONGEST_ROW and (len(row) <= LONGEST_ROW or " " in row)
+        is_short = len(row) <= LONGEST_ROW * (1 + (" " in row))
+        return is_short and not (has_list(row) or line_refusal(row))
     return isinstance(row, list) and not any(isinstance(it, dict) for it in row)
 
 
@@ -229,7 +264,10 @@ def _is_grid(items: list[Any]) -> bool:
     if side < 4 or (len(first) > MAX_SIDE and len(items) != len(first)):
         return side < 4
     symbols = [
-        alphabets.symbol(it) for row in items[:MAX_SIDE] for it in _row(row) if isinstance(it, str)
+        alphabets.symbol(token)
+        for row in items[:MAX_SIDE]
+        for it in _row(row)
+        if isinstance(token := _token(it), str)
     ]
     given = [it for it in symbols if it.strip("0")]
     if len(items) == len(first) and len(given) <= side * len(items):
@@ -258,12 +296,12 @@ def _grid(rows: list[Any], lines: Sequence[int], stated: Statements, reading: Re
         if len(row) != len(rows):
             text = f"Row {index + 1} has {len(row)} cells, but there are {len(rows)} rows."
             return reading.invalid(lines[index], text)
-    return Draft([cell for row in cells for cell in row], lines, stated).finish(reading)
+    return _draft([cell for row in cells for cell in row], lines, stated, reading)
 
 
-def _row(row: str | list[Any]) -> list[Token]:
+def _row(row: str | list[Any]) -> list[Any]:
     if not isinstance(row, str):
-        return [_token(cell) for cell in row]
+        return row
     if (
         "  " in row
         or row != row.strip()
@@ -274,19 +312,17 @@ def _row(row: str | list[Any]) -> list[Token]:
 
 
 def _token(cell: Any) -> Token:
-    if isinstance(cell, list):
-        return tuple(map(_brief, cell))
+    if type(cell) is int and abs(cell) < 1000:
+        return str(cell)
+    if isinstance(cell, list | tuple):
+        return cell if isinstance(cell, tuple) else tuple(map(_brief, cell))
     if cell is None or cell != cell:  # NaN
         return ""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return (
-        cell.strip()
-        if isinstance(cell, str)
-        else f"{cell}?"
-        if isinstance(cell, Opaque)
-        else _brief(cell)
-    )
+    if isinstance(cell, str):
+        return cell.strip()
+    return f"{cell}?" if isinstance(cell, Opaque) else _brief(cell)
 
 
 def _brief(value: Any) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from sudokulab.core.errors import InputError, describe
 from sudokulab.formats.draft import COMMON_SIDES, Entry, Reading, singly
 from sudokulab.formats.source import MAX_TEXT, clean
+from sudokulab.formats.statements import Statements
 from sudokulab.formats.text.reader import read_text
 
 Table = list[list[str]]
@@ -34,9 +35,8 @@ def read_workbook(chunks: Iterable[bytes], reading: Reading) -> Iterator[Entry]:
         ) from None
     for title, table in sheets.items():
         name = f"{reading.name}[{title}]" if len(sheets) > 1 else reading.name
-        yield from singly(
-            read_text(clean([_as_csv(_squared(table, reading))]), replace(reading, name=name))
-        )
+        text = clean([_as_csv(_squared(table, reading))])
+        yield from singly(read_text(text, 1, Statements(), replace(reading, name=name)))
 
 
 def _sheets(packed: io.BytesIO) -> dict[str, Table]:

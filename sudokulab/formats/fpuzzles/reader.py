@@ -17,6 +17,7 @@ _NEGATIVES = {key.name: kind for key, kind in _KEYS if key.shape == "negative"}
 _RULES = {key.name: (key, kind) for key, kind in _KEYS if key.shape != "negative"}
 _FLAGS = {"norowcol", *(key.name for key, _ in _KEYS if key.shape == "flag")}  # in metadata
 
+_DRAWINGS = ("line", "text", "circle", "rectangle", "cage")
 _DECORATION = {
     "size",
     "grid",
@@ -25,11 +26,7 @@ _DECORATION = {
     "ruleset",
     "solution",
     "highlightConflicts",
-    "line",
-    "text",
-    "circle",
-    "rectangle",
-    "cage",
+    *_DRAWINGS,
     "disabledlogic",
     "truecandidatesoptions",
     "successMessage",
@@ -99,7 +96,8 @@ def read_fpuzzles(data: Item, source: str) -> Puzzle:
     stated = data | flags
     found = [rule for key, value in stated.items() if value for rule in _rules(key, value, board)]
     prose = str(data.get("ruleset") or notes.get("rules") or "")
-    return Puzzle(board.with_rules(*found), givens, marks, source, prose=prose)
+    drawn = tuple(f"the drawing {key!r}" for key in _DRAWINGS if data.get(key))
+    return Puzzle(board.with_rules(*found), givens, marks, source, prose=prose, unread=drawn)
 
 
 def _notes(data: Item) -> Item:

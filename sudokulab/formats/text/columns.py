@@ -9,6 +9,8 @@ _PUZZLE = re.compile(
     r"\W*(?:puzzle|quiz(?:ze)?|question|given|clue|sudoku|unsolved)s?\W*", re.IGNORECASE
 )
 SOLUTION = re.compile(r"\W*(?:solution|answer|solved|state)s?\W*", re.IGNORECASE)
+# A title after which the content decides whether a grid is the answer to the puzzle above.
+ANSWER = re.compile(rf"{SOLUTION.pattern}|\W*(?:output|result|target|label)s?\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from math import isqrt, sqrt
 
@@ -12,7 +13,7 @@ from sudokulab.formats import alphabets
 from sudokulab.formats.draft import Draft, Entry, Reading, Token, has_boxes, not_square
 from sudokulab.formats.statements import Statements
 from sudokulab.formats.text import table
-from sudokulab.formats.text.lines import LONGEST_ROW
+from sudokulab.formats.text.lines import BARS, LONGEST_ROW, undecorated
 from sudokulab.formats.text.rows import Row, usual
 from sudokulab.formats.text.spaced import cells_by_column
 
@@ -131,7 +132,16 @@ def _grid(rows: list[Row], stated: Statements, reading: Reading) -> Entry:
         stated = stated.after_remark(row.line.remark)
     tokens = _with_pencil_marks([cell for row in rows for cell in row.cells], side)
     box = _drawn_box(rows, usual(row.group for row in rows))
+    if not box and _has_uneven_bars(rows):
+        stated = replace(stated, unread=(*stated.unread, "the borders drawn in the grid"))
     return Draft(tokens, [row.line.number for row in rows], stated, box).finish(reading)
+
+
+def _has_uneven_bars(rows: list[Row]) -> bool:
+    """Whether the bars cut each row in other places, as in a jigsaw or a killer."""
+    parts = [re.split(f"[{BARS}]", row.line.text.strip().strip(BARS))[:-1] for row in rows]
+    are_spaced = all(row.cells == undecorated(row.line.text).split() for row in rows)
+    return len({tuple(len(it.split() if are_spaced else it) for it in row) for row in parts}) > 2
 
 
 def _with_pencil_marks(tokens: list[Token], side: int) -> list[Token]:

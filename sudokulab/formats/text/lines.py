@@ -8,35 +8,48 @@ from typing import Literal
 
 from sudokulab.formats import alphabets
 from sudokulab.formats.draft import Token, has_boxes
+from sudokulab.formats.foreign import line_refusal
 
 BARS = "|!¦│┃║╎┆"
 LONGEST_ROW = len(alphabets.CHARACTERS)  # with one character for each cell
 
+_ERROR = r"#(?:N/[ABD]|NV|[¡¿]?[A-Z/0]{3,}[!?])(?![^\s,;\"])"  # a spreadsheet's, as in #REF!
 _COMMENT = re.compile(
-    r"(?:^\s*(?:[#%]|//)|(?<=[\s,;])(?:#(?!N/A|[A-Z/0]+[!?])|//)|(?<=\S{16})#)(.*)"
+    rf"(?!{_ERROR})(?:^\s*+(?!{_ERROR})(?:[#%]|//)|(?<=[\s,;])(?:#|//)|(?<=\S{{16}})#)(.*)"
+)
+_SHEET_ERROR = re.compile(_ERROR)
+# What stands between the rows of a table in LaTeX, or around those of a list.
+_FRAME = re.compile(
+    r"(?:\s|\\(?:[hc]line|[a-z]+rule)\b(?:\{[^{}]*\})?)*+(?:[\[{(]{1,3}|[\]})]{1,3}[,;]?)?\s*"
 )
 _BORDER = re.compile(rf"[-+=~_*.:'`\s{BARS}\u2500-\u257f]*")
 _ONLY_IN_BORDERS = re.compile(r"[+=~:'`\u2500\u2501\u2550]")
 _DECORATION = re.compile(rf"[{BARS}\[\]()\"'/\\&]")
 _FIELD = re.compile(r"""[^\s,;:|/"'=\[\]()]+""")
 _SHAPE = re.compile(r"\s*(?:[0-9]x[0-9]|[0-9]{2}x[0-9]{2})\s*", re.IGNORECASE)
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[./][0-9]{1,2}[./](?:19|20)[0-9]{2}")
+DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[./][0-9]{1,2}[./](?:19|20)[0-9]{2}")
 _WORD = re.compile(r"(?![xX]{3})[^\W\d_]{3}")
 _MISSING = re.compile(r"\b(?:none|null|nan|na)\b", re.IGNORECASE)
 _NUMBERED_NAMES = re.compile(r"(?:\S+ )?([^\W\d]{2,})[0-9]+(?: \1[0-9]+){3,}")  # col1 col2 ...
 _WRAPPING = re.compile(
-    r"^(?:> ?)+|^\s*- (?=\[)|^\s*row ?[0-9]+ ?:|\[/?code\]|^```.*", re.IGNORECASE
+    r"^(?:> ?)+|^\s*- (?=\[)|^\s*row ?[0-9]+ ?:|\[/?code\]|^```.*"
+    r"|\\\\|\\[hc]line\b(?:\{[^{}]*\})?|&nbsp;",
+    re.IGNORECASE,
 )
+_EMPHASIS = re.compile(r"(?<![^\s|])\*\*(\w\w?)\*\*(?![^\s|])|\\[a-z]+\{(\w{0,2})\}|\$")
 _SMALL_FLOAT = re.compile(r"(?<![0-9.])[0-9]\.[0-9]{1,20}[eE]\+0[012]\b")  # as NumPy saves a digit
 _HUGE_FLOAT = re.compile(r"[0-9][.,][0-9]+[eE]\+[0-9]{2}")  # what a spreadsheet makes of a puzzle
 _NOT_PLAIN = re.compile(r"[^-0-9._*?xX]")
 
-Kind = Literal["blank", "border", "title", "row", "record"]
+Kind = Literal["blank", "border", "title", "row", "record", "refused"]
 
 
 @dataclass
 class Line:
-    """`text` is the line without its comment, or a record's puzzle; `remark` is the rest."""
+    """`text` is the line without its comment, or a record's puzzle; `remark` is the rest.
+
+    For a line that is refused, `text` is the message.
+    """
 
     number: int
     kind: Kind
@@ -48,17 +61,28 @@ class Line:
 
 def classify(number: int, text: str, letters: bool = False) -> Line:
     """The kind of a line. With `letters`, a word may be a row, as the user chose an alphabet."""
+    if refusal := line_refusal(text):
+        return Line(number, "refused", refusal)
     remark = ""
     if comment := _COMMENT.search(text):
         text, remark = text[: comment.start()], comment[1] or " "
+    if text.strip() and _FRAME.fullmatch(text):
+        return Line(number, "border", text, remark)
     text = _SMALL_FLOAT.sub(lambda it: f"{float(it[0]):g}", _WRAPPING.sub("", text))
+    if text.count("|") > 4 or "&" in text:
+        text = _EMPHASIS.sub(lambda it: it[1] or it[2] or "", text)
     if _is_compact_row(text):
         return Line(number, "row", text, remark)
     if not text.strip():
         return Line(number, "blank", text, remark)
     if _is_border(text):
         return Line(number, "border", text, remark)
-    if puzzles := _puzzle_fields(text):
+    puzzles = _puzzle_fields(text)
+    if (error := _lost_puzzle(text)) and not any(map(_has_blanks, puzzles)):
+        return Line(
+            number, "refused", f"A spreadsheet left the error {error} in place of a puzzle."
+        )
+    if puzzles:
         rest = text.replace(puzzles[0], "", 1)
         unsolved = {it for it in puzzles if _has_blanks(it) and not _is_hash(it)}
         return Line(number, "record", puzzles[0], f"{rest}#{remark}", len(unsolved) > 1, text)
@@ -114,6 +138,14 @@ def _pencil_marks(text: str, side: int) -> list[Token]:
     ]
 
 
+def _lost_puzzle(text: str) -> str:
+    """The error that a spreadsheet left in the line, unless that is a row of one grid."""
+    if not (error := _SHEET_ERROR.search(text)):
+        return ""
+    cells = re.split("[,;\t]", _SHEET_ERROR.sub("?", text))
+    return "" if has_boxes(len(cells)) and max(map(len, cells)) < 4 else error[0]
+
+
 def _is_compact_row(text: str) -> bool:
     """One character for each cell of a large board, with spaces for blanks."""
     symbols = text.replace(" ", "")
@@ -155,7 +187,7 @@ def _is_run_of_cells(part: str) -> bool:
     """Digits and blanks with perhaps a typo, or letters of one case that a board could use."""
     odd = _NOT_PLAIN.findall(part)
     if len(odd) <= 0.25 * len(part) and len(set(odd)) < 3:
-        return not _DATE.match(part) and (len(part) > LONGEST_ROW or not re.fullmatch(r"-+", part))
+        return not DATE.match(part) and (len(part) > LONGEST_ROW or not re.fullmatch(r"-+", part))
     if len(part) > 60 and len(set(odd)) == 1 and len(odd) < len(part):
         return True  # Some letter stands for a blank.
     letters = "".join(odd)
@@ -192,7 +224,9 @@ def _is_row(text: str, letters: bool) -> bool:
     """Whether a line is cells rather than words. A doubtful one is a row, which gets reported."""
     words = _FIELD.findall(undecorated(re.sub(r"(?i)\brow ?", "r", text)))
     bare = "".join(words)
-    if _SHAPE.fullmatch(text.strip(",;\t ")) or _DATE.fullmatch(text.strip(",;\t ")):
+    if text.lstrip().startswith(("\\begin", "\\end")):
+        return False
+    if _SHAPE.fullmatch(text.strip(",;\t ")) or DATE.fullmatch(text.strip(",;\t ")):
         return False
     if not _WORD.search(bare) or all(sum(map(str.isalpha, word)) < 2 for word in words):
         return True

@@ -7,13 +7,15 @@ from dataclasses import replace
 from sudokulab.core.board import MAX_SIDE
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.formats.draft import Block, Draft, Entry, Reading
+from sudokulab.formats.alphabets import are_nearly_a_puzzle
+from sudokulab.formats.brackets import has_whole_grid, is_literal
+from sudokulab.formats.draft import Block, Draft, Entry, Reading, continues
 from sudokulab.formats.fpuzzles.links import LINK, unpack
 from sudokulab.formats.source import MAX_TEXT, TOO_LONG, whole_lines
 from sudokulab.formats.statements import Statements
 from sudokulab.formats.text import grids, rows
 from sudokulab.formats.text.bands import Bands
-from sudokulab.formats.text.columns import SOLUTION, Columns
+from sudokulab.formats.text.columns import ANSWER, Columns
 from sudokulab.formats.text.gaps import multigrid_in
 from sudokulab.formats.text.lines import LONGEST_ROW, Line, cells_of_record, classify
 from sudokulab.formats.text.rows import Row
@@ -23,26 +25,28 @@ _DIGITS = bytes(
     max(".123456789".find(chr(c)), 0) if chr(c) in ".0123456789" else 255 for c in range(256)
 )
 _LITERAL = re.compile(r"""\s*(?:\{\s*["']|\[\s*[\[{].*[\]}]\s*\]\s*$)""")
+_FENCED = re.compile(r" *```.*\n((?:(?! *```).*\n)*+)(?: *```.*\n|\Z)")
 _LONGEST_PARAGRAPH = 2000  # lines, before whole puzzles are taken off its front
 _LONGEST_LINE = 10 * MAX_SIDE**2  # room for the largest puzzle with its solution
 _NOTHING_STATED = Statements()
 
 
-def read_text(chunks: Iterable[str], reading: Reading) -> Iterator[Entry | Block]:
+def read_text(
+    chunks: Iterable[str], line: int, stated: Statements, reading: Reading
+) -> Iterator[Entry | Block]:
     """Every puzzle of the text, and an Invalid for whatever is nearly one."""
-    reader = TextReader(reading)
+    reader = _TextReader(line, stated, reading)
     for lines in whole_lines(chunks):
         yield from reader.too_long() if lines is None else reader.feed(lines)
     yield from reader.finish()
 
 
-class TextReader:
+class _TextReader:
     """Keeps the paragraph that is being read, and what titles and comments have said."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
-        self.number = 0
-        self.stated = _NOTHING_STATED
+    def __init__(self, line: int, stated: Statements, reading: Reading) -> None:
+        self.reading, self.number, self.stated = reading, line - 1, stated
+        self._spent: tuple[str, ...] = ()  # what was unread at the last entry
         self._unused_rule = 0  # the line of a rule that no puzzle has followed yet
         self._paragraph: list[Line] = []
         self._size = 0
@@ -63,10 +67,15 @@ class TextReader:
         start = 0
         while start < len(lines):
             if self._is_plain() and (digits := _plain_run(lines, start)):
-                block = Block(digits, self.number + 1, self.reading)
+                block = Block(digits, self.number + 1, self.reading, self.stated.unread)
+                self._spent = self.stated.unread
                 self.number += len(block)
                 start += 82 * len(block)
                 yield block
+                continue
+            if (fenced := _FENCED.match(lines, start)) and is_literal(fenced[1]):
+                yield from self._literal(fenced[1], self.number + 2)
+                self.number, start = self.number + fenced[0].count("\n"), fenced.end()
                 continue
             end = lines.index("\n", start)
             text, start = lines[start:end], end + 1
@@ -80,9 +89,8 @@ class TextReader:
             elif link := LINK.match(text):
                 yield from self._end_grid()
                 yield from self._linked(link[1])
-            elif _LITERAL.match(text):
-                yield from self._end_grid()
-                yield from self._literal(text, self.number, self.stated)
+            elif _LITERAL.match(text) or has_whole_grid(text):
+                yield from self._literal(text, self.number)
             elif len(text) > _LONGEST_LINE:
                 yield from self._end_grid()
                 yield self.reading.invalid(
@@ -108,29 +116,34 @@ class TextReader:
     def _take(self, line: Line) -> Iterator[Entry]:
         if line.has_second_puzzle:
             self.reading.notice(line.number, "Only the first puzzle on a line is read.")
-        if line.kind == "title":
+        if line.kind == "refused":
+            yield from self._end_grid()
+            yield from self._pass([self.reading.invalid(line.number, line.text)])
+        elif line.kind == "title":
             yield from self._end_grid()
             self._hear(self.stated.after_title(line.text).after_remark(line.remark))
-            self._answer_follows = bool(SOLUTION.fullmatch(line.text))
+            self._answer_follows = bool(ANSWER.fullmatch(line.text))
             self._columns = Columns.of_header(line.text) or self._columns
         elif line.kind == "record" and not _may_be_a_row(line.text):
-            self._answer_follows |= bool(SOLUTION.fullmatch(line.remark))
+            self._answer_follows |= bool(ANSWER.fullmatch(line.remark))
             yield from self._record(line)
         elif line.kind != "blank" or self._is_row_of_spaces(line):
             yield from self._extend(line if line.kind != "blank" else replace(line, kind="row"))
         elif not line.remark:
             yield from self._end_paragraph()
-        elif (stated := self.stated.after_remark(line.remark)) != self.stated:
-            yield from self._end_grid()
-            self._hear(stated)
+        else:
+            if self.stated.after_remark(line.remark) != self.stated:
+                yield from self._end_grid()
+            self._hear(self.stated.after_remark(line.remark))
 
-    def _literal(self, text: str, number: int, stated: Statements) -> Iterator[Entry]:
-        return self.reading.read_literal(text, number, stated, self.reading)
+    def _literal(self, text: str, number: int) -> Iterator[Entry]:
+        yield from self._end_grid()
+        yield from self._pass(self.reading.within(text, number, self.stated))
 
     def _linked(self, link: str) -> Iterator[Entry]:
         try:
             unpacked = unpack(link).replace("\n", " ")
-            found = list(self._literal(unpacked, self.number, self.stated))
+            found = list(self.reading.within(unpacked, self.number, self.stated))
         except InputError as error:
             found = [self.reading.invalid(self.number, str(error))]
         yield from found or [self.reading.invalid(self.number, "The link holds no puzzle.")]
@@ -139,7 +152,7 @@ class TextReader:
         yield from self._end_grid()
         stated = self.stated.after_remark(line.remark)
         if line.text.startswith(("{", "[")):
-            yield from self._literal(line.text, line.number, stated)
+            yield from self.reading.within(line.text, line.number, stated)
             return
         yield from self._pass(
             [Draft(cells_of_record(line.text), [line.number], stated).finish(self.reading)]
@@ -157,6 +170,8 @@ class TextReader:
             if self._unused_rule and stated.rule:
                 stated = replace(stated, rule=f"{self.stated.rule}, {stated.rule}"[:1000])
             self._unused_rule = self.number if stated.rule else 0
+        if new := tuple(it for it in stated.unread if it not in self._spent):
+            stated, self._spent = replace(stated, unread=new), ()  # A title replaces the last.
         self.stated = stated
 
     def _extend(self, line: Line) -> Iterator[Entry]:
@@ -233,6 +248,9 @@ class TextReader:
         return multigrid_in(texts, numbers, self.stated, self.reading)
 
     def _read(self, found: list[Row]) -> Iterator[Entry]:
+        cells = (it if isinstance(it, str) else "" for row in found for it in row.cells)
+        if self.reading.depth and not are_nearly_a_puzzle(list(cells)):
+            return iter(())  # In a string, such as a prompt, stray numbers belong to the prose.
         return self._pass(grids.puzzles_in(found, self.stated, self.reading))
 
     def _pass(self, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -245,8 +263,8 @@ class TextReader:
             self.stated = self.stated.after_entry(
                 isinstance(entry, Puzzle) and entry.board._is_multigrid
             )
-            is_answer = self._answer_follows and _continues(self._previous, entry)
-            self._unused_rule, self._answer_follows = 0, False
+            is_answer = self._answer_follows and continues(self._previous, entry)
+            self._unused_rule, self._answer_follows, self._spent = 0, False, self.stated.unread
             if not is_answer:
                 self._previous = entry
                 yield entry
@@ -296,11 +314,3 @@ def _holds_nothing(found: list[Row]) -> bool:
         and not any(re.search(r"[0-9._*?xX-]|[^\W_](?:\W+[^\W_]){3}", it.line.text) for it in found)
         and not any(it.line.kind == "record" for it in found)
     )
-
-
-def _continues(puzzle: Entry | None, answer: Entry) -> bool:
-    """Whether `answer` is `puzzle` with more digits filled in."""
-    if not (isinstance(puzzle, Puzzle) and isinstance(answer, Puzzle)):
-        return False
-    pairs = zip(puzzle.givens, answer.givens, strict=False)
-    return puzzle.board == answer.board and all(given in (0, digit) for given, digit in pairs)

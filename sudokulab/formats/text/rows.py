@@ -40,6 +40,8 @@ def usual(values: Iterable[T]) -> T:
 
 def cut(lines: Sequence[Line]) -> list[Row]:
     """The rows of a paragraph, without its borders."""
+    if table := _table(lines):
+        return table
     texts = [line.text for line in lines if line.kind == "row"]
     delimiter = usual(map(delimiter_of, texts)) if texts else None
     words = [undecorated(text).split() for text in texts if not _DASHES.fullmatch(text)]
@@ -52,6 +54,29 @@ def cut(lines: Sequence[Line]) -> list[Row]:
             rows.append(row)
         after_border = line.kind == "border"
     return _without_rules(rows)
+
+
+def _table(lines: Sequence[Line]) -> list[Row]:
+    """The rows of a table in Markdown or LaTeX: every cell has bars, so some can be empty."""
+    kept = [it for it in lines if it.kind != "border" and "--" not in it.text]
+    texts = [it.text.replace("&", "|").strip() for it in kept]
+    if len(kept) < 4 or any(it.count("|") < 3 for it in texts):
+        return []
+    if (
+        all(it.startswith("|") and it.endswith(("|", "|.")) for it in texts)
+        and "&" not in kept[0].text
+    ):
+        texts = [it.removesuffix(".")[1:-1] for it in texts]
+    rows = [
+        Row(line, [cell.strip() for cell in text.split("|")], delimited=True)
+        for line, text in zip(kept, texts, strict=True)
+    ]
+    cells = [str(cell) for row in rows for cell in row.cells]
+    is_square = abs(len(rows) - usual(len(row.cells) for row in rows)) <= 1
+    if not is_square or all(cells) or any(" " in it or len(it) > 3 for it in cells):
+        return []
+    has_header = kept[0] is lines[0] and kept[1:] == list(lines[2:])  # Markdown needs one.
+    return rows[has_header and len(rows) > len(rows[0].cells) and not any(rows[0].cells) :]
 
 
 def _row(line: Line, delimiter: str | None, by_character: bool) -> Row:

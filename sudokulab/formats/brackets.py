@@ -1,0 +1,40 @@
+"""Tell data in brackets, and programs that hold it, from lines of text that stand alone."""
+
+import re
+
+_CELL = r"""["']?+(?:-?[0-9]{1,3}(?:\.0*)?|None|null|[\w.*? -]?)["']?+"""
+_LIST = re.compile(rf"[\[{{(](?>[\s\[{{(]*{_CELL}(?:[\s\]}})]*[,;\]}})]|\s)){{16}}")
+_NESTED = re.compile(r"(?<!\[)\[\s*\[")
+_OPENING = re.compile(
+    r"""(?:[\w.]+\()?[\[{(]\s*(?:[\[{("'|\]}-]|[0-9_.*]+\s*[,\s]|n(?:ull|an)|None|$)"""
+)
+_PROGRAM = re.compile(
+    r"^[^\n=#%]{1,80}(?:=|<-|\breturn\b)\s*(?:[\[{(]|[\w.]+[(!]|new )"  # an assignment
+    r"|^letting \w+ be\s*\[|^\w+\([^\n\[]*\s*\[\s*\["  # Essence and Prolog
+    r"|^#include|^(?:public |final )*class \w+.*[{:]|^def \w+\(",
+    re.MULTILINE,
+)
+
+
+def has_list(text: str) -> bool:
+    """Whether some bracket is followed by the cells of at least a 4x4."""
+    return any(re.search("[0-9._*]", it[0]) for it in _LIST.finditer(text))
+
+
+def has_whole_grid(line: str) -> bool:
+    """Whether a line holds a list of rows, among words or other fields."""
+    return bool(_NESTED.search(line) and re.search(r"\]\s*\]", line)) and has_list(line)
+
+
+def is_literal(head: str) -> bool:
+    """Whether a text is one literal or a program. In Markdown, only a fenced block can be."""
+    head = head[:8192]
+    lines = re.findall(r"^[^\S\n]*+(?![#%]|//)(\S.*)", head, re.MULTILINE)
+    if not lines or not _OPENING.match(lines[0]):
+        if len(lines) == 1 and has_whole_grid(lines[0]):
+            return True
+        return bool(_PROGRAM.search(head)) and not re.search(r"(?m)^ *```", head)
+    closed = [sum(map(it.count, "[{(")) == sum(map(it.count, "]})")) for it in lines[:2]]
+    if len(lines) > 1 and lines[0].startswith('{"') and lines[1].startswith('{"') and closed[1]:
+        return False  # JSON Lines whose first line is broken.
+    return len(lines) == 1 or not closed[0]

@@ -1,0 +1,45 @@
+"""Read NumPy's .npy files, a puzzle at a time. An array of objects is a pickle, and is refused."""
+
+import warnings
+from collections.abc import Iterator
+from math import prod
+from typing import IO, Any
+
+import numpy as np
+from numpy.lib import format as npy
+
+from sudokulab.core.board import MAX_SIDE
+from sudokulab.core.errors import InputError, describe
+from sudokulab.formats.data.nested import puzzles_in
+from sudokulab.formats.draft import Entry, Reading
+from sudokulab.formats.source import MAX_TEXT, TOO_LONG
+from sudokulab.formats.statements import Statements
+
+
+def read_array(stream: IO[bytes], reading: Reading) -> Iterator[Entry]:
+    """The puzzles of the array. Its rows count as lines."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            is_first = npy.read_magic(stream) == (1, 0)
+            header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+            shape, by_columns, dtype = header(stream)
+    except Exception as error:  # The header is Python source, so its parser raises many kinds.
+        raise InputError(f"This .npy file is damaged ({describe(error)[:80]}).") from None
+    if dtype.kind not in "biufSU" or not shape or min(*shape, dtype.itemsize) < 1:
+        raise InputError("This .npy file holds no numbers or text. A pickle is never loaded.")
+
+    def take(part: tuple[int, ...]) -> Any:
+        if (size := prod(part) * dtype.itemsize) > MAX_TEXT:
+            raise InputError(f"{TOO_LONG} Save a large array in C order.")
+        try:
+            array = np.frombuffer(stream.read(size), dtype)
+            array = array.reshape(part, order="F" if by_columns else "C")
+            return (array.astype(str) if dtype.kind == "S" else array).tolist()
+        except (ValueError, SystemError):
+            raise InputError("This .npy file is damaged or cut short.") from None
+
+    if by_columns or shape[0] <= MAX_SIDE or (len(shape) == 1 and dtype.kind not in "SU"):
+        yield from puzzles_in(take(shape), 1, Statements(), reading, range(1, shape[0] + 1))
+        return
+    for row in range(1, shape[0] + 1):
+        yield from puzzles_in(take(shape[1:]), row, Statements(), reading, depth=1)
