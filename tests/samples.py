@@ -191,6 +191,8 @@ FORMS = {
         name: f"Énigme\r\n{drawn()}".encode(name)
         for name in ["utf-16", "utf-16-be", "utf-32", "cp1252"]
     },
+    "cp437 bars": table(" │ ", ".").encode("cp437"),
+    "cp1252 bars": drawn(bar=" ¦ ").encode("cp1252"),
     "cp437": drawn(bar=" │ ", rule="──────┼───────┼──────").encode("cp437"),
     **{it.__name__: it.compress(BARE.encode()) for it in (gzip, lzma, bz2)},
 }

@@ -107,10 +107,14 @@ def are_nearly_a_puzzle(tokens: Sequence[str]) -> bool:
     count = len(tokens)
     side = min(max(round(count**0.5), 9 if count >= 40 else 4), MAX_SIDE)
     strays = _strays(Counter(map(symbol, tokens)), side)
-    is_close = sum(strays) <= count // 16 or len(strays) < (3 if count >= 40 else 2)
+    if count < 40:  # A short run of too large digits is some other number.
+        is_close = len(strays) < 2 and not any(map(str.isdigit, strays))
+    else:
+        is_close = strays.total() <= count // 16 or len(strays) < 3
     return count >= 14 and (is_close or tokens.count(".") > count / 5)
 
 
-def _strays(counts: Counter[str], side: int) -> list[int]:
-    """How often each symbol comes that the best alphabet lacks."""
-    return [counts[it] for it in counts.keys() - values(_best_fitting(counts, side)[0])]
+def _strays(counts: Counter[str], side: int) -> Counter[str]:
+    """The symbols that the best alphabet lacks."""
+    known = values(_best_fitting(counts, side)[0])
+    return Counter({it: counts[it] for it in counts.keys() - known})

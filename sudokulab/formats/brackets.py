@@ -3,15 +3,17 @@
 import re
 
 _CELL = r"""["']?+(?:-?[0-9]{1,3}(?:\.0*)?|None|null|[\w.*? -]?)["']?+"""
-_LIST = re.compile(rf"[\[{{(](?>[\s\[{{(]*{_CELL}(?:[\s\]}})]*[,;\]}})]|\s)){{16}}")
+_OPENERS = r"\s*+(?:[\[{(]\s*+){0,3}+"
+_LIST = re.compile(rf"[\[{{(](?>{_OPENERS}{_CELL}(?:[\s\]}})]{{0,99}}[,;\]}})]|\s)){{16}}")
 _NESTED = re.compile(r"(?<!\[)\[\s*\[")
 _OPENING = re.compile(
     r"""(?:[\w.]+\()?[\[{(]\s*(?:[\[{("'|\]}-]|[0-9_.*]+\s*[,\s]|n(?:ull|an)|None|$)"""
 )
 _PROGRAM = re.compile(
-    r"^[^\n=#%]{1,80}(?:=|<-|\breturn\b)\s*(?:[\[{(]|[\w.]+[(!]|new )"  # an assignment
-    r"|^letting \w+ be\s*\[|^\w+\([^\n\[]*\s*\[\s*\["  # Essence and Prolog
-    r"|^#include|^(?:public |final )*class \w+.*[{:]|^def \w+\(",
+    r"^(?:[^\n=#%]{1,80}(?:=|<-)| *return)\s*(?:[\[{(]|[\w.]+[(!]|new )"  # an assignment
+    r"|^letting \w+ be\s*\[|^\w+\([^\n\[]*+\s*\[\s*\["  # Essence and Prolog
+    r"|^ *[a-z]\w*\( *\d+, *\d+, *\d+ *\)(?:\.| [a-z]\w*\()"  # a fact
+    r"|^#include|^(?:public |final )*class \w+(?:\(.*\):|:|.*\{)$|^def \w+\(",
     re.MULTILINE,
 )
 

@@ -3,42 +3,22 @@
 The last is a unit clause of the formula that SAT courses use. For a 16x16 its number is in base 17.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from sudokulab.core.board import MAX_SIDE, a_board, squarest_box
-from sudokulab.core.errors import InputError
-from sudokulab.formats.brackets import is_literal
 from sudokulab.formats.draft import COMMON_SIDES, Draft, Entry, Reading, boxes_fit
-from sudokulab.formats.source import TOO_LONG, whole_lines
 from sudokulab.formats.statements import Statements
 
 Given = Sequence[int]  # a row, a column and a digit, or else the one number of a clause
 
-_THREE = r"([0-9]{1,3})[ \t,;]++([0-9]{1,3})[ \t,;]++([0-9]{1,3})"
-_PLAIN = re.compile(rf"\(?{_THREE}\)?[,;]?|([1-9][0-9]{{0,3}}) +0")
-_FACT = re.compile(rf"(?:^|(?<=\.)) *+[a-z]\w*+\( *{_THREE} *\)(?=\.)")
-_COMMENT = re.compile(r"(?:^c\b|^p cnf|[#%]|//).*")
-_NUMERIC = re.compile(r"\(?-?[0-9.]")
-_SIZE = re.compile(r"[0-9]+(?:[ ,x]+[0-9]+)?")  # of the board or of the list, above the givens
+_SIDES = (*COMMON_SIDES, *(n * n for n in range(7, 21)))
 
 
-def are_coordinates(head: str) -> bool:
-    """Whether a text has facts, or nearly all its lines of numbers are givens."""
-    lines = [_bare(it) for it in head[:8192].split("\n", 200)[:200]]
-    numeric = list(filter(_NUMERIC.match, lines))
-    givens = [given for line in lines for given in _givens(line)]
-    if len(givens) < 3 or any(map(_FACT.match, lines)):
-        return len(givens) >= 3
-    if is_literal(head):
-        return False
-    if len(numeric) <= 9 and any("  " in it for it in numeric):
-        return False  # a grid with spaces for blanks
-    if not all(it[-1] for it in givens) and not _are_in_order(givens):
-        return False  # a grid with three cells on a line
-    return len(givens) >= 0.8 * (len(numeric) - bool(_SIZE.fullmatch(numeric[0])))
+def are_givens(triples: Sequence[Given]) -> bool:
+    """Not if they are a grid with three cells on a line, which has blanks and is in no order."""
+    return all(it[-1] for it in triples) or _are_in_order(triples)
 
 
 def givens_in(items: Any) -> list[Given]:
@@ -46,65 +26,32 @@ def givens_in(items: Any) -> list[Given]:
     if not isinstance(items, list) or len(items) < 4:
         return []
     is_flat = type(items[0]) is int
-    if is_flat and (len(items) % 3 or len(items) < 15):
-        return []
     triples = [items[at : at + 3] for at in range(0, len(items), 3)] if is_flat else items
-    for it in triples:
-        if not (
-            isinstance(it, list) and len(it) == 3 and all(type(n) is int and n >= 0 for n in it)
-        ):
-            return []
-    return (
-        triples if _are_in_order(triples) or (not is_flat and all(it[2] for it in triples)) else []
-    )
-
-
-def read_coordinates(
-    chunks: Iterable[str], line: int, stated: Statements, reading: Reading
-) -> Iterator[Entry]:
-    """After a blank line or a title, givens that repeat a cell begin the next puzzle."""
-    givens: list[Given] = []
-    start, above, fault = line, stated, None
-    lines = (it for run in whole_lines(chunks) for it in (run or "0 ?").splitlines())
-    for are_numbers, run in groupby(enumerate(lines, line), lambda it: _is_of_numbers(it[1])):
-        if not are_numbers:
-            for _, text in run:
-                stated = stated.after_remark(text.lstrip("#%/").removeprefix("c "))
-            continue
-        found = [(number, _bare(text)) for number, text in islice(run, MAX_SIDE**2 + 2)]
-        found = found[not _givens(found[0][1]) and bool(_SIZE.fullmatch(found[0][1])) :]
-        more = [given for _, text in found for given in _givens(text)]
-        if len(more) > MAX_SIDE**2:
-            raise InputError(TOO_LONG)
-        if more and _repeat_a_cell(givens, more):
-            yield fault or from_coordinates(givens, start, above, reading)
-            givens, fault = [], None
-        if more and not givens:
-            start, above = found[0][0], stated
-        givens += more
-        for number in [number for number, text in found if not _givens(text)][:1]:
-            fault = fault or reading.invalid(number, "This is not a row, a column and a digit.")
-    if givens:
-        yield fault or from_coordinates(givens, start, above, reading)
+    if len(triples) < 4 + 3 * is_flat or not all(map(_is_triple, triples)):
+        return []
+    return triples if (_are_in_order if is_flat else are_givens)(triples) else []
 
 
 def from_coordinates(
     givens: Sequence[Given], line: int, stated: Statements, reading: Reading
 ) -> Entry:
     """The puzzle with these givens, on the smallest usual board that holds them."""
-    triples, are_clauses = _triples(givens), len(givens[0]) == 1
+    if list(givens[0]) == [9, 3, 3] and _are_in_order(givens[1:]):
+        givens = givens[1:]  # a header with the size and the boxes
+    base, are_clauses = 17 if max(it[0] for it in givens) > 999 else 10, len(givens[0]) == 1
+    triples = [
+        (it[0] // base**2, *divmod(it[0] % base**2, base)) if are_clauses else it for it in givens
+    ]
     if are_clauses and not all(map(all, triples)):
         return reading.invalid(line, "These DIMACS clauses are not a row, a column and a digit.")
     first = min(1, *(n for it in triples for n in it[:2]))
     top = max(max(row + 1 - first, column + 1 - first, digit) for row, column, digit in triples)
-    sides = (4, 9, 16) if are_clauses else (*COMMON_SIDES, *(n * n for n in range(7, 21)))
-    side = (
-        reading.box[0] * reading.box[1]
-        if reading.box
-        else next((it for it in sides if it >= top), top)
-    )
-    if not top <= side <= MAX_SIDE:
-        return reading.invalid(line, f"{top} is too large for {a_board(min(side, MAX_SIDE))}.")
+    side = next((it for it in ((4, 9, 16) if are_clauses else _SIDES) if it >= top), MAX_SIDE)
+    side = min(reading.box[0] * reading.box[1], MAX_SIDE) if reading.box else side
+    if top > side:
+        return reading.invalid(line, f"{top} is too large for {a_board(side)}.")
+    if len(triples) < side**2 and not all(digit for *_, digit in triples):
+        return reading.invalid(line, "0 may be a digit or a blank here. Count the digits from 1.")
     tokens, order = _tokens(triples, side, first), "row, column and digit"
     if all(map(all, triples)) and not (are_clauses or _is_sound(tokens, side)):
         turned = _tokens([(row, column, digit) for digit, row, column in triples], side, 1)
@@ -113,10 +60,14 @@ def from_coordinates(
     if not tokens:
         return reading.invalid(line, "One cell is given two digits.")
     if not are_clauses:
-        reading.notice(line, f"These are read as {order}. The first row is row {first}.")
+        reading.notice(line, f"These are read as {order}. Rows and columns count from {first}.")
     if not reading.box and (top < side or len(triples) < side):
         reading.notice(line, f"The board is taken to be {a_board(side)}. --box settles it.")
     return Draft(tokens, [line], stated).finish(reading)
+
+
+def _is_triple(item: Any) -> bool:
+    return isinstance(item, list) and [type(n) is int and 0 <= n < 100 for n in item] == [True] * 3
 
 
 def _tokens(triples: Sequence[Given], side: int, first: int) -> list[str]:
@@ -132,32 +83,4 @@ def _is_sound(tokens: list[str], side: int) -> bool:
 
 
 def _are_in_order(givens: Sequence[Given]) -> bool:
-    """Whether each is in a later cell than the last, as the cells of a grid would never be."""
     return all(tuple(a[:2]) < tuple(b[:2]) for a, b in pairwise(givens))
-
-
-def _bare(line: str) -> str:
-    return _COMMENT.sub("", line).strip()
-
-
-def _is_of_numbers(line: str) -> bool:
-    return bool(
-        _NUMERIC.match(text := _bare(line))
-        or _FACT.search(text)
-        or re.search(rf"{_THREE}[,;]?$", text)
-    )
-
-
-def _givens(line: str) -> list[Given]:
-    found = [plain.groups()] if (plain := _PLAIN.fullmatch(line)) else _FACT.findall(line)
-    return [[int(it) for it in numbers if it] for numbers in found]
-
-
-def _triples(givens: Sequence[Given]) -> list[Given]:
-    base = 17 if any(it[0] > 999 for it in givens) else 10
-    return [it if it[1:] else (it[0] // base**2, *divmod(it[0] % base**2, base)) for it in givens]
-
-
-def _repeat_a_cell(earlier: list[Given], later: list[Given]) -> bool:
-    cells = [tuple(it[:2]) for it in _triples(earlier + later)]
-    return not set(cells[: len(earlier)]).isdisjoint(cells[len(earlier) :])

@@ -11,7 +11,7 @@ _FORMULA = "A formula is not read back as a puzzle."
 _FILES = (
     (r"version https://git-lfs", "a Git LFS pointer", "`git lfs pull` fetches the file itself."),
     (
-        r"(?s:.*?)^(?:p cnf \d+ \d+(?s:.*?)^ *(?:-\d+|\d+ +-?[1-9])|-\d\d+ -\d+ 0 *$)",
+        r"(?>(?s:.*?)^p cnf .*)(?s:.*?)^ *(?:-\d+|\d+ +-?[1-9])|(?s:.*?)^-\d\d+ -\d+ 0 *$",
         "a DIMACS formula",
         "Only its givens are read, in a file of their own, as in `168 0`.",
     ),
@@ -36,24 +36,19 @@ _LINES = (
     (r"\d\d?x\d\d?:d?:k:\d", "a killer string of JSudoku", _EXPORT),
     (r"N4Ig[\w+/=]{40}", "packed f-puzzles data", "Put f-puzzles.com/?load= in front of it."),
 )
-_LINK = r"\s*(?:https?://[^\s#=]*[#=])?"
-
-_BY_FILE = [(re.compile(sign, re.MULTILINE), what, advice) for sign, what, advice in _FILES]
-_BY_LINE = [(re.compile(_LINK + sign), what, advice) for sign, what, advice in _LINES]
+_ANY_LINE = re.compile(rf"\s*+(?:https?://[^\s#=]*[#=])?(?:({')|('.join(it[0] for it in _LINES)}))")
 
 
 def refuse_file(head: str) -> None:
     """Raise InputError if a file that begins so is of a known form that is not read."""
-    if message := _message(head[: 1 << 16], _BY_FILE):
-        raise InputError(message)
+    for sign, what, advice in _FILES:
+        if re.match(sign, head[: 1 << 16], re.MULTILINE):
+            raise InputError(f"This is {what}. {advice}")
 
 
 def line_refusal(text: str) -> str:
     """The message for a line of a known form that is not read, or else nothing."""
-    return _message(text, _BY_LINE)
-
-
-def _message(text: str, forms: list[tuple[re.Pattern[str], str, str]]) -> str:
-    return next(
-        (f"This is {what}. {advice}" for sign, what, advice in forms if sign.match(text)), ""
+    found = _ANY_LINE.match(text)
+    return (
+        "This is {1}. {2}".format(*_LINES[found.lastindex - 1]) if found and found.lastindex else ""
     )

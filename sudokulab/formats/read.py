@@ -17,9 +17,8 @@ from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.formats import foreign, source
 from sudokulab.formats.alphabets import parse_alphabet
 from sudokulab.formats.brackets import is_literal
-from sudokulab.formats.coordinates import are_coordinates, read_coordinates
-from sudokulab.formats.data.literals import read_literals
 from sudokulab.formats.data.nested import puzzles_in
+from sudokulab.formats.data.programs import read_literals
 from sudokulab.formats.draft import Block, Entry, Reading, singly
 from sudokulab.formats.statements import Statements
 from sudokulab.formats.text.reader import read_text
@@ -183,8 +182,6 @@ def _from_text(
     """A file's text, or a part that stands by itself, such as a string or a fenced block."""
     head = next(chunks, "")
     reader = read_literals if is_literal(head) else read_text
-    if are_coordinates(head):
-        reader = read_coordinates
     return reader(chain([head], chunks), line, stated, reading)
 
 

@@ -23,7 +23,6 @@ _HEAD = 4096
 _COMPRESSION = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
 _NARROW = ["utf_8", "cp1252", "cp437"]
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:.{4})+(?=[^\x80-\xbf])|.*")  # A chunk may end inside one.
 _PLAIN = {
     **dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF]),  # invisible
     **dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-"),
@@ -31,6 +30,7 @@ _PLAIN = {
     **dict.fromkeys([0x2018, 0x2019], "'"),
     **dict.fromkeys([0x201C, 0x201D], '"'),
     **dict.fromkeys([0x85, 0x2028, 0x2029], "\n"),
+    **dict.fromkeys([0xAA, 0xB3], "|"),  # the bar of each code page, as the other shows it
     0xD7: "x",
 }
 
@@ -76,7 +76,8 @@ def decode(chunks: Iterable[bytes]) -> Iterator[str]:
 
     chunks = iter(chunks)
     head = next(chunks, b"")
-    sample = _WHOLE_CHARACTERS.findall(head[: 16 * _HEAD])[0]
+    ends = (end for end in reversed(range(4, len(head), 4)) if head[end] & 0xC0 != 0x80)
+    sample = head[: next(ends, None)]  # whole characters, as a chunk may end inside one
     # A grid is no prose, so the library's measure of "mess" must not rule an encoding out, take
     # ASCII for Chinese in UTF-16, or prefer a code page to sound UTF-8.
     allowed = _NARROW + _WIDE * (sample.count(0) > 8)
@@ -98,7 +99,7 @@ def clean(chunks: Iterable[str]) -> Iterator[str]:
         if "\x1b" in text:
             text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # a terminal's colours
         if not text.isascii():
-            text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+            text = unicodedata.normalize("NFKC", text.translate(_PLAIN)).translate(_PLAIN)
         if text:
             yield text
 

@@ -59,14 +59,14 @@ _HARMLESS = re.compile(
     r"|empty|solution|answer|(?:un)?solved|unique|minimal|id|index|no|num|number|count|seed|size"
     r"|row|col|column|box|alphabet|name|title|author|source|url|link|date|time|created|comment"
     r"|version|status|stop|backend|message|counter|other|difficulty|level|rating|easy|medium|hard"
-    r"|expert|solver|begin|end|tabular|center|classic|standard|normal|of|the|[0-9]+x[0-9]+)s?\b",
+    r"|expert|solver|classic|standard|normal|of|the|[0-9]+x[0-9]+)s?\b",
     re.IGNORECASE,
 )
 _ABOUT_RULES = re.compile(
     r"(?<![\w/.-])(?:sudoku|rules?|variants?|constraints?)(?![\w/]|\.\w)", re.IGNORECASE
 )
 _ALSO_TECHNIQUES = re.compile(r"skyscraper|diagonal variant", re.IGNORECASE)
-_CLASSIC = re.compile(r"\b(?:classic|standard|normal|plain|regular)\b", re.IGNORECASE)
+CLASSIC = re.compile(r"\b(?:classic|standard|normal|plain|regular)\b", re.IGNORECASE)
 _SHAPE = re.compile(r"\b([0-9]{1,3}) ?x ?([0-9]{1,3})\b", re.IGNORECASE)
 _BOX = re.compile(r"\bbox(?:es)?:? ([0-9]{1,3})x([0-9]{1,3})\b", re.IGNORECASE)
 _ALPHABET = re.compile(r"\balphabet:? ([\w-]+)", re.IGNORECASE)
@@ -107,12 +107,18 @@ class Statements:
     unread: tuple[str, ...] = field(default=(), compare=False)
 
     def noting(self, kind: str, text: str) -> "Statements":
-        """With a title or a key as unread, unless it is harmless."""
+        """With a title or a key as unread, unless it is harmless or a command of LaTeX."""
         words = _LAYOUT.sub("", _ALPHABET.sub("", spelled_out(text[:_LONGEST])))
-        if not re.search(r"[^\W\d]{2}", _HARMLESS.sub("", words)):
+        if text.startswith("\\") or not re.search(r"[^\W\d]{2}", _HARMLESS.sub("", words)):
             return self
         said = f"{kind} {' '.join(text[:_LONGEST].split()).strip('#,; ')[:60]!r}"
         return replace(self, unread=tuple(dict.fromkeys([*self.unread, said]))[-12:])
+
+    def after_key(self, key: str) -> "Statements":
+        """The name of some data beside the puzzle is a rule, or else is unread."""
+        if RULE_WORDS.search(name := spelled_out(key)):
+            return replace(self, rule=f"{self.rule}, {name}".strip(", ")[:_LONGEST])
+        return self.noting("the key", key)
 
     def after_title(self, text: str) -> "Statements":
         """A title states a rule if it so much as mentions one."""
@@ -121,7 +127,7 @@ class Statements:
             stated = replace(stated, shape=(int(shape[1]), int(shape[2])))
         if RULE_WORDS.search(spelled_out(text)):
             return replace(stated, rule=text.strip()[:_LONGEST])
-        if _CLASSIC.search(text):
+        if CLASSIC.search(text):
             stated = replace(stated, rule="")
         return stated.noting("the title", text)
 

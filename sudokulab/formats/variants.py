@@ -22,8 +22,8 @@ def stated_rules(text: str) -> list[rules.Rule]:
     """The rules that such a line names."""
     if not is_obeyed(text):
         raise InputError(
-            f"The rule {text[:80]!r} cannot be taken from a line of text. Give the puzzle as "
-            "f-puzzles JSON, or delete the line if it is a mere title."
+            f"The rule {text[:80]!r} cannot be read from this form. Give the puzzle as "
+            "f-puzzles JSON, or delete those words if they are a mere title."
         )
     return [
         kind(()) for kind in dict.fromkeys(kind for listed in _kinds_in(text) for kind in listed)

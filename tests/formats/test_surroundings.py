@@ -213,7 +213,13 @@ def listed(form, givens=GIVENS):
         (listed("{} {} {}\n"), "row, column and digit"),
         ("30\n" + listed("{}\t{}\t{}\n", GIVENS[::-1]), "row, column and digit"),
         ("row,col,value\n" + listed("{},{},{}\n"), "row, column and digit"),
-        (listed("{} {} {}\n", [(r - 1, c - 1, d) for r, c, d in GIVENS]), "row 0"),
+        (listed("{} {} {}\n", [(r - 1, c - 1, d) for r, c, d in GIVENS]), "count from 0"),
+        ("value,col,row\n" + listed('"{2}.0",{1},{0}\n'), "count from 1"),
+        (listed("\n\n{} {} {}") + "\n0 0 0", "count from 1"),
+        (
+            "box(1,3,1).\n" + listed("at({},{},{}).") + "\n1 { at(X,Y,D) } 1 :-\n at(1,3,1), b.",
+            "count",
+        ),
         (listed("{2} {0} {1}\n"), "digit, row and column"),
         ("% mine\nn(1..9).\n" + listed("at({}, {}, {}).\n\n") + ":- at(X,Y,0).", "row, column"),
         (json.dumps(GIVENS), "row, column and digit"),
@@ -238,6 +244,8 @@ def test_several_lists_of_givens_and_a_damaged_one():
     whole = listed("{} {} {}\n")
     first, second, third = notices("\n".join([whole, whole.replace("2 1 6", "2 1"), whole]))[0]
     assert (first, second.source, third) == (PUZZLE, "<stream>:35", PUZZLE)
+    assert notices("9 3 3\n" + whole)[0] == [PUZZLE]
+    assert "0 may be a digit" in read(whole.replace(" 1\n", " 0\n"))[0].message
     assert "two digits" in read(whole + "1 1 4")[0].message
 
 
@@ -251,3 +259,61 @@ def test_a_character_that_a_chunk_cuts_in_two():
         assert set(read("#" + "x" * shift + "─" * 400_000 + "\n" + BARE.replace(".", "·"))) == {
             PUZZLE
         }
+
+
+@pytest.mark.parametrize("gap", [",", "\t"])
+def test_a_grid_with_three_givens_in_each_row_is_no_list_of_triples(gap):
+    rows = ["1,2,3,", "3,4,1,", "2,1,4,", "4,3,2,"]
+    assert notices("\n".join(rows).replace(",", gap))[0] == [sl.parse("123.341.214.432.")]
+
+
+def test_what_stands_beside_coordinates_counts():
+    facts, triples = listed("at({},{},{}).\n"), listed("{} {} {}\n")
+    assert "The rule" in notices(facts + "cage(1,4,2).")[0][0].message
+    assert "The rule" in notices(f"Killer no. 4 of the week\n{triples}")[0][0].message
+    assert notices(facts + "even(1,3).")[0][0].unread == ("the key 'even'",)
+    assert notices(f"{triples}\n{HARD}")[0] == [PUZZLE, OTHER]
+    assert isinstance(read(triples.replace("2 1 6", "r2 c1 6"))[0], sl.Invalid)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f"colours = {[(n, 2 * n, 9) for n in range(1, 12)]}",
+        'print("-------------------------")\nprint("................")',
+        'line = "................" + x',
+        f"solution = {list(digits(EASY_SOLUTION))}",
+    ],
+)
+def test_the_rest_of_a_program_is_passed_over(other):
+    assert read(f"{other}\nboard = {NESTED}\n{other}") == [PUZZLE]
+
+
+def test_a_puzzle_may_be_named_after_its_answer():
+    assert read(f"a = {NESTED}\nno_solution = ['{HARD}']") == [PUZZLE, OTHER]
+    assert read(json.dumps({"one_solution": EASY, "to_be_solved": HARD})) == [PUZZLE, OTHER]
+
+
+def test_a_rule_counts_wherever_it_stands_in_a_record():
+    for last in ({"type": "standard"}, {"variant": "x"}):
+        assert "The rule" in read(json.dumps({"p": EASY, "killercage": [1]} | last))[0].message
+    assert read(f"board = {NESTED}\ncages = [[1, 2]]")[0].unread == ("the name 'cages'",)
+
+
+def test_a_list_of_records_keeps_every_place():
+    records = [{"puzzle": it} for it in (EASY, EASY_SOLUTION, HARD)]
+    assert read(json.dumps({"puzzles": records})) == [PUZZLE, SOLVED, OTHER]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'input,output\n"{NESTED}","{np.reshape(digits(EASY_SOLUTION), (9, 9)).tolist()}"',
+        f"## Puzzle\n{BARE}\n## Solution\n{EASY_SOLUTION}",
+        f"Input\n{EASY}\nOutput\n{EASY_SOLUTION}\n",
+        f"#TODO!\n#NUM\n{EASY},#N/A",
+        f"class A puzzles:\nSolve it and return (as text) the grid\n{BARE}",
+    ],
+)
+def test_more_that_stands_around_one_puzzle(text):
+    assert read(text) == [PUZZLE]

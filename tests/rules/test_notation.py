@@ -51,7 +51,7 @@ def test_a_title_that_names_it_is_obeyed_or_refused(kind):
     for words in kind._notation.words:
         text = f"{words.title()} puzzle\n{SMALL}"
         if first_example(kind).cells:
-            with pytest.raises(sl.InputError, match="cannot be taken from a line of text"):
+            with pytest.raises(sl.InputError, match="cannot be read from this form"):
                 sl.parse(text)
         else:
             assert kind() in sl.parse(text).board.rules

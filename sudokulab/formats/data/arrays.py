@@ -25,7 +25,8 @@ def read_array(stream: IO[bytes], reading: Reading) -> Iterator[Entry]:
             shape, by_columns, dtype = header(stream)
     except Exception as error:  # The header is Python source, so its parser raises many kinds.
         raise InputError(f"This .npy file is damaged ({describe(error)[:80]}).") from None
-    if dtype.kind not in "biufSU" or not shape or min(*shape, dtype.itemsize) < 1:
+    shape = tuple(it for it in shape if it != 1) or (1,)
+    if dtype.kind not in "biufSU" or min(*shape, dtype.itemsize) < 1:
         raise InputError("This .npy file holds no numbers or text. A pickle is never loaded.")
 
     def take(part: tuple[int, ...]) -> Any:

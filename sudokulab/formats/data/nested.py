@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import repeat
+from itertools import chain, repeat
 from math import isqrt
 from typing import Any
 
@@ -19,7 +19,14 @@ from sudokulab.formats.foreign import line_refusal
 from sudokulab.formats.fpuzzles.reader import is_fpuzzles, read_fpuzzles
 from sudokulab.formats.multigrids import stated_boards
 from sudokulab.formats.source import MAX_DEPTH, TOO_DEEP
-from sudokulab.formats.statements import KEYS, RULE_WORDS, StatedLayout, Statements, spelled_out
+from sudokulab.formats.statements import (
+    CLASSIC,
+    KEYS,
+    RULE_WORDS,
+    StatedLayout,
+    Statements,
+    spelled_out,
+)
 from sudokulab.formats.text.gaps import multigrid_in
 from sudokulab.formats.text.lines import LONGEST_ROW, cells_of_record
 from sudokulab.formats.variants import is_obeyed, is_rule_list, stated_rules, with_stored_rules
@@ -27,7 +34,10 @@ from sudokulab.formats.variants import is_obeyed, is_rule_list, stated_rules, wi
 JSON_VERSION = 1  # A multigrid says itself that it is version 2.
 _LATEST_VERSION = 2
 
-SOLUTION_NAME = re.compile(r"(?i)sol|.*(?:solution|answer|(?<!un)solved).*")
+# `no_solution` and the like name a puzzle by its answer.
+SOLUTION_NAME = re.compile(
+    r"(?i)(?!no|un|to|one|two|many|multi|single|has|with).*(?:solution|answer|(?<!un)solved).*"
+)
 _NOT_A_PUZZLE = re.compile(
     rf"{SOLUTION_NAME.pattern}|(?:.*_|uu)?id|columns|index|source|message|results"
 )
@@ -59,34 +69,36 @@ def puzzles_in(
         elif entry := _one_puzzle(value, lines or [line] * len(value), line, stated, reading):
             yield entry
         else:
-            found = (
-                entry
+            parts = (
+                list(puzzles_in(item, at, stated, reading, (), depth + 1))
                 for item, at in zip(value, lines or repeat(line), strict=False)
-                for entry in puzzles_in(item, at, stated, reading, (), depth + 1)
             )
-            yield from _without_answers(list(found)) if depth else found
+            # An inner list may be a record, such as a puzzle and its answer, or a conversation.
+            is_record = depth and len(value) < 4
+            found = list(parts) if is_record else []
+            if sum(not _is_full(it) for part in found for it in part) == 1:
+                found = [without_answers(found)]
+            yield from chain.from_iterable(found if is_record else parts)
     except (InputError, UsageError) as error:
         yield reading.invalid(line, str(error))
 
 
-def is_answer(puzzle: Entry | None, grid: Entry) -> bool:
-    """Whether a grid is full, and completes the puzzle."""
-    return _is_full(grid) and not _is_full(puzzle) and continues(puzzle, grid)
+def without_answers(fields: list[list[Entry]]) -> list[Entry]:
+    """The entries of a record, less each full grid that completes a puzzle in another field.
+
+    Where fields are lists, an answer has the same place in its list as the puzzle has.
+    """
+
+    def is_answer(grid: Entry, place: int) -> bool:
+        beside = (field[place] for field in fields if place < len(field))
+        return any(not _is_full(it) and continues(it, grid) for it in beside)
+
+    entries = ((it, place) for field in fields for place, it in enumerate(field))
+    return [it for it, place in entries if not (_is_full(it) and is_answer(it, place))]
 
 
-def _is_full(entry: Entry | None) -> bool:
+def _is_full(entry: Entry) -> bool:
     return isinstance(entry, Puzzle) and all(entry.givens)
-
-
-def _without_answers(record: list[Entry]) -> list[Entry]:
-    """An answer follows its puzzle, or has the same place among the answers as that has."""
-    puzzles = (it for it in record if not _is_full(it))
-    kept: list[Entry] = []
-    for entry in record:
-        partners = [*kept[-1:], next(puzzles, None)] if _is_full(entry) else []
-        if not any(is_answer(it, entry) for it in partners):
-            kept.append(entry)
-    return kept
 
 
 def _one_puzzle(
@@ -134,7 +146,8 @@ def _in_text(text: str, line: int, stated: Statements, reading: Reading) -> Iter
     entries = list(replace(reading, name=reading.place(line)).within(text, 1, stated))
     if not entries:
         raise InputError(f"Expected a puzzle, but found {_brief(text)}.")
-    return (replace(it, source=reading.place(line)) for it in _without_answers(entries))
+    entries = without_answers([[it] for it in entries]) if len(entries) < 4 else entries
+    return (replace(it, source=reading.place(line)) for it in entries)
 
 
 def _in_mapping(
@@ -159,10 +172,10 @@ def _in_mapping(
             refusal or f"No puzzle is in this object, whose keys are {_brief(list(data))}."
         )
     found = [list(puzzles_in(data[key], line, stated, reading, (), depth + 1)) for key in held]
-    entries = [entry for part in found for entry in part]
+    entries = without_answers(found)
     if len(entries) == len(held) and not all(isinstance(it, Puzzle) for it in entries):
         entries = [it for it in entries if not _is_full(it)]  # the answer to a damaged puzzle
-    yield from (_with_details(entry, data) for entry in _without_answers(entries))
+    yield from (_with_details(entry, data) for entry in entries)
 
 
 def _holds_puzzles(key: str, value: Any) -> bool:
@@ -172,24 +185,32 @@ def _holds_puzzles(key: str, value: Any) -> bool:
 
 
 def _statements(data: dict[Any, Any], held: list[Any], stated: Statements) -> Statements:
-    if data.get("rules") and is_rule_list(data["rules"]) and not is_obeyed(stated.rule):
-        stated = replace(stated, rule="")  # A name such as "Killer" only sums up the listed rules.
+    inherited, stated = stated.rule, replace(stated, rule="")
+    if data.get("rules") and is_rule_list(data["rules"]) and not is_obeyed(inherited):
+        inherited = ""  # A name such as "Killer" only sums up the listed rules.
+    rules: list[str] = []
     for key, value in data.items():
-        name = spelled_out(str(key))
+        name = str(key).lower()
         if not value or (key in _DETAILS and (key != "rules" or is_rule_list(value))):
             continue
-        if RULE_WORDS.search(name) or (key in KEYS and isinstance(value, list)):
-            stated = replace(stated, rule=f"{stated.rule}, {name}".strip(", "))
-        elif name.lower() in _DESCRIBES_RULES:
-            is_text = isinstance(value, str)
-            stated = (
-                _after_description(stated, name, value) if is_text else replace(stated, rule=name)
-            )
-        elif isinstance(value, str) and name.lower() in ("name", "title"):
-            said = replace(stated.after_remark(value), unread=stated.unread)
-            stated = said if said.rule != stated.rule else said.noting("the title", value)
-        elif key not in held and not _NOT_A_PUZZLE.fullmatch(str(key)):
-            stated = stated.noting("the key", str(key))
+        if name in (*_DESCRIBES_RULES, "name", "title") and isinstance(value, str):
+            is_title = name in ("name", "title")
+            said = stated.after_remark(value) if is_title else stated.after_title(f"type {value}")
+            stated = replace(said, unread=stated.unread)
+            if not said.rule:
+                stated = stated.noting("the title" if is_title else f"the key {key!r} with", value)
+                inherited = "" if not is_title and CLASSIC.search(value) else inherited
+        elif name in _DESCRIBES_RULES or (key in KEYS and isinstance(value, list)):
+            stated = replace(stated, rule=name)
+        elif RULE_WORDS.search(spelled_out(str(key))) or not (
+            key in held or _NOT_A_PUZZLE.fullmatch(name)
+        ):
+            stated = stated.after_key(str(key))
+        if stated.rule:  # No later key may undo it.
+            rules, stated = [*rules, stated.rule], replace(stated, rule="")
+    stated = replace(
+        stated, rule=", ".join(filter(None, dict.fromkeys([inherited, *rules])))[:1000]
+    )
     if (
         (corners := data.get("grids"))
         and _is_list_of(list, corners)
@@ -200,11 +221,6 @@ def _statements(data: dict[Any, Any], held: list[Any], stated: Statements) -> St
     if isinstance(box, list) and _is_pair(box) and all(box):
         stated = replace(stated, box=(box[0], box[1]))
     return stated
-
-
-def _after_description(stated: Statements, key: str, text: str) -> Statements:
-    said = replace(stated.after_title(f"type {text}"), unread=stated.unread)
-    return said if said.rule else said.noting(f"the key {key!r} with", text)
 
 
 def _is_pair(numbers: list[Any]) -> bool:
@@ -244,7 +260,7 @@ def _is_list_of(kind: type, value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, kind) for item in value)
 
 
-def _is_row(row: Any) -> bool:
+def _may_be_a_row(row: Any) -> bool:
     if isinstance(row, str):
         is_short = len(row) <= LONGEST_ROW * (1 + (" " in row))
         return is_short and not (has_list(row) or line_refusal(row))
@@ -253,7 +269,7 @@ def _is_row(row: Any) -> bool:
 
 def _is_grid(items: list[Any]) -> bool:
     """Whether the items are the rows of one puzzle, and not a puzzle each."""
-    if not all(map(_is_row, items)):
+    if not all(map(_may_be_a_row, items)):
         return False
     first = items[0]
     if isinstance(first, list) and any(

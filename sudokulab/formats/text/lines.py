@@ -13,7 +13,10 @@ from sudokulab.formats.foreign import line_refusal
 BARS = "|!¦│┃║╎┆"
 LONGEST_ROW = len(alphabets.CHARACTERS)  # with one character for each cell
 
-_ERROR = r"#(?:N/[ABD]|NV|[¡¿]?[A-Z/0]{3,}[!?])(?![^\s,;\"])"  # a spreadsheet's, as in #REF!
+_ERROR = (  # what a spreadsheet leaves in a cell, in some of its languages
+    r"(?:#[¡¿]?(?:N/[ABD]|NV|DIV/0|REF|VALUE|NAME|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR"
+    r"|NOM|VALOR|NOMBRE)[!?]?(?<=[!?ABDV])|#[\u0410-\u042f/]+[!?\u0414]|Err:5[0-9]{2})(?![^\s,;\"])"
+)
 _COMMENT = re.compile(
     rf"(?!{_ERROR})(?:^\s*+(?!{_ERROR})(?:[#%]|//)|(?<=[\s,;])(?:#|//)|(?<=\S{{16}})#)(.*)"
 )
@@ -33,10 +36,12 @@ _MISSING = re.compile(r"\b(?:none|null|nan|na)\b", re.IGNORECASE)
 _NUMBERED_NAMES = re.compile(r"(?:\S+ )?([^\W\d]{2,})[0-9]+(?: \1[0-9]+){3,}")  # col1 col2 ...
 _WRAPPING = re.compile(
     r"^(?:> ?)+|^\s*- (?=\[)|^\s*row ?[0-9]+ ?:|\[/?code\]|^```.*"
-    r"|\\\\|\\[hc]line\b(?:\{[^{}]*\})?|&nbsp;",
+    r"|\\\\(?:\[\w+\])?|\\[hc]line\b(?:\{[^{}]*\})?|&nbsp;",
     re.IGNORECASE,
 )
-_EMPHASIS = re.compile(r"(?<![^\s|])\*\*(\w\w?)\*\*(?![^\s|])|\\[a-z]+\{(\w{0,2})\}|\$")
+_EMPHASIS = re.compile(
+    r"(?<![^\s|])\*\*(\w\w?)\*\*(?![^\s|])|\\[a-z]+\{(\w{0,2})\}|\$|(?<!\S)~(?!\S)"
+)
 _SMALL_FLOAT = re.compile(r"(?<![0-9.])[0-9]\.[0-9]{1,20}[eE]\+0[012]\b")  # as NumPy saves a digit
 _HUGE_FLOAT = re.compile(r"[0-9][.,][0-9]+[eE]\+[0-9]{2}")  # what a spreadsheet makes of a puzzle
 _NOT_PLAIN = re.compile(r"[^-0-9._*?xX]")
@@ -78,7 +83,8 @@ def classify(number: int, text: str, letters: bool = False) -> Line:
     if _is_border(text):
         return Line(number, "border", text, remark)
     puzzles = _puzzle_fields(text)
-    if (error := _lost_puzzle(text)) and not any(map(_has_blanks, puzzles)):
+    error = _lost_puzzle(text)
+    if error and not any(_has_blanks(it) or text.find(it) < text.find(error) for it in puzzles):
         return Line(
             number, "refused", f"A spreadsheet left the error {error} in place of a puzzle."
         )

@@ -17,6 +17,7 @@ from sudokulab.formats.text import grids, rows
 from sudokulab.formats.text.bands import Bands
 from sudokulab.formats.text.columns import ANSWER, Columns
 from sudokulab.formats.text.gaps import multigrid_in
+from sudokulab.formats.text.givens import DIMACS_COMMENT, Givens, lists_givens
 from sudokulab.formats.text.lines import LONGEST_ROW, Line, cells_of_record, classify
 from sudokulab.formats.text.rows import Row
 
@@ -50,17 +51,16 @@ class _TextReader:
         self._unused_rule = 0  # the line of a rule that no puzzle has followed yet
         self._paragraph: list[Line] = []
         self._size = 0
-        self._bands = Bands()
-        self._previous: Entry | None = None
+        self._bands, self._givens = Bands(), Givens()
+        self._previous: Entry | Block | None = None
         self._answer_follows = False
         self._columns: Columns | None = None
 
     def _is_plain(self) -> bool:
         """Whether a line of 81 digits would now be a classic 9x9 and nothing more."""
         chosen = self.reading.box or self.reading.alphabet
-        return (
-            not (self._paragraph or self._bands.rows or chosen) and self.stated == _NOTHING_STATED
-        )
+        is_open = self._paragraph or self._bands.rows or self._givens.rows or self._answer_follows
+        return not (is_open or chosen) and self.stated == _NOTHING_STATED
 
     def feed(self, lines: str) -> Iterator[Entry | Block]:
         """The entries that these whole lines complete."""
@@ -68,7 +68,7 @@ class _TextReader:
         while start < len(lines):
             if self._is_plain() and (digits := _plain_run(lines, start)):
                 block = Block(digits, self.number + 1, self.reading, self.stated.unread)
-                self._spent = self.stated.unread
+                self._spent, self._previous = self.stated.unread, block
                 self.number += len(block)
                 start += 82 * len(block)
                 yield block
@@ -119,8 +119,12 @@ class _TextReader:
         if line.kind == "refused":
             yield from self._end_grid()
             yield from self._pass([self.reading.invalid(line.number, line.text)])
+        elif line.kind == "title" and DIMACS_COMMENT.match(line.text):
+            yield from self._end_paragraph()
+            self._hear(self.stated.after_title(line.text))
         elif line.kind == "title":
             yield from self._end_grid()
+            self._givens = Givens(line.text)
             self._hear(self.stated.after_title(line.text).after_remark(line.remark))
             self._answer_follows = bool(ANSWER.fullmatch(line.text))
             self._columns = Columns.of_header(line.text) or self._columns
@@ -132,9 +136,11 @@ class _TextReader:
         elif not line.remark:
             yield from self._end_paragraph()
         else:
-            if self.stated.after_remark(line.remark) != self.stated:
-                yield from self._end_grid()
+            is_answer = bool(ANSWER.fullmatch(line.remark))  # a heading in Markdown
+            if is_answer or self.stated.after_remark(line.remark) != self.stated:
+                yield from self._end_grid()  # This may change what is stated.
             self._hear(self.stated.after_remark(line.remark))
+            self._answer_follows |= is_answer
 
     def _literal(self, text: str, number: int) -> Iterator[Entry]:
         yield from self._end_grid()
@@ -180,7 +186,7 @@ class _TextReader:
         if len(self._paragraph) % _LONGEST_PARAGRAPH and self._size <= MAX_TEXT:
             return
         found = rows.cut(self._without_headings())
-        if not found or grids.is_wrapped(found):
+        if not found or grids.is_wrapped(found) or lists_givens(found):
             if self._size > MAX_TEXT or not found:
                 yield from [self.reading.invalid(found[0].line.number, TOO_LONG)] if found else []
                 self._paragraph, self._size = [], 0
@@ -208,6 +214,13 @@ class _TextReader:
         self._paragraph, self._size = [], 0
         if not found or _holds_nothing(found):
             return
+        if lists_givens(found):
+            yield from self._end_bands()
+            if not self._givens.continued_by(found):
+                yield from self._end_givens()
+            self._givens.add(found)
+            return
+        yield from self._end_givens()
         if multigrid := self._multigrid(lines):
             yield from self._end_bands()
             yield from self._pass([multigrid])
@@ -237,10 +250,14 @@ class _TextReader:
         elif bands.rows:
             yield from self._read(bands.rows)
 
+    def _end_givens(self) -> Iterator[Entry]:
+        yield from self._pass(self._givens.take(self.stated, self.reading))
+
     def _end_grid(self) -> Iterator[Entry]:
-        if self._paragraph or self._bands.rows:
+        if self._paragraph or self._bands.rows or self._givens.rows:
             yield from self._end_paragraph()
             yield from self._end_bands()
+            yield from self._end_givens()
 
     def _multigrid(self, lines: list[Line]) -> Entry | None:
         lines = [it for it in lines if it.kind != "border"]
@@ -255,6 +272,8 @@ class _TextReader:
 
     def _pass(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
+            if isinstance(self._previous, Block):
+                self._previous = self._previous[len(self._previous) - 1]
             if self.stated.rule and not self._unused_rule and isinstance(self._previous, Puzzle):
                 self.reading.notice(
                     self.number,

@@ -58,7 +58,9 @@ def cut(lines: Sequence[Line]) -> list[Row]:
 
 def _table(lines: Sequence[Line]) -> list[Row]:
     """The rows of a table in Markdown or LaTeX: every cell has bars, so some can be empty."""
-    kept = [it for it in lines if it.kind != "border" and "--" not in it.text]
+    kept = [
+        it for it in lines if it.kind != "border" and not re.fullmatch(r"[ |]*-[-| ]*", it.text)
+    ]
     texts = [it.text.replace("&", "|").strip() for it in kept]
     if len(kept) < 4 or any(it.count("|") < 3 for it in texts):
         return []
@@ -76,7 +78,8 @@ def _table(lines: Sequence[Line]) -> list[Row]:
     if not is_square or all(cells) or any(" " in it or len(it) > 3 for it in cells):
         return []
     has_header = kept[0] is lines[0] and kept[1:] == list(lines[2:])  # Markdown needs one.
-    return rows[has_header and len(rows) > len(rows[0].cells) and not any(rows[0].cells) :]
+    is_spare = has_header and len(rows) > len(rows[0].cells) and not any(rows[0].cells)
+    return rows[1:] if is_spare else rows
 
 
 def _row(line: Line, delimiter: str | None, by_character: bool) -> Row:

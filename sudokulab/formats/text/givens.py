@@ -1,0 +1,89 @@
+"""Lines that each hold one given, and so arrive as paragraphs of two or three columns."""
+
+import re
+from collections.abc import Iterator
+
+from sudokulab.formats.coordinates import Given, are_givens, from_coordinates
+from sudokulab.formats.draft import Entry, Reading
+from sudokulab.formats.statements import Statements
+from sudokulab.formats.text.rows import Row
+
+DIMACS_COMMENT = re.compile(r"c\b|p cnf")
+_TRIPLE = re.compile(" ".join([r"([1-9]?[0-9])(?:\.0)?"] * 3))
+_CLAUSE = re.compile(r"([1-9][0-9]{0,3}) 0")
+
+
+class Givens:
+    """The givens so far. A paragraph that repeats one of their cells begins the next puzzle."""
+
+    def __init__(self, header: str = "") -> None:
+        self.rows: list[Row] = []
+        self._cells: set[object] = set()
+        places = [re.search(it, header.lower()) for it in ("row", "col", "val|digit|num")]
+        starts = [it.start() for it in places if it]
+        self._order = [sorted(starts).index(it) for it in starts] if len(starts) == 3 else [0, 1, 2]
+
+    def continued_by(self, paragraph: list[Row]) -> bool:
+        """Whether a paragraph has only new cells."""
+        return self._cells.isdisjoint(self._cells_of(paragraph))
+
+    def add(self, paragraph: list[Row]) -> None:
+        """Take its givens."""
+        self.rows += [row for row in paragraph if not _is_no_given(row)]
+        self._cells.update(self._cells_of(paragraph))
+
+    def take(self, stated: Statements, reading: Reading) -> Iterator[Entry]:
+        """Their puzzle, after which there are none. In a string, a few triples are just prose."""
+        rows, self.rows, self._cells = self.rows, [], set()
+        givens = list(map(self._given, rows))
+        if len(givens) < (10 if reading.depth else 1):
+            return
+        size = max(map(len, givens))
+        faults = [row for row, it in zip(rows, givens, strict=True) if len(it) < size]
+        if faults or len(givens) < 3:
+            line = (faults or rows)[0].line.number
+            yield reading.invalid(line, "This is not one of a list of givens, nor a row of a grid.")
+        else:
+            yield from_coordinates(givens, rows[0].line.number, stated, reading)
+
+    def _given(self, row: Row) -> Given:
+        numbers = _numbers(row)
+        return [numbers[at] for at in self._order] if len(numbers) == 3 else numbers
+
+    def _cells_of(self, rows: list[Row]) -> list[object]:
+        """For a clause, its number without the digit, or all of it in base 17."""
+        givens = filter(None, map(self._given, rows))
+        return [(*it[:2],) if len(it) == 3 or it[0] > 999 else it[0] // 10 for it in givens]
+
+
+def lists_givens(paragraph: list[Row]) -> bool:
+    """Whether nearly every row is a triple or a unit clause."""
+    rows = [row for row in paragraph if not _is_no_given(row)]
+    if not any(map(_numbers, rows[:2])):
+        return False
+    givens = [it for it in map(_numbers, rows) if it]
+    return len(givens) > 0.75 * len(rows) and are_givens(givens) and not _are_a_grid(rows)
+
+
+def _are_a_grid(rows: list[Row]) -> bool:
+    """With spaces for blanks, so that the numbers do not line up, or in pairs: `12 30 50`."""
+    ends = {tuple(it.end() for it in re.finditer("[0-9]+", row.line.text)) for row in rows}
+    has_spaces = len(ends) > 1 and any("  " in row.line.text.strip() for row in rows)
+    return has_spaces or all(
+        re.fullmatch(r"\s*\d\d \d\d \d\d\s*", row.line.text) for row in rows[:3]
+    )
+
+
+def _numbers(row: Row) -> list[int]:
+    """A triple, the number of a unit clause, or nothing."""
+    if row.delimited and "" in row.cells:
+        return []  # An empty field is a blank of a grid.
+    text = " ".join(re.findall(r'[^\s,;()"]+', row.line.text))
+    if found := _TRIPLE.fullmatch(text) or _CLAUSE.fullmatch(text):
+        return list(map(int, found.groups()))
+    return []
+
+
+def _is_no_given(row: Row) -> bool:
+    """A comment, or the zeros that may end the list."""
+    return bool(DIMACS_COMMENT.match(row.line.text)) or row.line.text.split() == ["0"] * 3
