@@ -120,6 +120,10 @@ class Statements:
             return replace(self, rule=f"{self.rule}, {name}".strip(", ")[:_LONGEST])
         return self.noting("the key", key)
 
+    def after_name(self, name: str) -> "Statements":
+        """A rule's word in a program may be any variable, so it is only unread."""
+        return self.noting("the name", name) if RULE_WORDS.search(spelled_out(name)) else self
+
     def after_title(self, text: str) -> "Statements":
         """A title states a rule if it so much as mentions one."""
         stated = replace(self.after_remark(text), unread=self.unread)

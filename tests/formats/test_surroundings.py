@@ -220,6 +220,8 @@ def listed(form, givens=GIVENS):
             "box(1,3,1).\n" + listed("at({},{},{}).") + "\n1 { at(X,Y,D) } 1 :-\n at(1,3,1), b.",
             "count",
         ),
+        (listed("{},{},{},\n"), "count from 1"),
+        (listed("{},{},{}\n,,\n"), "count from 1"),
         (listed("{2} {0} {1}\n"), "digit, row and column"),
         ("% mine\nn(1..9).\n" + listed("at({}, {}, {}).\n\n") + ":- at(X,Y,0).", "row, column"),
         (json.dumps(GIVENS), "row, column and digit"),
@@ -246,6 +248,7 @@ def test_several_lists_of_givens_and_a_damaged_one():
     assert (first, second.source, third) == (PUZZLE, "<stream>:35", PUZZLE)
     assert notices("9 3 3\n" + whole)[0] == [PUZZLE]
     assert "0 may be a digit" in read(whole.replace(" 1\n", " 0\n"))[0].message
+    assert [type(it) for it in read(whole.replace("2 1 6", "2,#N/A,6"))] == [sl.Invalid]
     assert "two digits" in read(whole + "1 1 4")[0].message
 
 
@@ -298,6 +301,7 @@ def test_a_rule_counts_wherever_it_stands_in_a_record():
     for last in ({"type": "standard"}, {"variant": "x"}):
         assert "The rule" in read(json.dumps({"p": EASY, "killercage": [1]} | last))[0].message
     assert read(f"board = {NESTED}\ncages = [[1, 2]]")[0].unread == ("the name 'cages'",)
+    assert read(f"class A {{\n b = {NESTED}; arrows = f(); }}")[0].unread == ("the name 'arrows'",)
 
 
 def test_a_list_of_records_keeps_every_place():

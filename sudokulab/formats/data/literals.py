@@ -96,6 +96,8 @@ class Parser:
             if pairs:
                 raise InputError("An object repeats a key, or has a value without one.")
             return values
+        for name in [*pairs, *(it.text for it in values if isinstance(it, Opaque))]:
+            self.stated = self.stated.after_name(name)
         values = [it.value if isinstance(it, _Pair) else it for it in values]
         if len(values) == 1 and isinstance(values[0], str) and not is_wanted(values[0]):
             return []  # as in print("----------------")

@@ -69,24 +69,15 @@ class _Reader:
             words = [*words[-20:], parser.text]
             parser.advance()
             if parser.line > line and words[-1] not in ("=", ",", "-"):  # These go on.
-                self._hear(" ".join(words))
+                if all(it.replace("-", "").isalnum() for it in words):  # perhaps a title
+                    parser.stated = parser.stated.after_remark(" ".join(words))
                 words = []
-
-    def _hear(self, words: str) -> None:
-        """A line of words may be a title. A name in code is only a hint."""
-        if RULE_WORDS.search(spelled_out(words)):
-            stated, is_title = self.parser.stated, re.fullmatch(r"[\w -]+", words)
-            self.parser.stated = (
-                stated.after_remark(words)
-                if is_title
-                else stated.noting("the name", words.rstrip(" ="))
-            )
 
     def _literal(self, before: str) -> Iterator[Entry]:
         """A list too long to be one grid is a list of puzzles, and is not kept whole."""
         parser, reading = self.parser, self.reading
         line, opener, items, streaming = parser.line, parser.text, [], False
-        self._hear(before + " =")
+        parser.stated = parser.stated.after_name(before.rstrip(" ="))
         for item in parser.items(1) if opener in CLOSER else [(line, parser.value(0))]:
             items.append(item)
             streaming |= (

@@ -62,11 +62,13 @@ def lists_givens(paragraph: list[Row]) -> bool:
     if not any(map(_numbers, rows[:2])):
         return False
     givens = [it for it in map(_numbers, rows) if it]
-    return len(givens) > 0.75 * len(rows) and are_givens(givens) and not _are_a_grid(rows)
+    return len(givens) > 0.75 * len(rows) and are_givens(givens) and not _are_a_grid(rows, givens)
 
 
-def _are_a_grid(rows: list[Row]) -> bool:
-    """With spaces for blanks, so that the numbers do not line up, or in pairs: `12 30 50`."""
+def _are_a_grid(rows: list[Row], givens: list[list[int]]) -> bool:
+    """With empty fields or spaces for its blanks, or with its cells in pairs: `12 30 50`."""
+    if any(row.delimited and "" in row.cells for row in rows):
+        return max(map(max, givens)) <= len(rows[0].cells)
     ends = {tuple(it.end() for it in re.finditer("[0-9]+", row.line.text)) for row in rows}
     has_spaces = len(ends) > 1 and any("  " in row.line.text.strip() for row in rows)
     return has_spaces or all(
@@ -76,8 +78,6 @@ def _are_a_grid(rows: list[Row]) -> bool:
 
 def _numbers(row: Row) -> list[int]:
     """A triple, the number of a unit clause, or nothing."""
-    if row.delimited and "" in row.cells:
-        return []  # An empty field is a blank of a grid.
     text = " ".join(re.findall(r'[^\s,;()"]+', row.line.text))
     if found := _TRIPLE.fullmatch(text) or _CLAUSE.fullmatch(text):
         return list(map(int, found.groups()))
@@ -85,5 +85,5 @@ def _numbers(row: Row) -> list[int]:
 
 
 def _is_no_given(row: Row) -> bool:
-    """A comment, or the zeros that may end the list."""
-    return bool(DIMACS_COMMENT.match(row.line.text)) or row.line.text.split() == ["0"] * 3
+    """A comment, bare delimiters, or the zeros that may end the list."""
+    return bool(DIMACS_COMMENT.match(row.line.text) or re.fullmatch(r",,|;;|0 0 0", row.line.text))

@@ -116,7 +116,9 @@ class _TextReader:
     def _take(self, line: Line) -> Iterator[Entry]:
         if line.has_second_puzzle:
             self.reading.notice(line.number, "Only the first puzzle on a line is read.")
-        if line.kind == "refused":
+        if line.kind == "refused" and lists_givens(rows.cut(self._paragraph)):
+            yield from self._extend(replace(line, kind="row"))  # It spoils that one puzzle.
+        elif line.kind == "refused":
             yield from self._end_grid()
             yield from self._pass([self.reading.invalid(line.number, line.text)])
         elif line.kind == "title" and DIMACS_COMMENT.match(line.text):
