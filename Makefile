@@ -12,7 +12,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist worksteal
 
 notebooks: .venv/installed-notebooks
-	$(BIN)/jupyter lab --allow-root notebooks
+	$(BIN)/jupyter lab --allow-root --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

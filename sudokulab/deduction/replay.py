@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.core.board import Cells, Grid
+from sudokulab.core.checker import clashing_cells, find_clash
+from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.events import Backtrack, Eliminate, Event, Guess, Place, Solved
+from sudokulab.rules import AllDifferent
 
 
 class Frame(NamedTuple):
@@ -22,6 +25,18 @@ class Frame(NamedTuple):
 def replay(puzzle: Puzzle, events: Iterable[Event]) -> Iterator[Frame]:
     """The start, and then a frame for each event."""
     marks, has_ended = Marks(puzzle), False
+    smaller = [  # groups that are no units, such as the two ends of a knight's move
+        cells
+        for rule, cells in puzzle.board.scopes
+        if isinstance(rule, AllDifferent) and len(cells) < puzzle.board.side
+    ]
+
+    def strike(cell: int) -> None:
+        for other in (it for cells in smaller if cell in cells for it in cells):
+            marks.eliminate(other, marks.digits[cell])
+
+    for cell in puzzle.given_cells:
+        strike(cell)
     guesses: list[tuple[int, int]] = []  # each with its cell, and the checkpoint before it
     for event in chain([None], events):
         if isinstance(event, Guess):
@@ -30,8 +45,24 @@ def replay(puzzle: Puzzle, events: Iterable[Event]) -> Iterator[Frame]:
             guesses[event.depth - 1 :], has_ended = [(event.cell, marks.checkpoint())], False
         if isinstance(event, Guess | Place):
             marks.place(event.cell, event.digit)
+            strike(event.cell)
         elif isinstance(event, Eliminate):
             marks.eliminate(event.cell, event.digit)
         has_ended |= isinstance(event, Backtrack | Solved)
         guessed = tuple(cell for cell, _ in guesses)
         yield Frame(event, tuple(marks.digits), tuple(marks.candidates), guessed)
+
+
+def dead_end(frame: Frame, puzzle: Puzzle) -> tuple[str, Cells]:
+    """Why a state has no solution, and the cells that show it."""
+    board, digits, candidates = puzzle.board, frame.digits, frame.candidates
+    if frame.digits == puzzle.givens and (clash := find_clash(puzzle)):
+        return clash, tuple(clashing_cells(puzzle))
+    if empty := tuple(cell for cell in board.cells if not (digits[cell] or candidates[cell])):
+        return f"{board.position(empty[0])} has no candidate left", empty
+    for name, unit in zip(board.unit_names, board.units, strict=True):
+        blanks = tuple(cell for cell in unit if not digits[cell])
+        possible = {it for cell in unit for it in [digits[cell], *digits_of(candidates[cell])]}
+        for digit in sorted(set(board.digits) - possible):
+            return f"{puzzle._symbol(digit)} has no place left in {name}", blanks
+    return "the candidates that are left cannot all be placed", ()

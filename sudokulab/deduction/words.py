@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sudokulab.backends.handwritten.techniques import Step
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.core.wording import listed
+from sudokulab.core.wording import listed, plural
 from sudokulab.deduction.contradiction import NO_DIGIT, NO_PLACE, Contradiction
 from sudokulab.deduction.diagnosis import MOST_REPAIRS
 from sudokulab.deduction.striking import IMPLIED, RULE
@@ -132,7 +132,8 @@ def _why_none(explanation: Explanation) -> Findings:
         yield list(map(str, explanation.conflicting_rules))
     if repairs:
         which = "Some" if len(repairs) == MOST_REPAIRS else "All"
-        yield f"Removing {len(repairs[0])} leaves a solution, and no fewer. {which} of the ways:"
+        fewest = plural(len(repairs[0]), "given")
+        yield f"To get a solution, at least {fewest} must go. {which} of the ways:"
         yield [_givens(puzzle, [(c, puzzle.givens[c]) for c in repair]) for repair in repairs]
 
 

@@ -22,14 +22,14 @@ function (name, film) {
   function show(step) {
     slider.value = step = Math.max(0, Math.min(step, last));
     const looks = [];
-    for (const [, , changes] of film.steps.slice(0, step + 1))
-      for (const [cell, look] of changes) looks[cell] = look;
-    const [words, focused] = film.steps[step];
+    for (const numbers of film.steps.slice(0, step + 1))
+      for (let at = 2; at < numbers.length; at += 2) looks[numbers[at]] = numbers[at + 1];
+    const [sentence, focused] = film.steps[step];
     cells.forEach((element, cell) => {
       const drawing = film.looks[looks[cell]] + (cell === focused ? focus : "");
       if (drawing !== drawn[cell]) element.innerHTML = drawn[cell] = drawing;
     });
-    stage.lastElementChild.textContent = `${step} of ${last}. ${words}`;
+    stage.lastElementChild.textContent = `${step} of ${last}. ${film.words[sentence]}`;
   }
 
   function pause() {
@@ -39,7 +39,7 @@ function (name, film) {
   }
 
   function advance() {
-    show(slider.valueAsNumber + 1);
+    show(slider.valueAsNumber + Math.ceil(last / 1200)); // A long search plays in a minute.
     if (slider.valueAsNumber === last || !stage.isConnected) pause();
   }
 

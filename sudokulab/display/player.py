@@ -10,14 +10,14 @@ from sudokulab.core.masks import digits_of
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.wording import plural
-from sudokulab.deduction.replay import Frame, replay
+from sudokulab.deduction.replay import Frame, dead_end, replay
 from sudokulab.deduction.trace import Trace
 from sudokulab.display.digits import Pen
 from sudokulab.display.markup import drawn, image, paragraph
 from sudokulab.display.svg import draw
 from sudokulab.events import Backtrack, Cover, Eliminate, Guess, Place, Solved
 
-_MOST_STEPS = 2000
+_MOST_STEPS, _MOST_STEPS_ABOVE_9X9 = 20_000, 2000
 _CANDIDATES_UP_TO = 16
 _STILLS, _STILL_WIDTH = 4, 200
 
@@ -28,7 +28,8 @@ def player(trace: Trace) -> str:
     if isinstance(excuse := drawn(Picture(puzzle)), str):
         return excuse
     events = trace._afresh()
-    frames = list(replay(puzzle, islice(events, _MOST_STEPS)))
+    most = _MOST_STEPS if len(puzzle.givens) <= 81 else _MOST_STEPS_ABOVE_9X9
+    frames = list(replay(puzzle, islice(events, most)))
     cut = " The search goes on after them." if next(events, None) else ""
     about = paragraph(f"{plural(len(frames) - 1, 'step')} of {trace._backend.spec}.{cut}")
     data = json.dumps(_film(puzzle, frames), separators=(",", ":")).replace("<", r"\u003c")
@@ -43,34 +44,43 @@ def _stills(puzzle: Puzzle, frames: list[Frame]) -> str:
     for step in sorted({last * number // (_STILLS - 1) for number in range(_STILLS)}):
         frame = frames[step]
         caption = f"Step {step:,}, depth {len(frame.guessed)}"
-        still = Picture(puzzle, frame.digits, caption, _marks(frame))
+        still = Picture(puzzle, frame.digits, caption, _marks(frame, puzzle))
         parts.append(image(still, _STILL_WIDTH if len(puzzle.givens) <= 81 else 2 * _STILL_WIDTH))
     return " ".join(parts) + paragraph("Run this cell in Jupyter to play every step.")
 
 
 def _film(puzzle: Puzzle, frames: list[Frame]) -> dict[str, Any]:
-    """Each step has its words, the cell that it is about, and what the cells that change show."""
+    """A step is its sentence, the cell that it is about, and each changed cell with its look.
+
+    Sentences and looks repeat, so a step holds only their numbers.
+    """
     pen, with_candidates = Pen(puzzle), puzzle.board.side <= _CANDIDATES_UP_TO
     looks: dict[tuple[int, bool, Mark | None, int], int] = {}
+    sentences: dict[str, int] = {}
     shown, steps = [-1] * len(puzzle.givens), []
     for frame in frames:
-        marks, changes = _marks(frame), []
+        marks, changes = _marks(frame, puzzle), list[int]()
         for cell, given in enumerate(puzzle.givens):
             mask = frame.candidates[cell] * with_candidates
             look = frame.digits[cell], bool(given), marks.get(cell), mask
             if (number := looks.setdefault(look, len(looks))) != shown[cell]:
                 shown[cell] = number
-                changes.append((cell, number))
-        steps.append((_words(frame, puzzle), getattr(frame.event, "cell", None), changes))
+                changes += cell, number
+        sentence = sentences.setdefault(_words(frame, puzzle), len(sentences))
+        steps.append([sentence, getattr(frame.event, "cell", -1), *changes])
     drawings = [pen.digit(*look[:3]) + pen.candidates(digits_of(look[3])) for look in looks]
-    return {"board": draw(Picture(puzzle)), "looks": drawings, "steps": steps}
+    return {
+        "board": draw(Picture(puzzle)),
+        "looks": drawings,
+        "words": [*sentences],
+        "steps": steps,
+    }
 
 
-def _marks(frame: Frame) -> dict[int, Mark]:
+def _marks(frame: Frame, puzzle: Puzzle) -> dict[int, Mark]:
     marks: dict[int, Mark] = dict.fromkeys(frame.guessed, "open")
     if isinstance(frame.event, Backtrack):
-        left = zip(frame.digits, frame.candidates, strict=True)
-        marks |= {cell: "conflict" for cell, options in enumerate(left) if not any(options)}
+        marks |= dict.fromkeys(dead_end(frame, puzzle)[1], "conflict")
     return marks
 
 
@@ -84,7 +94,7 @@ def _words(frame: Frame, puzzle: Puzzle) -> str:
         case Guess(cell, digit, depth):
             return f"Guess that {position(cell)} is {puzzle._symbol(digit)}, at depth {depth}"
         case Backtrack(depth):
-            return f"A dead end, at depth {depth}"
+            return f"A dead end, at depth {depth}: {dead_end(frame, puzzle)[0]}"
         case Cover(column, rows):
             return f"Cover the column “{column}”; rows left in it: {rows}"
         case Solved():

@@ -148,7 +148,6 @@ def test_showing_a_trace_uses_none_of_it_up():
     trace = sl.trace(HARD)
     first = next(trace)
     assert len(pictures(trace)) == 4
-    assert "The search goes on" in shown(sl.trace(HARD, "dlx"))["text/html"]
     counters = sl.solve(HARD, "backtracking", limit=1).counters
     figure = trace.plot_tree()
     branches, dead_ends, solutions = figure.axes[0].collections
@@ -161,10 +160,41 @@ def test_showing_a_trace_uses_none_of_it_up():
     assert [first, *trace] == list(sl.trace(HARD))
 
 
+def film_of(trace):
+    html = trace._repr_html_()
+    return json.JSONDecoder().raw_decode(html, html.index('{"board":'))[0]
+
+
+def test_a_long_search_plays_to_its_end_or_says_that_it_goes_on():
+    textbook = "backtracking:order=first,propagate=none"
+    film = film_of(sl.trace(EASY, textbook))
+    assert (len(film["steps"]) > 5000, film["words"][film["steps"][-1][0]]) == (True, "Solved")
+    assert "20,000 steps" in (html := sl.trace(HARD, textbook)._repr_html_())
+    assert "The search goes on" in html
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "spec"),
+    [
+        (HARD, "dlx"),
+        (HARD, "backtracking"),
+        ("11" + "." * 14, "dlx"),
+        (sl.Puzzle(sl.Board.classic(6).with_rules(rules.AntiKnight(), rules.AntiKing())), "dlx"),
+    ],
+)
+def test_every_dead_end_shows_its_cause(puzzle, spec):
+    causes = [it for it in film_of(sl.trace(puzzle, spec))["words"] if "dead end" in it]
+    assert causes
+    assert all(re.search("has no candidate left|no place left in|both hold 1", it) for it in causes)
+
+
+def test_a_digit_without_a_place_is_a_dead_end():
+    puzzle = sl.parse(".23......" + "...1....." + "......1.." + "." * 27 + "1" + "." * 26)
+    assert film_of(sl.trace(puzzle, "dlx"))["words"][-1].endswith("1 has no place left in row 1")
+
+
 def test_the_player_is_given_a_drawn_board():
-    html = shown(sl.trace(EASY))["text/html"]
-    film, _ = json.JSONDecoder().raw_decode(html, html.index('{"board":'))
-    board = ET.fromstring(film["board"])
+    board = ET.fromstring(film_of(sl.trace(EASY))["board"])
     assert (board.tag, board.get("width")) == ("{http://www.w3.org/2000/svg}svg", "340")
 
 
@@ -216,3 +246,30 @@ def test_the_notebook_runs_from_top_to_bottom(path, tmp_path):
     executed(notebook, tmp_path).execute()
     noise = [it.text for cell in code for it in cell.outputs if it.get("name") == "stderr"]
     assert all(text.startswith(("Compiling", "Matplotlib is building")) for text in noise)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (EASY, "unique."),
+        (HARD, "unique."),
+        (TYPO, "at least 1 given must go"),
+        (TWO_SOLUTIONS, "There are several solutions"),
+        (EASY[1:], "80 cells, but a 9x9 needs 81"),
+    ],
+    ids=["easy", "hard", "unsolvable", "ambiguous", "cut short"],
+)
+def test_the_first_notebook_survives_a_readers_own_puzzle(text, said, tmp_path):
+    notebook = nbformat.read(NOTEBOOKS[0], 4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    code[0].source, edits = re.subn(r'(?s)""".*"""', repr(text), code[0].source)
+    executed(notebook, tmp_path).execute()
+    own, lessons = (json.dumps([it.outputs for it in part]) for part in (code[:2], code[2:]))
+    assert (edits, said in own) == (1, True)
+    assert "The bare claim is accepted: False" in lessons
+
+
+def test_jupyterlab_is_started_where_it_can_serve_the_manual():
+    dry = ["make", "--dry-run", "notebooks"]
+    done = subprocess.run(dry, cwd=NOTEBOOKS[0].parents[1], capture_output=True, text=True)
+    assert "--ServerApp.root_dir=. " in done.stdout
