@@ -78,11 +78,20 @@ def _begin(request: Request, number: int) -> _Draft:
     chance, work = Chance(request.seed, number), Work(request.budget)
     work.count(PER_CELL * max(len(request.board.cells), 81))
     order = chance.order(len(request.orbits))
-    board, grid = request.board, chance.grid(request.board.box)
-    if board._is_multigrid:  # One grid, tiled, is only a start for the search.
-        side = board.side
-        grid = tuple(grid[(r - 1) % side * side + (c - 1) % side] for r, c in board._positions)
-    return _Draft(chance, work, board, grid, order)
+    return _Draft(chance, work, request.board, _first_grid(request.board, chance), order)
+
+
+def _first_grid(board: Board, chance: Chance) -> Grid:
+    """In a multigrid each grid is drawn by itself, and the search mends where they overlap."""
+    if not board._is_multigrid:
+        return chance.grid(board.box)
+    side = board.side
+    digits = {
+        (row + cell // side, column + cell % side): digit
+        for row, column in board.grids
+        for cell, digit in enumerate(chance.grid(board.box))
+    }
+    return tuple(digits[at] for at in board._positions)
 
 
 def _finish(request: Request, draft: _Draft) -> Made:

@@ -262,3 +262,13 @@ def test_what_cannot_take_it_says_so():
         sl.write(made("samurai"), "fpuzzles")
     with pytest.raises(sl.UsageError, match="windmill has no mirror symmetry"):
         sl.generate(board=sl.Board.multigrid("windmill"), symmetry="mirror")
+
+
+def test_the_grids_of_a_generated_multigrid_are_no_copies_of_each_other():
+    (full,) = sl.generate(board=(board := sl.Board.multigrid("samurai")), fill=1, seed=1)
+    boxes = {
+        tuple(full.givens[board.cell(row + r, column + c)] for r in range(3) for c in range(3))
+        for row, column in map(board.position, board.cells)
+        if row % 3 == column % 3 == 1
+    }
+    assert len(boxes) == 41
