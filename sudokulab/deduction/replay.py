@@ -9,6 +9,7 @@ from sudokulab.core.board import Cells, Grid
 from sudokulab.core.checker import clashing_cells, find_clash
 from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.propagation import alldifferent
 from sudokulab.events import Backtrack, Eliminate, Event, Guess, Place, Solved
 from sudokulab.rules import AllDifferent
 
@@ -65,4 +66,6 @@ def dead_end(frame: Frame, puzzle: Puzzle) -> tuple[str, Cells]:
         possible = {it for cell in unit for it in [digits[cell], *digits_of(candidates[cell])]}
         for digit in sorted(set(board.digits) - possible):
             return f"{puzzle._symbol(digit)} has no place left in {name}", blanks
+        if blanks and alldifferent.domain([candidates[cell] for cell in blanks]) is None:
+            return f"the blanks of {name} cannot all get different digits", blanks
     return "the candidates that are left cannot all be placed", ()

@@ -62,7 +62,9 @@ def read(
 def entries(puzzles: Iterable[PuzzleLike]) -> Iterator[Entry]:
     """Each item as a puzzle, or as an Invalid that says which item it was."""
     if isinstance(puzzles, str | bytes | os.PathLike | Puzzle):
-        raise UsageError("Expected several puzzles. Use read for a file, or a list for one puzzle.")
+        raise UsageError(
+            "Expected several puzzles. Use sl.read for a file, or a list for one puzzle."
+        )
     return (
         it if isinstance(it, Puzzle | Invalid) else _one(it, start_reading(f"item {number}"))
         for number, it in enumerate(puzzles, 1)
@@ -202,7 +204,7 @@ def _one(value: object, reading: Reading) -> Entry:
         found = puzzles_in(_plain(value), 0, Statements(), reading)
     first, *others = islice(singly(found), 2)
     if others and isinstance(first, Puzzle):
-        several = reading.invalid(0, "There is more than one puzzle here. Use read for those.")
+        several = reading.invalid(0, "There is more than one puzzle here. Use sl.read for those.")
         return others[0] if isinstance(others[0], Invalid) else several
     return replace(first, source=reading.name) if isinstance(first, Puzzle) else first
 

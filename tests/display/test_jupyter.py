@@ -178,6 +178,8 @@ def test_a_long_search_plays_to_its_end_or_says_that_it_goes_on():
     [
         (HARD, "dlx"),
         (HARD, "backtracking"),
+        (HARD[:1] + "2" + HARD[2:], "backtracking:propagate=domain"),
+        (HARD, "backtracking:propagate=subsets"),
         ("11" + "." * 14, "dlx"),
         (sl.Puzzle(sl.Board.classic(6).with_rules(rules.AntiKnight(), rules.AntiKing())), "dlx"),
     ],
@@ -185,7 +187,7 @@ def test_a_long_search_plays_to_its_end_or_says_that_it_goes_on():
 def test_every_dead_end_shows_its_cause(puzzle, spec):
     causes = [it for it in film_of(sl.trace(puzzle, spec))["words"] if "dead end" in it]
     assert causes
-    assert all(re.search("has no candidate left|no place left in|both hold 1", it) for it in causes)
+    assert all(re.search("no candidate|no place left|blanks of|both hold 1", it) for it in causes)
 
 
 def test_a_digit_without_a_place_is_a_dead_end():

@@ -3,6 +3,9 @@
 A lane is looked at when it has failed or stopped changing. It then guesses, backtracks, or takes
 the next puzzle. What a lane does depends on its own puzzle alone, so neither the batch nor the
 number of lanes changes an answer.
+
+A guess copies its lane with 81 scalar moves. A masked vector copy would need as many operations for
+each depth in use, and lanes are rarely at the same depth.
 """
 
 from typing import Any
