@@ -2,13 +2,14 @@
 
 import json
 import pickle
+from math import isqrt
 
 import numpy as np
 import pytest
 
 import sudokulab as sl
 
-from helpers import EASY, EASY_SOLUTION, HARD, SMALL, SMALL_SOLUTION, TWO_SOLUTIONS, digits
+from helpers import EASY, EASY_SOLUTION, HARD, SMALL, SMALL_SOLUTION, TWO_SOLUTIONS, digits, thinned
 from samples import BARE, GIVENS, NESTED, OTHER, PUZZLE, ZEROS, notices, npy, read, table, workbook
 
 ONE_HOT = np.eye(10, dtype=int)[NESTED]
@@ -315,9 +316,16 @@ def test_a_list_of_records_keeps_every_place():
         f'input,output\n"{NESTED}","{np.reshape(digits(EASY_SOLUTION), (9, 9)).tolist()}"',
         f"## Puzzle\n{BARE}\n## Solution\n{EASY_SOLUTION}",
         f"Input\n{EASY}\nOutput\n{EASY_SOLUTION}\n",
-        f"#TODO!\n#NUM\n{EASY},#N/A",
+        f"#HARD!\n#NUM\n{EASY},#N/A",
         f"class A puzzles:\nSolve it and return (as text) the grid\n{BARE}",
     ],
 )
 def test_more_that_stands_around_one_puzzle(text):
     assert read(text) == [PUZZLE]
+
+
+@pytest.mark.parametrize(("side", "between"), [(16, "\n\n"), (64, "\n")])
+def test_the_givens_of_a_large_grid(side, between):
+    puzzle = thinned(isqrt(side), isqrt(side), 0.6)
+    lines = (f"{it // side + 1} {it % side + 1} {puzzle.givens[it]}" for it in puzzle.given_cells)
+    assert notices(between.join(lines))[0] == [puzzle]

@@ -71,9 +71,8 @@ def _are_a_grid(rows: list[Row], givens: list[list[int]]) -> bool:
         return max(map(max, givens)) <= len(rows[0].cells)
     ends = {tuple(it.end() for it in re.finditer("[0-9]+", row.line.text)) for row in rows}
     has_spaces = len(ends) > 1 and any("  " in row.line.text.strip() for row in rows)
-    return has_spaces or all(
-        re.fullmatch(r"\s*\d\d \d\d \d\d\s*", row.line.text) for row in rows[:3]
-    )
+    are_pairs = all(re.fullmatch(r"\s*\d\d \d\d \d\d\s*", row.line.text) for row in rows)
+    return has_spaces or (are_pairs and len({it[0] for it in givens}) > 1)
 
 
 def _numbers(row: Row) -> list[int]:

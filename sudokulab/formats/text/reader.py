@@ -188,7 +188,10 @@ class _TextReader:
         if len(self._paragraph) % _LONGEST_PARAGRAPH and self._size <= MAX_TEXT:
             return
         found = rows.cut(self._without_headings())
-        if not found or grids.is_wrapped(found) or lists_givens(found):
+        if lists_givens(found):
+            yield from self._end_paragraph()
+            return
+        if not found or grids.is_wrapped(found):
             if self._size > MAX_TEXT or not found:
                 yield from [self.reading.invalid(found[0].line.number, TOO_LONG)] if found else []
                 self._paragraph, self._size = [], 0
