@@ -21,8 +21,10 @@ TOO_DEEP = f"The nesting is deeper than the limit of {MAX_DEPTH}."
 _CHUNK = 1 << 20
 _HEAD = 4096
 _COMPRESSION = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
-_NARROW = ["utf_8", "cp1252", "cp437"]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_ENCODINGS = [
+    *("utf_8", "cp1252", "cp437"),
+    *("utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"),
+]
 _PLAIN = {
     **dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF]),  # invisible
     **dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-"),
@@ -78,11 +80,8 @@ def decode(chunks: Iterable[bytes]) -> Iterator[str]:
     head = next(chunks, b"")
     ends = (end for end in reversed(range(4, len(head), 4)) if head[end] & 0xC0 != 0x80)
     sample = head[: next(ends, None)]  # whole characters, as a chunk may end inside one
-    # A grid is no prose, so the library's measure of "mess" must not rule an encoding out, take
-    # ASCII for Chinese in UTF-16, or prefer a code page to sound UTF-8.
-    allowed = _NARROW + _WIDE * (sample.count(0) > 8)
-    found = from_bytes(sample, threshold=100, cp_isolation=allowed, preemptive_behaviour=False)
-    best = max(found, key=lambda match: match.multi_byte_usage)
+    found = from_bytes(sample, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    best = max(found, key=lambda match: _share_of_cells(str(match)))
     decoder = codecs.getincrementaldecoder(best.encoding)("replace")
     yield from map(decoder.decode, chain([head], chunks))
     yield decoder.decode(b"", final=True)
@@ -126,6 +125,11 @@ def name_of(stream: IO[Any]) -> str:
     """What messages call an open file."""
     name = getattr(stream, "name", None)
     return os.fsdecode(name) if isinstance(name, str | bytes) else "<stream>"
+
+
+def _share_of_cells(text: str) -> float:
+    """The library ranks by likeness to prose, by which `1_3_` is Chinese in UTF-16."""
+    return sum(map(text.count, "0123456789.\n")) / (len(text) or 1)
 
 
 def _head(stream: IO[bytes]) -> bytes:
