@@ -10,12 +10,15 @@ _OPENING = re.compile(
     r"""(?:[\w.]+\()?[\[{(]\s*(?:[\[{("'|\]}-]|[0-9_.*]+\s*[,\s]|n(?:ull|an)|None|$)"""
 )
 _PROGRAM = re.compile(
-    r"^(?:[^\n=#%]{1,80}(?:=|<-)| *return)\s*(?:[\[{(]|[\w.]+[(!]|new )"  # an assignment
+    r"^(?:[^\n=#%]{1,80}(?:=|<-)| *return)\s*"  # an assignment, and how its value begins
+    r"""(?:[\[{(]|[\w.]+[(!]|new |["']{3}|`$)"""
     r"|^letting \w+ be\s*\[|^\w+\([^\n\[]*+\s*\[\s*\["  # Essence and Prolog
     r"|^ *[a-z]\w*\( *\d+, *\d+, *\d+ *\)(?:\.| [a-z]\w*\()"  # a fact
     r"|^#include|^(?:public |final )*class \w+(?:\(.*\):|:|.*\{)$|^def \w+\(",
     re.MULTILINE,
 )
+_BARE_CELLS = re.compile(r"^(?=.*[0-9])[-0-9._*?|,;\t ]{9,}$", re.MULTILINE)
+_SPANS_LINES = re.compile(r"""["']{3}|["'`]\\?$|/\*|%\{""", re.MULTILINE)  # a string or comment
 
 
 def has_list(text: str) -> bool:
@@ -35,8 +38,20 @@ def is_literal(head: str) -> bool:
     if not lines or not _OPENING.match(lines[0]):
         if len(lines) == 1 and has_whole_grid(lines[0]):
             return True
-        return bool(_PROGRAM.search(head)) and not re.search(r"(?m)^ *```", head)
-    closed = [sum(map(it.count, "[{(")) == sum(map(it.count, "]})")) for it in lines[:2]]
+        return bool(_PROGRAM.search(head)) and not _is_plainly_text(head)
+    closed = list(map(_is_closed, lines[:2]))
     if len(lines) > 1 and lines[0].startswith('{"') and lines[1].startswith('{"') and closed[1]:
         return False  # JSON Lines whose first line is broken.
     return len(lines) == 1 or not closed[0]
+
+
+def _is_plainly_text(head: str) -> bool:
+    """A program has no fence, and no line of cells outside its brackets, strings and comments."""
+    if re.search(r"(?m)^ *```", head):
+        return True
+    before, *after = _BARE_CELLS.split(head, maxsplit=1)
+    return bool(after) and _is_closed(before) and not _SPANS_LINES.search(before)
+
+
+def _is_closed(text: str) -> bool:
+    return sum(map(text.count, "[{(")) == sum(map(text.count, "]})"))

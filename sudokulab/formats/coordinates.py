@@ -8,12 +8,10 @@ from itertools import pairwise
 from typing import Any
 
 from sudokulab.core.board import MAX_SIDE, a_board, squarest_box
-from sudokulab.formats.draft import COMMON_SIDES, Draft, Entry, Reading, boxes_fit
+from sudokulab.formats.draft import USUAL_SIDES, Draft, Entry, Reading, boxes_fit
 from sudokulab.formats.statements import Statements
 
 Given = Sequence[int]  # a row, a column and a digit, or else the one number of a clause
-
-_SIDES = (*COMMON_SIDES, *(n * n for n in range(7, 21)))
 
 
 def are_givens(triples: Sequence[Given]) -> bool:
@@ -46,7 +44,7 @@ def from_coordinates(
         return reading.invalid(line, "These DIMACS clauses are not a row, a column and a digit.")
     first = min(1, *(n for it in triples for n in it[:2]))
     top = max(max(row + 1 - first, column + 1 - first, digit) for row, column, digit in triples)
-    side = next((it for it in ((4, 9, 16) if are_clauses else _SIDES) if it >= top), MAX_SIDE)
+    side = next((it for it in ((4, 9, 16) if are_clauses else USUAL_SIDES) if it >= top), MAX_SIDE)
     side = min(reading.box[0] * reading.box[1], MAX_SIDE) if reading.box else side
     if top > side:
         return reading.invalid(line, f"{top} is too large for {a_board(side)}.")

@@ -19,6 +19,7 @@ Entry = Puzzle | Invalid
 Token = str | tuple[str, ...]  # one symbol, or a cell's candidates
 
 COMMON_SIDES = (4, 6, 8, 9, 12, 16, 25, 36)
+USUAL_SIDES = (*COMMON_SIDES, *(n * n for n in range(7, 21)))
 
 
 @dataclass
@@ -240,8 +241,7 @@ def wrong_count(count: int) -> str:
         return '369 cells, as a samurai has. To read it so, put "samurai" above it.'
     if 700 < count < 760:
         return f"{count} characters, but the pencil marks of a 9x9 need 729."
-    sides = [*COMMON_SIDES, *(n * n for n in range(7, 21))]
-    side = min(sides, key=lambda side: abs(side * side - count))
+    side = min(USUAL_SIDES, key=lambda side: abs(side * side - count))
     question = {-1: " Is one missing?", 1: " Is there one too many?"}.get(count - side * side, "")
     return f"{count} cells, but {a_board(side)} needs {side * side}.{question}"
 

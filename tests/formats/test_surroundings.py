@@ -41,6 +41,25 @@ def test_an_everyday_word_is_no_rule(title):
     assert read(f"{title}\n{EASY}") == [PUZZLE]
 
 
+@pytest.mark.parametrize("title", ["Difficulty = (hard)", "level=hard!", "class A:", "return (x)"])
+def test_a_title_that_looks_like_code_makes_no_program(title):
+    assert read(f"{title}\n{BARE}\n\n{EASY}\n{title}") == [PUZZLE] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['s = """\n{}\n"""', "s = f('''{}''')", "let s = `\n{}`;", "f = g(1)\n/*\n{}\n*/\nb = {}"],
+)
+def test_a_program_may_have_lines_of_cells(text):
+    assert read(text.format(BARE, NESTED)) == [PUZZLE]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("blank", "_□·?")
+def test_a_few_bytes_that_are_no_prose_are_decoded(blank, encoding):
+    assert read(SMALL.replace(".", blank).encode(encoding)) == [sl.parse(SMALL)]
+
+
 def test_a_rule_that_needs_only_its_name_is_obeyed_in_any_spelling():
     assert read(f"AntiKingSudoku\n{SMALL}") == [sl.parse(SMALL).with_rules(sl.rules.AntiKing())]
 

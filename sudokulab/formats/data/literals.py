@@ -18,7 +18,8 @@ from sudokulab.formats.statements import Statements
 _TOKEN = re.compile(
     r"""(?<=[\w)\]])[^\S\n]*+(?P<operator>%|//)(?=[^\n\[{(\]})]{0,80}+[\]})])
     |[^\S\n]*+(?:(?P<newline>\n)|(?P<comment>(?:[#%]|\$\s|//|\.\.\.\ *$)[^\n]*+|/\*.{0,200}?\*/)
-    |(?P<string>"{3}(?s:.{0,9999}?)"{3}|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')
+    |(?P<string>(?P<quotes>"{3}|'{3}|`)(?s:.{0,9999}?)(?P=quotes)
+    |"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')
     |(?P<word>[-+\w.]++)|(?P<mark>:[:=]|.)|(?P<end>\Z))""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -149,7 +150,7 @@ class _Pair(NamedTuple):
 
 
 def _string(text: str) -> str:
-    inner = text[3:-3] if text.startswith('"""') else text[1:-1]
+    inner = text[3:-3] if text.startswith(('"""', "'''")) else text[1:-1]
     if "\\" in inner:
         with suppress(ValueError):
             return str(json.loads(f'"{inner}"', strict=False))
