@@ -11,7 +11,7 @@ _OPENING = re.compile(
 )
 _PROGRAM = re.compile(
     r"^(?:[^\n=#%]{1,80}(?:=|<-)| *return)\s*"  # an assignment, and how its value begins
-    r"""(?:[\[{(]|[\w.]+[(!]|new |["']{3}|`$)"""
+    r"""(?:[\[{(]|[\w.]+[(!]|new |[rf]?["']{3}|`$)"""
     r"|^letting \w+ be\s*\[|^\w+\([^\n\[]*+\s*\[\s*\["  # Essence and Prolog
     r"|^ *[a-z]\w*\( *\d+, *\d+, *\d+ *\)(?:\.| [a-z]\w*\()"  # a fact
     r"|^#include|^(?:public |final )*class \w+(?:\(.*\):|:|.*\{)$|^def \w+\(",
@@ -46,11 +46,12 @@ def is_literal(head: str) -> bool:
 
 
 def _is_plainly_text(head: str) -> bool:
-    """A program has no fence, and no line of cells outside its brackets, strings and comments."""
+    """It has a fence, or no list but a line of cells outside brackets, strings and comments."""
     if re.search(r"(?m)^ *```", head):
         return True
     before, *after = _BARE_CELLS.split(head, maxsplit=1)
-    return bool(after) and _is_closed(before) and not _SPANS_LINES.search(before)
+    is_outside = bool(after) and _is_closed(before) and not _SPANS_LINES.search(before)
+    return is_outside and not any(map(has_list, [before, *after]))
 
 
 def _is_closed(text: str) -> bool:

@@ -3,6 +3,7 @@
 The last is a unit clause of the formula that SAT courses use. For a 16x16 its number is in base 17.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -19,10 +20,21 @@ def are_givens(triples: Sequence[Given]) -> bool:
     return all(it[-1] for it in triples) or _are_in_order(triples)
 
 
+def order_in(header: str) -> list[int]:
+    """Where a header has the row, the column and the digit, if it names them all."""
+    places = [re.search(it, header.lower()) for it in ("row", "col", "val|digit|num")]
+    starts = [it.start() for it in places if it]
+    return [sorted(starts).index(it) for it in starts] if len(starts) == 3 else []
+
+
 def givens_in(items: Any) -> list[Given]:
     """The triples of a list, nested or flat, or none if it holds something else."""
     if not isinstance(items, list) or len(items) < 4:
         return []
+    keys = list(items[0]) if isinstance(items[0], dict) else []
+    if len(keys) == 3 and (order := order_in(str(keys))):
+        keys = [keys[at] for at in order]
+        items = [isinstance(it, dict) and len(it) == 3 and list(map(it.get, keys)) for it in items]
     is_flat = type(items[0]) is int
     triples = [items[at : at + 3] for at in range(0, len(items), 3)] if is_flat else items
     if len(triples) < 4 + 3 * is_flat or not all(map(_is_triple, triples)):

@@ -48,7 +48,8 @@ _WORDS = [
     *(f"{name} sudoku" if name in _EVERYDAY else name for name in _NAMES),
     *_OTHER_VARIANTS,
 ]
-RULE_WORDS = re.compile(rf"\b(?:{pattern_of(_WORDS)})\b", re.IGNORECASE)
+_NO_BOX = r"(?!(?<=[0-9]x[0-9] )region)"  # A "3x3 region" is a box.
+RULE_WORDS = re.compile(rf"\b{_NO_BOX}(?:{pattern_of(_WORDS)})\b", re.IGNORECASE)
 _FILLER = re.compile(
     r"\b(?:sudokus?|puzzles?|variants?|type|rules?|constraints?|grid|and|with|no|[0-9]+(?:x[0-9]+)?)\b",
     re.IGNORECASE,
@@ -59,7 +60,7 @@ _HARMLESS = re.compile(
     r"|empty|solution|answer|(?:un)?solved|unique|minimal|id|index|no|num|number|count|seed|size"
     r"|row|col|column|box|alphabet|name|title|author|source|url|link|date|time|created|comment"
     r"|version|status|stop|backend|message|counter|other|difficulty|level|rating|easy|medium|hard"
-    r"|expert|solver|classic|standard|normal|of|the|[0-9]+x[0-9]+)s?\b",
+    r"|expert|solver|classic|standard|normal|role|of|the|[0-9]+x[0-9]+)s?\b",
     re.IGNORECASE,
 )
 _ABOUT_RULES = re.compile(
@@ -109,7 +110,8 @@ class Statements:
     def noting(self, kind: str, text: str) -> "Statements":
         """With a title or a key as unread, unless it is harmless or a command of LaTeX."""
         words = _LAYOUT.sub("", _ALPHABET.sub("", spelled_out(text[:_LONGEST])))
-        if text.startswith("\\") or not re.search(r"[^\W\d]{2}", _HARMLESS.sub("", words)):
+        may_matter = re.search(r"[^\W\d]{2}", _HARMLESS.sub("", words)) or RULE_WORDS.search(words)
+        if text.startswith("\\") or not may_matter:
             return self
         said = f"{kind} {' '.join(text[:_LONGEST].split()).strip('#,; ')[:60]!r}"
         return replace(self, unread=tuple(dict.fromkeys([*self.unread, said]))[-12:])
@@ -122,7 +124,8 @@ class Statements:
 
     def after_name(self, name: str) -> "Statements":
         """A rule's word in a program may be any variable, so it is only unread."""
-        return self.noting("the name", name) if RULE_WORDS.search(spelled_out(name)) else self
+        is_rule = RULE_WORDS.search(spelled_out(name[:_LONGEST]))
+        return self.noting("the name", name) if is_rule else self
 
     def after_title(self, text: str) -> "Statements":
         """A title states a rule if it so much as mentions one."""
@@ -156,7 +159,9 @@ class Statements:
         if not (RULE_WORDS.search(text) or _ABOUT_RULES.search(written[:_LONGEST])):
             return stated
         rules = [part.strip() for part in re.split(r"[;#\t]|,(?! )", text) if only_rules(part)]
-        return replace(stated, rule=rules[-1]) if rules else stated.noting("the remark", written)
+        if not rules:
+            return stated.noting("the remark", written)
+        return replace(stated, rule=", ".join(rules))
 
 
 def without_layout(rule: str) -> str:

@@ -14,6 +14,7 @@ from samples import BARE, GIVENS, NESTED, OTHER, PUZZLE, ZEROS, notices, npy, re
 
 ONE_HOT = np.eye(10, dtype=int)[NESTED]
 SOLVED = sl.parse(EASY_SOLUTION)
+SUDOKU_X = PUZZLE.with_rules(sl.rules.Diagonal(), sl.rules.AntiDiagonal())
 
 
 @pytest.mark.parametrize(
@@ -41,9 +42,11 @@ def test_an_everyday_word_is_no_rule(title):
     assert read(f"{title}\n{EASY}") == [PUZZLE]
 
 
-@pytest.mark.parametrize("title", ["Difficulty = (hard)", "level=hard!", "class A:", "return (x)"])
+@pytest.mark.parametrize(
+    "title", ["Difficulty = (hard)", "level=hard!", "class A:", "size = (9, 9)"]
+)
 def test_a_title_that_looks_like_code_makes_no_program(title):
-    assert read(f"{title}\n{BARE}\n\n{EASY}\n{title}") == [PUZZLE] * 2
+    assert read(f"{title}\n{table(',', '0')}\n\n{EASY}\n{title}") == [PUZZLE] * 2
 
 
 @pytest.mark.parametrize(
@@ -348,3 +351,68 @@ def test_the_givens_of_a_large_grid(side, between):
     puzzle = thinned(isqrt(side), isqrt(side), 0.6)
     lines = (f"{it // side + 1} {it % side + 1} {puzzle.givens[it]}" for it in puzzle.given_cells)
     assert notices(between.join(lines))[0] == [puzzle]
+
+
+@pytest.mark.parametrize(
+    "beside", ["diagonal = True", "ANTI_KNIGHT = 1", 'kind = "killer"', '"""A Sudoku X"""']
+)
+def test_code_that_names_a_rule_is_unread(beside):
+    for text in (f"{beside}\nboard = {NESTED}", f"board = {NESTED}\n{beside}"):
+        (puzzle,) = read(text)
+        assert puzzle == PUZZLE
+        assert len(puzzle.unread) == 1
+        assert beside.split(" = ")[-1].strip('"') in puzzle.unread[0]
+
+
+@pytest.mark.parametrize("title", ["Sudoku X:", "/* Sudoku X\n*/"])
+def test_a_title_above_a_program_is_obeyed(title):
+    assert read(f"{title}\nboard = {NESTED}") == [SUDOKU_X]
+
+
+def test_a_long_string_of_a_program_loses_nothing():
+    lines = f"{HARD}\n" * 300
+    assert read(f'easy = {NESTED}\nmore = """\\\n{lines}"""') == [PUZZLE, *[OTHER] * 300]
+    assert read(f'easy = r"""\n{table(",", "")}\n"""') == [PUZZLE]
+
+
+def test_output_pasted_below_a_program_is_no_puzzle():
+    assert read(f"board = {NESTED}\nprint(board)\n\n{EASY_SOLUTION}") == [PUZZLE]
+
+
+@pytest.mark.parametrize("solution", ["", ",solution"])
+def test_a_column_states_its_rule_row_by_row(solution):
+    header = f"puzzle,is_diagonal,anti_king,symmetry{solution}"
+    rows = ["False,,diagonal", "True,0,none", "1,yes,none"]
+    found = read("\n".join([header, *(f"{EASY},{it}{solution and ','}" for it in rows)]))
+    assert found[:2] == [PUZZLE, SUDOKU_X]
+    assert set(found[2].board.extra_rules) == {*SUDOKU_X.board.extra_rules, sl.rules.AntiKing()}
+
+
+def test_a_title_that_looks_like_a_header_still_states_its_rule():
+    assert read(f"Sudoku,diagonal\n{EASY}") == [SUDOKU_X]
+
+
+@pytest.mark.parametrize("missing", ['""', "NaN", "NA"])
+@pytest.mark.parametrize(("header", "row"), [("puzzle", "{}"), ("id,puzzle", "7,{}")])
+def test_a_missing_value_keeps_its_place(header, row, missing):
+    first, lost, last = read("\n".join([header, *map(row.format, [EASY, missing, HARD])]))
+    assert (first, lost.message, last) == (PUZZLE, "The puzzle is missing here.", OTHER)
+
+
+def test_an_error_in_the_first_given_spoils_the_puzzle():
+    (entry,) = read("1,1,#N/A\n" + "".join("{},{},{}\n".format(*it) for it in GIVENS[1:]))
+    assert "#N/A" in entry.message
+
+
+def test_givens_as_objects():
+    assert read(json.dumps([{"value": d, "row": r, "col": c} for r, c, d in GIVENS])) == [PUZZLE]
+
+
+def test_a_chat_is_one_record():
+    turns = {"system": "Solve it.", "user": f"Fill each 3x3 region:\n{BARE}", "bot": EASY_SOLUTION}
+    messages = [{"role": role, "content": content} for role, content in turns.items()]
+    assert read(json.dumps({"messages": messages})) == [PUZZLE]
+
+
+def test_a_puzzle_in_backticks():
+    assert read(f"| id | grid |\n|--|--|\n| 1 | `{EASY}` |") == [PUZZLE]

@@ -87,7 +87,9 @@ def _holds_a_puzzle(text: str) -> bool:
     lines = [classify(0, it) for it in text.splitlines()[: 4 * MAX_SIDE]]
     runs = groupby(lines, lambda it: it.kind in ("row", "border", "blank"))
     candidates = [it.text for it in lines if it.kind == "record"]
-    candidates += ["".join(it.text for it in run if it.kind == "row") for _, run in runs]
+    grids = [[it.text for it in run if it.kind == "row"] for _, run in runs]
+    candidates += ["".join(rows) for rows in grids]
+    candidates += ["".join(it or "." for it in ",".join(rows).split(",")) for rows in grids]
     return any(
         are_nearly_a_puzzle(list(re.sub(r"[\s,;]", "", undecorated(it))))
         for it in candidates

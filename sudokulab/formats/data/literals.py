@@ -18,7 +18,7 @@ from sudokulab.formats.statements import Statements
 _TOKEN = re.compile(
     r"""(?<=[\w)\]])[^\S\n]*+(?P<operator>%|//)(?=[^\n\[{(\]})]{0,80}+[\]})])
     |[^\S\n]*+(?:(?P<newline>\n)|(?P<comment>(?:[#%]|\$\s|//|\.\.\.\ *$)[^\n]*+|/\*.{0,200}?\*/)
-    |(?P<string>(?P<quotes>"{3}|'{3}|`)(?s:.{0,9999}?)(?P=quotes)
+    |(?P<string>(?P<quotes>"{3}|'{3}|`)(?s:.*?)(?:(?P=quotes)|\Z)
     |"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')
     |(?P<word>[-+\w.]++)|(?P<mark>:[:=]|.)|(?P<end>\Z))""",
     re.VERBOSE | re.MULTILINE,
@@ -150,7 +150,8 @@ class _Pair(NamedTuple):
 
 
 def _string(text: str) -> str:
-    inner = text[3:-3] if text.startswith(('"""', "'''")) else text[1:-1]
+    quotes = text[:3] if text.startswith(('"""', "'''")) else text[0]
+    inner = text.removeprefix(quotes).removesuffix(quotes).replace("\\\n", "")
     if "\\" in inner:
         with suppress(ValueError):
             return str(json.loads(f'"{inner}"', strict=False))

@@ -64,6 +64,9 @@ def puzzles_in(
             yield from _in_mapping(value, line, stated, reading, depth)
         elif not isinstance(value, list) or not value:
             raise InputError(f"Expected a puzzle, but found {_brief(value)}.")
+        elif all(isinstance(it, dict) and "role" in it for it in value):
+            turns = {f"{it['role']} {number}": it for number, it in enumerate(value, 1)}
+            yield from _in_mapping(turns, line, stated, reading, depth)  # A chat is one record.
         elif is_one_hot(value):
             raise InputError("This is a one-hot array. Give a digit for each cell, 0 for a blank.")
         elif entry := _one_puzzle(value, lines or [line] * len(value), line, stated, reading):
@@ -73,7 +76,7 @@ def puzzles_in(
                 list(puzzles_in(item, at, stated, reading, (), depth + 1))
                 for item, at in zip(value, lines or repeat(line), strict=False)
             )
-            # An inner list may be a record, such as a puzzle and its answer, or a conversation.
+            # An inner list may be a record, such as a puzzle and its answer.
             is_record = depth and len(value) < 4
             found = list(parts) if is_record else []
             if sum(not _is_full(it) for part in found for it in part) == 1:

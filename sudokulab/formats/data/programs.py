@@ -69,9 +69,15 @@ class _Reader:
             words = [*words[-20:], parser.text]
             parser.advance()
             if parser.line > line and words[-1] not in ("=", ",", "-"):  # These go on.
-                if all(it.replace("-", "").isalnum() for it in words):  # perhaps a title
-                    parser.stated = parser.stated.after_remark(" ".join(words))
+                self._hear(words)
                 words = []
+        self._hear(words)
+
+    def _hear(self, words: list[str]) -> None:
+        """A line without literals may be a title, or code that names a rule."""
+        stated, text = self.parser.stated, " ".join(words).strip(" .:/*")
+        is_title = re.fullmatch(r"(?:[^\W_]|[ .-])+", text)
+        self.parser.stated = stated.after_remark(text) if is_title else stated.after_name(text)
 
     def _literal(self, before: str) -> Iterator[Entry]:
         """A list too long to be one grid is a list of puzzles, and is not kept whole."""
@@ -88,6 +94,8 @@ class _Reader:
                     yield from puzzles_in(value, line, parser.stated, reading, depth=1)
                 items, parser.size = [], 0
         value = parser.container(items) if opener in CLOSER else items[0][1]
+        if isinstance(value, str) and not is_wanted(value):
+            parser.stated = parser.stated.after_name(value)
         if streaming or (parser.is_program and not self._is_puzzle(value, before, line)):
             return
         if parser.text in ("*", "+") and not parser.is_program:

@@ -1,8 +1,9 @@
-"""A table whose header names a column of puzzles and one of solutions."""
+"""A table whose header names a column of puzzles."""
 
 import re
 from dataclasses import dataclass
 
+from sudokulab.formats.statements import RULE_WORDS, spelled_out
 from sudokulab.formats.text.lines import Line, fields
 
 _PUZZLE = re.compile(
@@ -11,32 +12,56 @@ _PUZZLE = re.compile(
 SOLUTION = re.compile(r"\W*(?:solution|answer|solved|state)s?\W*", re.IGNORECASE)
 # A title after which the content decides whether a grid is the answer to the puzzle above.
 ANSWER = re.compile(rf"{SOLUTION.pattern}|\W*(?:output|result|target|label)s?\W*", re.IGNORECASE)
+_MISSING = re.compile(r"|nan|n/?a|<na>|null", re.IGNORECASE)
+_OFF = re.compile(rf"{_MISSING.pattern}|false|no|none|0|0\.0|\[\]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Under such a header only one column is read, so a solution never stands in for its puzzle."""
+    """If some are solutions, only one column is read, so that none stands in for its puzzle."""
 
+    header: str
     delimiter: str
-    count: int
+    names: list[str]
     puzzle: int
 
     @staticmethod
     def of_header(text: str) -> "Columns | None":
         """The columns, if this line is such a header."""
-        for delimiter in ",;\t":
-            names = fields(text, delimiter)
-            puzzles = [index for index, name in enumerate(names) if _PUZZLE.fullmatch(name)]
-            if puzzles and any(map(SOLUTION.fullmatch, names)):
-                return Columns(delimiter, len(names), puzzles[0])
-        return None
+        delimiter = max(",;\t", key=text.count)
+        names = fields(text, delimiter)
+        puzzles = [index for index, name in enumerate(names) if _PUZZLE.fullmatch(name)]
+        is_title = text.endswith(":") or not all(it[-1:].isalnum() for it in names[1:])
+        if not puzzles or (is_title and not any(map(SOLUTION.fullmatch, names))):
+            return None
+        return Columns(text.strip(), delimiter, names, puzzles[0])
 
     def record(self, number: int, text: str) -> Line | None:
-        """The line as a record of this table, or None if it is something else."""
+        """The line as a record of this table, or None to read it as any other line."""
         values = fields(text, self.delimiter)
-        if len(values) != self.count or text.startswith("#") or not "".join(values).strip():
+        is_empty = not "".join(values).strip() and text != '""'
+        if len(values) != len(self.names) or text.startswith("#") or is_empty:
             return None
-        cells, _, comment = values.pop(self.puzzle).partition("#")
-        if _PUZZLE.fullmatch(cells):
+        if _MISSING.fullmatch(values[self.puzzle].strip()) and not re.search("[0-9.]{14}", text):
+            return Line(number, "record", "")
+        cells = values[self.puzzle].partition("#")[0]
+        if _PUZZLE.fullmatch(cells) or not any(map(SOLUTION.fullmatch, self.names)):
             return None
-        return Line(number, "record", cells.strip(" '"), "#".join([*values, comment]))
+        return Line(number, "record", cells.strip(" '"), whole=text)
+
+    def remark(self, text: str) -> str | None:
+        """What a row says beside its puzzle, or None if it is no row of this table.
+
+        A column that is named for a rule states it unless it is empty or false. A symmetry such
+        as `diagonal` is no rule.
+        """
+        values = fields(text, self.delimiter)
+        if len(values) != len(self.names) or len(values) == 1:
+            return None
+        said = []
+        for name, value in zip(map(spelled_out, self.names), values, strict=True):
+            if RULE_WORDS.search(name) and not _OFF.fullmatch(value.strip()):
+                said.append(re.sub(r"(?i)^(?:is|has) ", "", name))
+            elif "symmetr" not in name.lower():
+                said.append(value)
+        return "#".join(sorted(said, key=len))  # Only the start of a remark is searched.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sudokulab.formats.coordinates import Given, are_givens, from_coordinates
+from sudokulab.formats.coordinates import Given, are_givens, from_coordinates, order_in
 from sudokulab.formats.draft import Entry, Reading
 from sudokulab.formats.statements import Statements
 from sudokulab.formats.text.rows import Row
@@ -18,10 +18,9 @@ class Givens:
 
     def __init__(self, header: str = "") -> None:
         self.rows: list[Row] = []
+        self.spoilt = 0  # A list that starts on this line lost its first given to an error.
         self._cells: set[object] = set()
-        places = [re.search(it, header.lower()) for it in ("row", "col", "val|digit|num")]
-        starts = [it.start() for it in places if it]
-        self._order = [sorted(starts).index(it) for it in starts] if len(starts) == 3 else [0, 1, 2]
+        self._order = order_in(header) or [0, 1, 2]
 
     def continued_by(self, paragraph: list[Row]) -> bool:
         """Whether a paragraph has only new cells."""
@@ -36,7 +35,7 @@ class Givens:
         """Their puzzle, after which there are none. In a string, a few triples are just prose."""
         rows, self.rows, self._cells = self.rows, [], set()
         givens = list(map(self._given, rows))
-        if len(givens) < (10 if reading.depth else 1):
+        if len(givens) < (10 if reading.depth else 1) or rows[0].line.number == self.spoilt:
             return
         size = max(map(len, givens))
         faults = [row for row, it in zip(rows, givens, strict=True) if len(it) < size]

@@ -28,7 +28,7 @@ _FRAME = re.compile(
 _BORDER = re.compile(rf"[-+=~_*.:'`\s{BARS}\u2500-\u257f]*")
 _ONLY_IN_BORDERS = re.compile(r"[+=~:'`\u2500\u2501\u2550]")
 _DECORATION = re.compile(rf"[{BARS}\[\]()\"'/\\&]")
-_FIELD = re.compile(r"""[^\s,;:|/"'=\[\]()]+""")
+_FIELD = re.compile(r"""[^\s,;:|/"'`=\[\]()]+""")
 _SHAPE = re.compile(r"\s*(?:[0-9]x[0-9]|[0-9]{2}x[0-9]{2})\s*", re.IGNORECASE)
 DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[./][0-9]{1,2}[./](?:19|20)[0-9]{2}")
 _WORD = re.compile(r"(?![xX]{3})[^\W\d_]{3}")

@@ -121,6 +121,7 @@ class _TextReader:
         elif line.kind == "refused":
             yield from self._end_grid()
             yield from self._pass([self.reading.invalid(line.number, line.text)])
+            self._givens.spoilt = line.number + 1
         elif line.kind == "title" and DIMACS_COMMENT.match(line.text):
             yield from self._end_paragraph()
             self._hear(self.stated.after_title(line.text))
@@ -158,6 +159,10 @@ class _TextReader:
 
     def _record(self, line: Line) -> Iterator[Entry]:
         yield from self._end_grid()
+        if self._columns and (remark := self._columns.remark(line.whole)) is not None:
+            line = replace(line, remark=remark)
+            if self.stated.rule == self._columns.header:  # Each row says whether it holds.
+                self.stated = replace(self.stated, rule="")
         stated = self.stated.after_remark(line.remark)
         if line.text.startswith(("{", "[")):
             yield from self.reading.within(line.text, line.number, stated)
