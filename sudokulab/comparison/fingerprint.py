@@ -18,7 +18,13 @@ UNKNOWN = "unknown"
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
 _INSTALLED = ("site-packages", "dist-packages")
-_BOOKKEEPING = ("_abc_impl", "_value2member_map_", "_member_map_")
+_BOOKKEEPING = (
+    "_abc_impl",
+    "_value2member_map_",
+    "_member_map_",
+    "__annotate__",
+    "__annotate_func__",
+)
 
 
 def fingerprint(*values: object) -> str:
@@ -105,7 +111,8 @@ def _members(namespace: Any) -> dict[str, Any]:
     return {
         name: member
         for name, member in namespace.items()
-        if isinstance(member, FunctionType) or not (name.startswith("__") or name in _BOOKKEEPING)
+        if name not in _BOOKKEEPING
+        and (isinstance(member, FunctionType) or not name.startswith("__"))
     }
 
 
