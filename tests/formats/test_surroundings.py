@@ -416,3 +416,8 @@ def test_a_chat_is_one_record():
 
 def test_a_puzzle_in_backticks():
     assert read(f"| id | grid |\n|--|--|\n| 1 | `{EASY}` |") == [PUZZLE]
+
+
+@pytest.mark.parametrize("end", "\n\r")
+def test_notes_with_quotes_and_line_ends_are_passed_over(end):
+    assert read(json.dumps({"p": EASY, "notes": [f'Say "yes",{end}or no'] * 4})) == [PUZZLE]

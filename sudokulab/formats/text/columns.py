@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sudokulab.formats.statements import RULE_WORDS, spelled_out
 from sudokulab.formats.text.lines import Line, fields
@@ -59,9 +60,15 @@ class Columns:
         if len(values) != len(self.names) or len(values) == 1:
             return None
         said = []
-        for name, value in zip(map(spelled_out, self.names), values, strict=True):
-            if RULE_WORDS.search(name) and not _OFF.fullmatch(value.strip()):
-                said.append(re.sub(r"(?i)^(?:is|has) ", "", name))
-            elif "symmetr" not in name.lower():
+        for name, value in zip(self.names, values, strict=True):
+            if (rule := _rule_in(name)) and not _OFF.fullmatch(value.strip()):
+                said.append(rule)
+            elif value.strip("0123456789.") and "symmetr" not in name.lower():
                 said.append(value)
         return "#".join(sorted(said, key=len))  # Only the start of a remark is searched.
+
+
+@lru_cache(256)
+def _rule_in(name: str) -> str:
+    words = re.sub(r"(?i)^(?:is|has) ", "", spelled_out(name))
+    return words if RULE_WORDS.search(words) else ""

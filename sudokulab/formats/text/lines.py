@@ -106,7 +106,8 @@ def fields(text: str, delimiter: str) -> list[str]:
     """The fields of a line of CSV."""
     if '"' not in text or len(text) > csv.field_size_limit():
         return text.split(delimiter)
-    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+    line = text.replace("\n", " ").replace("\r", " ")  # A string in data may have several.
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
 def undecorated(text: str) -> str:
