@@ -379,7 +379,7 @@ def test_output_pasted_below_a_program_is_no_puzzle():
     assert read(f"board = {NESTED}\nprint(board)\n\n{EASY_SOLUTION}") == [PUZZLE]
 
 
-@pytest.mark.parametrize("solution", ["", ",solution"])
+@pytest.mark.parametrize("solution", ["", ",solution", " ,"])
 def test_a_column_states_its_rule_row_by_row(solution):
     header = f"puzzle,is_diagonal,anti_king,symmetry{solution}"
     rows = ["False,,diagonal", "True,0,none", "1,yes,none"]

@@ -32,7 +32,7 @@ class Columns:
         delimiter = max(",;\t", key=text.count)
         names = fields(text, delimiter)
         puzzles = [index for index, name in enumerate(names) if _PUZZLE.fullmatch(name)]
-        is_title = text.endswith(":") or not all(it[-1:].isalnum() for it in names[1:])
+        is_title = text.endswith(":") or not all(map(str.strip, names[1:-1]))
         if not puzzles or (is_title and not any(map(SOLUTION.fullmatch, names))):
             return None
         return Columns(text.strip(), delimiter, names, puzzles[0])
