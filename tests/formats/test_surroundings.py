@@ -421,3 +421,9 @@ def test_a_puzzle_in_backticks():
 @pytest.mark.parametrize("end", "\n\r")
 def test_notes_with_quotes_and_line_ends_are_passed_over(end):
     assert read(json.dumps({"p": EASY, "notes": [f'Say "yes",{end}or no'] * 4})) == [PUZZLE]
+
+
+def test_a_column_whose_name_mentions_a_rule_counts_as_a_key_does():
+    caged, plain = read(f"puzzle,cage_data\n{EASY},r1c3 r1c4=10\n{EASY},")
+    assert "The rule 'cage data' cannot be read" in caged.message
+    assert plain == PUZZLE

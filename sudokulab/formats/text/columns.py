@@ -1,10 +1,10 @@
 """A table whose header names a column of puzzles."""
 
 import re
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
 
-from sudokulab.formats.statements import RULE_WORDS, spelled_out
+from sudokulab.formats.statements import RULE_WORDS, Statements, spelled_out
 from sudokulab.formats.text.lines import Line, fields
 
 _PUZZLE = re.compile(
@@ -50,8 +50,8 @@ class Columns:
             return None
         return Line(number, "record", cells.strip(" '"), whole=text)
 
-    def remark(self, text: str) -> str | None:
-        """What a row says beside its puzzle, or None if it is no row of this table.
+    def stated_in(self, text: str, above: Statements) -> Statements | None:
+        """What holds for the puzzle of a row, or None if the text is no row of this table.
 
         A column that is named for a rule states it unless it is empty or false. A symmetry such
         as `diagonal` is no rule.
@@ -59,13 +59,18 @@ class Columns:
         values = fields(text, self.delimiter)
         if len(values) != len(self.names) or len(values) == 1:
             return None
-        said = []
+        rules, said = [], []
         for name, value in zip(self.names, values, strict=True):
             if (rule := _rule_in(name)) and not _OFF.fullmatch(value.strip()):
-                said.append(rule)
+                rules.append(rule)
             elif value.strip("0123456789.") and "symmetr" not in name.lower():
                 said.append(value)
-        return "#".join(sorted(said, key=len))  # Only the start of a remark is searched.
+        remark = "#".join(sorted(said, key=len))  # Only the start of a remark is searched.
+        return reduce(Statements.after_key, rules, self.without_header(above).after_remark(remark))
+
+    def without_header(self, stated: Statements) -> Statements:
+        """The header was heard as a title, before a row showed that it is none."""
+        return replace(stated, rule="") if stated.rule == self.header else stated
 
 
 @lru_cache(256)

@@ -159,11 +159,10 @@ class _TextReader:
 
     def _record(self, line: Line) -> Iterator[Entry]:
         yield from self._end_grid()
-        if self._columns and (remark := self._columns.remark(line.whole)) is not None:
-            line = replace(line, remark=remark)
-            if self.stated.rule == self._columns.header:  # Each row says whether it holds.
-                self.stated = replace(self.stated, rule="")
-        stated = self.stated.after_remark(line.remark)
+        if self._columns and (stated := self._columns.stated_in(line.whole, self.stated)):
+            self.stated = self._columns.without_header(self.stated)
+        else:
+            stated = self.stated.after_remark(line.remark)
         if line.text.startswith(("{", "[")):
             yield from self.reading.within(line.text, line.number, stated)
             return
