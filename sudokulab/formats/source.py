@@ -80,6 +80,7 @@ def decode(chunks: Iterable[bytes]) -> Iterator[str]:
     head = next(chunks, b"")
     ends = (end for end in reversed(range(4, len(head), 4)) if head[end] & 0xC0 != 0x80)
     sample = head[: next(ends, None)]  # whole characters, as a chunk may end inside one
+    # A grid is no prose, so no amount of what the library calls "mess" rules an encoding out.
     found = from_bytes(sample, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
     best = max(found, key=lambda match: _share_of_cells(str(match)))
     decoder = codecs.getincrementaldecoder(best.encoding)("replace")

@@ -92,6 +92,6 @@ def _holds_a_puzzle(text: str) -> bool:
     candidates += ["".join(it or "." for it in ",".join(rows).split(",")) for rows in grids]
     return any(
         are_nearly_a_puzzle(list(re.sub(r"[\s,;]", "", undecorated(it))))
-        for it in candidates
+        for it in set(candidates)
         if not DATE.match(it) and (re.search(r"[^\W_]|\.", it) or sqrt(len(it)).is_integer())
     )

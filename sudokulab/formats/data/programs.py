@@ -94,8 +94,6 @@ class _Reader:
                     yield from puzzles_in(value, line, parser.stated, reading, depth=1)
                 items, parser.size = [], 0
         value = parser.container(items) if opener in CLOSER else items[0][1]
-        if isinstance(value, str) and not is_wanted(value):
-            parser.stated = parser.stated.after_name(value)
         if streaming or (parser.is_program and not self._is_puzzle(value, before, line)):
             return
         if parser.text in ("*", "+") and not parser.is_program:
@@ -113,7 +111,11 @@ class _Reader:
             self.facts[name] += triples
             self.starts.setdefault(name, line)
             return False
-        return is_wanted(value) and not (self.has_found and SOLUTION_NAME.fullmatch(name))
+        if is_wanted(value):
+            return not (self.has_found and SOLUTION_NAME.fullmatch(name))
+        if isinstance(value, str):
+            self.parser.stated = self.parser.stated.after_name(value)
+        return False
 
     def _from_facts(self) -> Iterator[Entry]:
         """One name has the givens: not a rule's, and if possible not one that covers every cell."""

@@ -25,6 +25,7 @@ class Columns:
     delimiter: str
     names: list[str]
     puzzle: int
+    has_solutions: bool
 
     @staticmethod
     def of_header(text: str) -> "Columns | None":
@@ -33,9 +34,10 @@ class Columns:
         names = fields(text, delimiter)
         puzzles = [index for index, name in enumerate(names) if _PUZZLE.fullmatch(name)]
         is_title = text.endswith(":") or not all(map(str.strip, names[1:-1]))
-        if not puzzles or (is_title and not any(map(SOLUTION.fullmatch, names))):
+        has_solutions = any(map(SOLUTION.fullmatch, names))
+        if not puzzles or (is_title and not has_solutions):
             return None
-        return Columns(text.strip(), delimiter, names, puzzles[0])
+        return Columns(text.strip(), delimiter, names, puzzles[0], has_solutions)
 
     def record(self, number: int, text: str) -> Line | None:
         """The line as a record of this table, or None to read it as any other line."""
@@ -46,7 +48,7 @@ class Columns:
         if _MISSING.fullmatch(values[self.puzzle].strip()) and not re.search("[0-9.]{14}", text):
             return Line(number, "record", "")
         cells = values[self.puzzle].partition("#")[0]
-        if _PUZZLE.fullmatch(cells) or not any(map(SOLUTION.fullmatch, self.names)):
+        if _PUZZLE.fullmatch(cells) or not self.has_solutions:
             return None
         return Line(number, "record", cells.strip(" '"), whole=text)
 
