@@ -427,3 +427,10 @@ def test_a_column_whose_name_mentions_a_rule_counts_as_a_key_does():
     caged, plain = read(f"puzzle,cage_data\n{EASY},r1c3 r1c4=10\n{EASY},")
     assert "The rule 'cage data' cannot be read" in caged.message
     assert plain == PUZZLE
+
+
+@pytest.mark.parametrize(("side", "ones"), [(4, range(16)), (8, [0, 12, 17, 29])])
+def test_our_own_json_is_neither_a_mask_nor_one_hot(side, ones):
+    givens = [int(cell in ones) for cell in range(side**2)]
+    stored = {"version": 1, "givens": givens, "box": [2, side // 2]}
+    assert read(json.dumps(stored)) == [sl.Puzzle(sl.Board.classic(side), givens)]

@@ -156,14 +156,15 @@ def _in_text(text: str, line: int, stated: Statements, reading: Reading) -> Iter
 def _in_mapping(
     data: dict[Any, Any], line: int, stated: Statements, reading: Reading, depth: int
 ) -> Iterator[Entry]:
-    if (
-        "givens" in data
-        and isinstance(data.get("version"), int)
-        and data["version"] > _LATEST_VERSION
-    ):
+    is_ours = "givens" in data and isinstance(data.get("version"), int)
+    if is_ours and data["version"] > _LATEST_VERSION:
         raise InputError(f"This is version {data['version']} of the format, from a later release.")
     if is_fpuzzles(data):
         yield read_fpuzzles(data, reading.place(line))
+        return
+    if is_ours and "box" in data and _is_list_of(int, data["givens"]):  # whatever they look like
+        stated = _statements(data, ["givens"], stated)
+        yield _with_details(_draft(data["givens"], [line], stated, reading), data)
         return
     held = [key for key, value in data.items() if _holds_puzzles(str(key), value)]
     stated = _statements(data, held, stated)
