@@ -42,6 +42,7 @@ class Run:
         self.limit = limit
         self.counters: Mapping[str, int | None] = {}
         self.size: dict[str, int] = {}
+        self.complete = True  # A search that has skipped a branch sets this to False.
         self._seconds = {"encode": 0.0, "load": 0.0, "solve": 0.0, "other": 0.0}
         self._phase = "other"
         self._since = perf_counter()
@@ -94,9 +95,14 @@ class Recipe(NamedTuple):
 
 
 class Backend(ABC):
-    """A way to solve puzzles. A subclass has a `name`, a docstring and `solutions`."""
+    """A way to solve puzzles. A subclass has a `name`, a docstring and `solutions`.
+
+    A backend that can miss solutions, as a local search does, sets `complete` to False. The end of
+    its search then proves nothing, so its result is never `unique` or `unsolvable`.
+    """
 
     name: ClassVar[str]
+    complete: ClassVar[bool] = True
     options: ClassVar[Mapping[str, Option]] = {}
     when_compared: ClassVar[Mapping[str, Any]] = {}  # other defaults, for a fair comparison
 
@@ -123,7 +129,7 @@ class Backend(ABC):
 
     @abstractmethod
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
-        """Yield each solution once, and end only when there are no more.
+        """Yield each solution once. A complete backend ends only when there are no more.
 
         The caller checks each grid, and closes the generator when it has enough. Call
         `run.check_time()` often, and raise RefusedError for a rule that you cannot express.
@@ -158,6 +164,10 @@ class Backend(ABC):
     def interruptible(self) -> bool:
         """Whether `solutions` keeps time by itself. If not, it runs in a process of its own."""
         return True
+
+    @property
+    def _is_built_in(self) -> bool:
+        return type(self).__module__.startswith("sudokulab.")
 
     @property
     def _largest_in_process(self) -> int:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from threading import Event
 from time import perf_counter, thread_time
 from typing import Any, get_args
@@ -21,8 +22,10 @@ from sudokulab.core.result import Result, Stop, Times, status_of
 from sudokulab.formats.draft import Block
 from sudokulab.solving.checked_search import (
     clash_message,
+    incomplete_message,
     rejection_message,
     stop_for,
+    time_keeper,
     timeout_message,
 )
 from sudokulab.solving.limits import Limits
@@ -60,6 +63,8 @@ class Batch(Results):
             owners = self._keep(self._search(cancelled))
             solving = perf_counter() - wall
             self.stops = np.where(self.run.timed_out, _TIMEOUT, _EXHAUSTED)
+            if not self.backend.complete:
+                self.stops[:] = _TIMEOUT
             self.stops[self.counts >= self._limit] = _LIMIT
             self.stops[self._wrongly_answered(owners)] = _REJECTED
         except Exception as error:
@@ -131,12 +136,13 @@ class Batch(Results):
         masks = masks_of(self._objects) if self._objects else masks_of_givens(self.givens)
         found, run, size = [], self.run, len(masks)
         try:
-            for owners, grids in self.backend.batch_solutions(masks, run):
-                if len(owners) and np.asarray(owners).dtype.kind not in "iu":
-                    raise TypeError("a batch method yields the indices of puzzles, as integers")
-                found.append((np.array(owners, np.int64), _as_grids(grids)))
-                if cancelled.is_set():
-                    raise OutOfTimeError
+            with time_keeper(self.backend, size * (run.timeout or inf)):
+                for owners, grids in self.backend.batch_solutions(masks, run):
+                    if len(owners) and np.asarray(owners).dtype.kind not in "iu":
+                        raise TypeError("a batch method yields the indices of puzzles, as integers")
+                    found.append((np.array(owners, np.int64), _as_grids(grids)))
+                    if cancelled.is_set():
+                        raise OutOfTimeError
         except OutOfTimeError:
             run.timed_out = np.ones(size)
         run.timed_out = np.asarray(run.timed_out, np.bool_)
@@ -175,6 +181,8 @@ class Batch(Results):
         if stop == "rejected" and not message:
             fault = self._fault(puzzle, index) or "it was given before"
             solutions, message = (), rejection_message(fault)
+        elif stop == "timeout" and not self.run.timed_out[index]:
+            message = incomplete_message(len(solutions))
         elif stop == "timeout":
             message = timeout_message(len(solutions), self.limits.seconds)
         elif stop == "exhausted" and not solutions:

@@ -4,7 +4,7 @@ Every solution passes the checker here before it counts.
 """
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, replace
 from math import inf
 from time import perf_counter
@@ -17,6 +17,8 @@ from sudokulab.core.errors import InputError, RefusedError, WrongAnswerError, de
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result, Stop, Times
 from sudokulab.core.rule import users_lowerings
+from sudokulab.core.wording import plural
+from sudokulab.solving.alarm import alarm
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.workers import usage
 
@@ -62,9 +64,13 @@ class Search:
             elif limits.seconds:
                 run._longest_step = min(run._longest_step, limits.seconds)
             wall, cpu = perf_counter(), usage.cpu_seconds()
-            with Deadline(run._deadline):
+            with Deadline(run._deadline), time_keeper(self.backend, run.seconds_left):
                 stop, message = self._collect(puzzle, run, found, report), ""
+            if stop == "exhausted" and not (self.backend.complete and run.complete):
+                stop, message = "timeout", incomplete_message(len(found))
         except OutOfTimeError:
+            if len(found) == limits.solutions:  # The last one came after the time limit.
+                found.popitem()
             stop, message = (
                 "timeout",
                 timeout_message(len(found), None if run.seconds_left > _SLACK else limits.seconds),
@@ -112,6 +118,11 @@ class Search:
         return "exhausted"
 
 
+def time_keeper(backend: Backend, seconds: float) -> AbstractContextManager[None]:
+    """Our backends watch the clock. Any other may not, so it gets an alarm."""
+    return nullcontext() if backend._is_built_in else alarm(seconds)
+
+
 def stop_for(error: Exception) -> tuple[Stop, str]:
     """The stop and the message for what a backend raised."""
     if isinstance(error, WrongAnswerError | InputError):  # InputError: `decode` found no grid.
@@ -130,6 +141,12 @@ def clash_message(puzzle: Puzzle) -> str:
 def rejection_message(fault: str) -> str:
     """For an answer that the checker did not pass."""
     return f"The backend's answer failed the checker: {fault.removesuffix('.')}."
+
+
+def incomplete_message(count: int) -> str:
+    """What is known when a search that can miss solutions ends with `count` of them."""
+    found = plural(count, "solution") if count else "no solution"
+    return f"The search found {found} and gave up. It is incomplete, so it may have missed some."
 
 
 def timeout_message(count: int, seconds: float | None) -> str:

@@ -17,6 +17,7 @@ from sudokulab.core.clock import Deadline, OutOfTimeError
 from sudokulab.core.errors import RefusedError, describe
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Result, Times
+from sudokulab.solving.alarm import can_ring
 from sudokulab.solving.checked_search import Search, clash_message, timeout_message
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.results import with_caveat
@@ -61,7 +62,8 @@ class Supervisor:
             return Result(puzzle, self.spec, "exhausted", message=clash, source=puzzle.source)
         if limits.seconds and not self.isolate:  # A comparison times the backend alone.
             limits = replace(limits, spent=limits.spent + perf_counter() - started)
-        if self.isolate or self.backend._needs_worker(puzzle):
+        lacks_alarm = limits.seconds and not (self.backend._is_built_in or can_ring())
+        if self.isolate or lacks_alarm or self.backend._needs_worker(puzzle):
             return self._supervise(puzzle, limits)
         return self._search.run(puzzle, limits)
 

@@ -75,7 +75,7 @@ def test_a_beam_that_dropped_a_state_proves_nothing(monkeypatch):
     monkeypatch.setattr(beam, "MAX_BYTES", 60_000)
     for puzzle in (HARD, HARD[:1] + "2" + HARD[2:]):
         result = sl.solve(puzzle, "beliefs")
-        assert (result.stop, "solver's own limit" in result.message) == ("timeout", True)
+        assert (result.stop, "It is incomplete" in result.message) == ("timeout", True)
 
 
 def test_it_repeats_from_its_seed():

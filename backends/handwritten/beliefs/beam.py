@@ -17,7 +17,6 @@ from sudokulab.backends.handwritten.beliefs.floats import LANES
 from sudokulab.backends.handwritten.beliefs.states import Space, State, space_of
 from sudokulab.backends.interface import Run, Solutions
 from sudokulab.core.board import Grid, require_units_only
-from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.puzzle import Puzzle
 
 MAX_BYTES = 500 << 20  # of the states that wait
@@ -56,10 +55,9 @@ def search(puzzle: Puzzle, seed: int, run: Run) -> Solutions:
             if grid not in found:
                 found.add(grid)
                 yield grid
-        if not descent.has_dropped:
+        run.complete = not descent.has_dropped
+        if run.complete or descent.was_full:
             return
-        if descent.was_full:
-            raise OutOfTimeError
         counters["restarts"] += 1
 
 
