@@ -3,6 +3,7 @@
 from typing import Any
 
 from sudokulab.backends.handwritten.beliefs import Beliefs
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import require_units_only
 from sudokulab.core.checker import find_clash
 from sudokulab.core.errors import InputError, require_positive
@@ -11,6 +12,7 @@ from sudokulab.formats.read import PuzzleLike, parse
 __all__ = ["probabilities"]
 
 
+@typed
 def probabilities(puzzle: PuzzleLike, *, sweeps: int = 50) -> Any:
     """A NumPy array in which `[cell, digit - 1]` is the belief that the cell holds the digit.
 

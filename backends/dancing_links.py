@@ -4,11 +4,13 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from sudokulab.backends.handwritten import links
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError
 
 __all__ = ["solve"]
 
 
+@typed
 def solve(
     rows: Sequence[Sequence[Hashable]],
     primary: Iterable[Hashable] | None = None,

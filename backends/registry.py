@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from sudokulab.backends.interface import Backend
 from sudokulab.backends.spec import format_spec, parse_spec
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError, describe, unknown
 
 _BUILT_IN = {
@@ -33,6 +34,7 @@ _registered: dict[str, type[Backend]] = {}
 B = TypeVar("B", bound=type[Backend])
 
 
+@typed
 def register(kind: B) -> B:
     """Make a Backend subclass known by its `name`. Also works as a decorator."""
     if kind.name.lower() in {**POLICIES, **_BUILT_IN}:
@@ -46,6 +48,7 @@ def names() -> list[str]:
     return list({**POLICIES, **_BUILT_IN, **_registered, **_plug_ins()})
 
 
+@typed
 def create(spec: str | Backend, /, **settings: Any) -> Backend:
     """The backend of a SPEC. Keywords add settings, which may be Python objects."""
     if isinstance(spec, Backend):

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import combinations
 from math import isqrt
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError
 from sudokulab.core.registry import Registry
 
@@ -31,16 +32,19 @@ Encoding = Callable[[Sequence[int], Fresh], Iterable[Sequence[int]]]
 _LONGEST_PAIRWISE = 16
 
 
+@typed
 def pairwise(literals: Sequence[int], fresh: Fresh) -> Iterable[list[int]]:
     """No two are true: n(n - 1)/2 clauses and no new variable."""
     return map(list, combinations([-literal for literal in literals], 2))
 
 
+@typed
 def auto(literals: Sequence[int], fresh: Fresh) -> Iterable[Sequence[int]]:
     """Pairwise up to 16 literals, and product, which is linear, for longer lists."""
     return (pairwise if len(literals) <= _LONGEST_PAIRWISE else product)(literals, fresh)
 
 
+@typed
 def commander(literals: Sequence[int], fresh: Fresh) -> Iterator[Sequence[int]]:
     """Groups of three, each with a commander, of which at most one is true in turn.
 
@@ -59,6 +63,7 @@ def commander(literals: Sequence[int], fresh: Fresh) -> Iterator[Sequence[int]]:
     yield from commander(commanders, fresh)
 
 
+@typed
 def product(literals: Sequence[int], fresh: Fresh) -> Iterator[Sequence[int]]:
     """Lay the literals out in a square. At most one row and one column of it is in use.
 
@@ -77,6 +82,7 @@ def product(literals: Sequence[int], fresh: Fresh) -> Iterator[Sequence[int]]:
     yield from product(columns, fresh)
 
 
+@typed
 def bimander(literals: Sequence[int], fresh: Fresh) -> Iterator[Sequence[int]]:
     """Pairs, each of which sets some shared bits to its own number.
 
@@ -117,6 +123,7 @@ def _groups(literals: Sequence[int], size: int) -> list[Sequence[int]]:
 
 
 def _from_pysat(name: str, method: str, description: str) -> Encoding:
+    @typed
     def encoding(literals: Sequence[int], fresh: Fresh) -> Iterator[list[int]]:
         return _at_most(1, method, literals, fresh)
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import check_time, in_time
 from sudokulab.core.errors import InputError, unknown
@@ -54,6 +55,7 @@ class CpSatModel(Formula):
     _encoding_options = ("model", "reduce")
     _pickles = False
 
+    @typed
     def decode(self, solver: cp_model.CpSolver | cp_model.CpSolverSolutionCallback) -> Grid:
         """The grid that a solver, or a solution callback, holds now."""
         # Without a solution, `value` would answer 0 for every variable.
@@ -61,6 +63,7 @@ class CpSatModel(Formula):
             raise InputError("The solver holds no solution to decode.")
         return tuple(map(solver.value, self.cells))
 
+    @typed
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the model for OR-Tools to read: as text if the name ends in `txt`, else binary."""
         if not self.model.export_to_file(os.fspath(path)):
@@ -80,6 +83,7 @@ class CpSatModel(Formula):
         return {"variables": len(proto.variables), "constraints": len(proto.constraints)}
 
 
+@typed
 def encode(puzzle: Puzzle, model: str = "alldifferent", reduce: bool | str = True) -> CpSatModel:
     """The `alldifferent`, `dual` or `boolean` model, with `reduce` as in `model.lower`."""
     if model not in _MODELS:

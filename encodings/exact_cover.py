@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Cells, Grid
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.masks import digits_of
@@ -32,6 +33,7 @@ class ExactCover:
     secondary: list[int]
     choices: list[tuple[int, int]]
 
+    @typed
     def decode(self, chosen: Iterable[int]) -> Grid:
         """The grid that these rows, by index, make of the givens."""
         grid = list(self.puzzle.givens)
@@ -53,6 +55,7 @@ class ExactCover:
         return f"<ExactCover {self.puzzle.board}: {size}>"
 
 
+@typed
 def encode(puzzle: Puzzle) -> ExactCover:
     """The problem whose solutions are those of the puzzle. Its rules must be all-different."""
     require_puzzle(puzzle)

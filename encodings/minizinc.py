@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import unknown
 from sudokulab.core.puzzle import Puzzle
@@ -39,6 +40,7 @@ class MiniZincModel(Formula):
         return {"variables": len(self.puzzle.givens), "constraints": constraints}
 
 
+@typed
 def encode(puzzle: Puzzle, consistency: str = "domain", reduce: bool | str = True) -> MiniZincModel:
     """The model, with `value`, `bounds` or `domain` consistency asked of each AllDifferent."""
     if consistency not in ANNOTATIONS:

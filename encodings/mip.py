@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import check_time, in_time
 from sudokulab.core.errors import InputError, RefusedError
@@ -49,6 +50,7 @@ class MipModel(Formula):
 
     _solved_by = "mip"
 
+    @typed
     def decode(self, values: Sequence[float]) -> Grid:
         """The grid that the variables' values round to. `sudokulab.check` says if it is right."""
         placed = [pair for pair, number in self.x.items() if values[number] > 0.5]
@@ -143,6 +145,7 @@ class MipModel(Formula):
         return {"variables": len(self.names), "constraints": len(self._rows)}
 
 
+@typed
 def encode(puzzle: Puzzle, reduce: bool | str = True) -> MipModel:
     """The program whose 0-1 points are the solutions, with `reduce` as in `model.lower`."""
     model, built = lower(puzzle, reduce), MipModel(puzzle, reduce)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Cells, Grid
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import UsageError, describe
@@ -71,6 +72,7 @@ class Model:
         return f"<Model: {size}, {len(self.constraints):,} constraints>"
 
 
+@typed
 def lower(puzzle: Puzzle, reduce: bool | str = False) -> Model:
     """The model of a puzzle. Its domains are the givens and the pencil marks.
 
@@ -97,6 +99,7 @@ def _beyond_units(board: Board, is_lean: bool) -> list[Primitive]:
     return [*stated, *implied, *(b for a, b in zip(stated, shorter, strict=True) if a is not b)]
 
 
+@typed
 def register(kind: type[Rule]) -> Callable[[F], F]:
     """A decorator that gives your own class of rules a lowering.
 

@@ -6,6 +6,7 @@ Clause counts are for an empty 9x9 with the pairwise encoding, duplicates includ
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Cells
 from sudokulab.core.registry import Registry
 from sudokulab.encodings.cardinality import AtLeastOne, AtMostOne, Constraint, Exactly, ExactlyOne
@@ -31,6 +32,7 @@ __all__ = [
 Scheme = Callable[[CellVariables, Board], Iterable[Constraint | Iterable[int]]]
 
 
+@typed
 def minimal(x: CellVariables, board: Board) -> Iterator[Constraint]:
     """Lynce and Ouaknine's minimal encoding (2006): 8,829 clauses.
 
@@ -43,6 +45,7 @@ def minimal(x: CellVariables, board: Board) -> Iterator[Constraint]:
             yield AtMostOne(x.of_cell(cell))
 
 
+@typed
 def efficient(x: CellVariables, board: Board) -> Iterator[Constraint]:
     """Weber's encoding (2005): minimal, and a cell has at most one digit. 11,745 clauses."""
     yield from _filled_without_repeats(x, board)
@@ -50,6 +53,7 @@ def efficient(x: CellVariables, board: Board) -> Iterator[Constraint]:
         yield AtMostOne(x.of_cell(cell))
 
 
+@typed
 def extended(x: CellVariables, board: Board) -> Iterator[Constraint]:
     """Lynce and Ouaknine's extended encoding: 11,988 clauses.
 
@@ -62,6 +66,7 @@ def extended(x: CellVariables, board: Board) -> Iterator[Constraint]:
             yield ExactlyOne(places)
 
 
+@typed
 def triad(x: CellVariables, board: Board) -> Iterator[Constraint]:
     """Dillon's triad encoding. Unit propagation on it also finds locked candidates.
 
@@ -71,6 +76,7 @@ def triad(x: CellVariables, board: Board) -> Iterator[Constraint]:
     return _triads(x, board, {})
 
 
+@typed
 def triad_count(x: CellVariables, board: Board) -> Iterator[Constraint]:
     """The triad encoding, and a triad has exactly as many digits as cells."""
     has: dict[Cells, list[int]] = {}

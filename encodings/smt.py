@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import RefusedError, unknown
@@ -47,6 +48,7 @@ class SmtModel(Formula):
     _solved_by = "smt"
     _encoding_options = ("model", "reduce")
 
+    @typed
     def decode(self, model: Any) -> Grid:
         """The grid of a Z3 model."""
         return tuple(model.eval(cell, True).as_long() for cell in self.cells)
@@ -69,6 +71,7 @@ class SmtModel(Formula):
         return _parsed, (self.puzzle, self._body(), self.model, self.reduce, self._is_extended)
 
 
+@typed
 def encode(puzzle: Puzzle, model: str = "distinct", reduce: bool | str = True) -> SmtModel:
     """The formula, with `reduce` as in `model.lower`.
 

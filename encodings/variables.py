@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.registry import Registry
 from sudokulab.encodings import amo
 
@@ -31,6 +32,7 @@ class Code(NamedTuple):
 Encoding = Callable[[Sequence[int], amo.Fresh], Code]
 
 
+@typed
 def direct(digits: Sequence[int], fresh: amo.Fresh) -> Code:
     """De Kleer, A Comparison of ATMS and CSP Techniques (1989): n variables, one for each digit.
 
@@ -41,6 +43,7 @@ def direct(digits: Sequence[int], fresh: amo.Fresh) -> Code:
     return Code([[it] for it in is_digit], chain([is_digit], amo.pairwise(is_digit, fresh)))
 
 
+@typed
 def order(digits: Sequence[int], fresh: amo.Fresh) -> Code:
     """Tamura and others, Compiling Finite Linear CSP into SAT (2009): n - 1 variables.
 
@@ -53,6 +56,7 @@ def order(digits: Sequence[int], fresh: amo.Fresh) -> Code:
     return Code(holds, ([-it, following] for it, following in pairwise(at_most)), at_most)
 
 
+@typed
 def log(digits: Sequence[int], fresh: amo.Fresh) -> Code:
     """Iwama and Miyazaki, SAT-Variable Complexity of Hard Combinatorial Problems (1994).
 

@@ -9,6 +9,7 @@ import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.clock import check_time
 from sudokulab.core.errors import UsageError
 from sudokulab.core.puzzle import Puzzle
@@ -27,6 +28,7 @@ from sudokulab.encodings.reduction import narrowed
 __all__ = ["Cnf", "encode"]
 
 
+@typed
 def encode(
     puzzle: Puzzle,
     scheme: str | schemes.Scheme = "extended",

@@ -7,6 +7,7 @@ from itertools import chain
 from numbers import Integral
 from typing import Any
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import UsageError
 from sudokulab.core.puzzle import Puzzle
@@ -47,10 +48,12 @@ class Cnf(Formula, Shown):
         """The number of variables, auxiliary ones and the caller's own included."""
         return self.x._count()
 
+    @typed
     def decode(self, model: Iterable[int]) -> Grid:
         """The grid that a solver's model stands for. `sudokulab.check` says if it is right."""
         return self.x.decode(model)
 
+    @typed
     def blocking_clause(self, grid: Grid) -> list[int]:
         """The clause that rules out this grid and no other.
 

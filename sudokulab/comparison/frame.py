@@ -20,6 +20,7 @@ from sudokulab.comparison.plan import make_plan
 from sudokulab.comparison.runs import carry_out
 from sudokulab.comparison.sample import TIMES, Entry, entries_of
 from sudokulab.comparison.study import Row, Study, digest, fill_of, key_of
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError
 from sudokulab.core.progress import progress
 from sudokulab.formats.read import PuzzleLike, entries, read
@@ -52,6 +53,7 @@ class Comparison(pd.DataFrame):
         """One line for each puzzle on which one of these runs must be wrong."""
         return self._analysis().disagreements if len(self) else []
 
+    @typed
     def ranking(self, by: str = "wall") -> pd.DataFrame:
         """For each backend, best first: runs solved, PAR-2 with its interval, median and tail.
 
@@ -62,19 +64,21 @@ class Comparison(pd.DataFrame):
             return _scores(None)
         analysis = self._analysis(by)
         for message in [*analysis.study.caveats, *analysis.left_out()]:
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(message, stacklevel=3)
         if analysis.is_time or len(analysis.by_size) == 1 or not analysis.of_sizes:
             return _scores(analysis.overall).rename(columns={"mean": "par2"} if by in TIMES else {})
         return pd.concat(
             {side: _scores(it) for side, it in analysis.of_sizes.items()}, names=["side"]
         )
 
+    @typed
     def plot_cactus(self, by: str = "wall") -> Figure:
         """Each backend's solved runs, sorted by cost."""
         from sudokulab.comparison import plots
 
         return plots.cactus(self._analysis(by))
 
+    @typed
     def plot_scatter(
         self, first: str | None = None, second: str | None = None, by: str = "wall"
     ) -> Figure:
@@ -89,12 +93,14 @@ class Comparison(pd.DataFrame):
 
         return plots.phases(self._analysis())
 
+    @typed
     def plot_against(self, variable: str, by: str = "wall") -> Figure:
         """Each backend's cost and its share solved, against "fill" or "side"."""
         from sudokulab.comparison import sweep
 
         return sweep.against(self._analysis(by), variable)
 
+    @typed
     def write_report(
         self, folder: str | os.PathLike[str], by: str = "wall", against: str | None = None
     ) -> Path:
@@ -148,9 +154,10 @@ class Comparison(pd.DataFrame):
         return Analysis(whole, by, chosen)
 
 
+@typed
 def compare(
     puzzles: Iterable[PuzzleLike] | str | os.PathLike[str] | None = None,
-    backends: Sequence[str | Backend] | str | None = None,
+    backends: Sequence[str | Backend] | str | Backend | None = None,
     *,
     limit: int = 2,
     timeout: float | None = None,
@@ -183,6 +190,7 @@ def compare(
     return _comparison(study)
 
 
+@typed
 def load_comparison(folder: str | os.PathLike[str], *others: str | os.PathLike[str]) -> Comparison:
     """The comparison that was stored in a folder, finished or not, or those of several as one.
 
@@ -205,7 +213,7 @@ def _comparison(study: Study) -> Comparison:
     if unreadable := study.unreadable:
         messages.append(f"Unreadable entries left out: {len(unreadable)}. {unreadable[0]}")
     for message in messages:
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=4)
     return comparison
 
 

@@ -36,7 +36,7 @@ def carry_out(
         missing = list(study.missing(numbers, list(plan.backends)))
         total = len(study.rows) + len(missing)
         if study.rows:
-            warnings.warn(_reuse(study, total, out), stacklevel=3)
+            warnings.warn(_reuse(study, total, out), stacklevel=4)
         on_progress(len(study.rows), total)
         waiting = (
             Job(

@@ -18,6 +18,7 @@ from functools import cached_property, lru_cache
 from math import isqrt
 from typing import Any, Literal
 
+from sudokulab.core.arguments import blame, typed
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
 from sudokulab.core.layouts import LAYOUTS, ONE_GRID, Corners, name_of, positions_of, units
@@ -44,14 +45,16 @@ class Board(Pictured):
     grids: Corners = ONE_GRID
 
     def __post_init__(self) -> None:
-        _check_shape(self.side, self.box)
+        _check_fields(self.side, self.box, self.rules, self.grids)
 
     @staticmethod
+    @typed
     def classic(side: int = 9, box: Box | None = None) -> Board:
         """Rows, columns and boxes. Unless told, boxes are the squarest shape, wider than high."""
         return _classic(side, (box[0], box[1]) if box else squarest_box(side))
 
     @staticmethod
+    @typed
     def multigrid(
         grids: str | Iterable[str | tuple[int, int]], side: int = 9, box: Box | None = None
     ) -> Board:
@@ -80,7 +83,12 @@ class Board(Pictured):
 
     def cell(self, row: int, column: int) -> int:
         """The cell at a row and a column, both counted from 1."""
-        if not self._has(row, column):
+        try:
+            is_on_board = self._has(row, column)
+        except TypeError:
+            is_on_board = False
+        if not is_on_board:
+            blame(Board.cell, self, row, column)
             raise InputError(f"r{row}c{column} is off the {self} board.")
         if self._is_multigrid:
             return self._numbers[row, column]
@@ -88,9 +96,13 @@ class Board(Pictured):
 
     def position(self, cell: int) -> Position:
         """The row and column of a cell. It prints as r1c1."""
-        if self._is_multigrid:
-            return self._positions[cell]
-        return Position(cell // self.side + 1, cell % self.side + 1)
+        try:
+            if self._is_multigrid:
+                return self._positions[cell]
+            return Position(cell // self.side + 1, cell % self.side + 1)
+        except TypeError:
+            blame(Board.position, self, cell)
+            raise
 
     @cached_property
     def scopes(self) -> tuple[tuple[Rule, Cells], ...]:
@@ -144,6 +156,7 @@ class Board(Pictured):
             list(rule._parts(board))  # It may not suit this board.
         return board
 
+    @typed
     def with_regions(self, labels: Iterable[Any]) -> Board:
         """A jigsaw: cells with the same label replace the boxes. Text has a character for each.
 
@@ -172,6 +185,7 @@ class Board(Pictured):
         named = (AllDifferent(it, f"region {n}") for n, it in enumerate(regions.values(), 1))
         return replace(self, rules=(*kept, *(rule._as_region() for rule in named)))
 
+    @typed
     def without(self, *names: str) -> Board:
         """The same board with these rules left out, named as in `row 1` or `box 9`.
 
@@ -316,6 +330,11 @@ def require_units_only(board: Board, who: str) -> None:
     if not board._has_only_units:
         rule = next(it for it in board.rules if not all(map(board._is_unit, it._parts(board))))
         raise RefusedError(f"{who} cannot express the rule {rule}.")
+
+
+@typed
+def _check_fields(side: int, box: Box, rules: tuple[Rule, ...], grids: Corners) -> None:
+    _check_shape(side, box)
 
 
 def _check_side(side: int) -> None:

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Cells
 from sudokulab.core.clock import in_time
-from sudokulab.core.puzzle import Puzzle, require_puzzle
+from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.rule import AllDifferent, Rule
 
 _Reader = Callable[[Sequence[int]], Sequence[int]]
 
 
+@typed
 def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
     """What is wrong with `grid` as a solution of `puzzle`, or None if it is one."""
-    require_puzzle(puzzle)
     board, symbol = puzzle.board, puzzle._symbol
     if len(grid) != len(board.cells):
         return f"it has {len(grid)} cells, not {len(board.cells)} in one flat sequence"

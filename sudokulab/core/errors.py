@@ -15,6 +15,10 @@ class UsageError(SudokulabError, ValueError):
     """A backend, option or argument is unknown or out of range."""
 
 
+class WrongTypeError(UsageError, InputError, TypeError):
+    """An argument has the wrong type. It may have come from a file, so it is an InputError too."""
+
+
 class RefusedError(SudokulabError):
     """The puzzle is sound, but this backend or encoding cannot take it."""
 

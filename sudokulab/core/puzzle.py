@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sudokulab.core.arguments import blame, typed
 from sudokulab.core.board import Board, Grid, a_board
 from sudokulab.core.errors import InputError, UsageError
 from sudokulab.core.rule import Rule
@@ -35,6 +36,7 @@ class Puzzle(Pictured):
     prose: str = field(compare=False)
     unread: tuple[str, ...] = field(default=(), compare=False)
 
+    @typed
     def __init__(
         self,
         board: Board,
@@ -67,14 +69,19 @@ class Puzzle(Pictured):
 
     def allowed(self, cell: int) -> Iterable[int]:
         """The digits that a cell's own given and candidates leave it, in ascending order."""
-        if given := self.givens[cell]:
-            return (given,)
+        try:
+            if given := self.givens[cell]:
+                return (given,)
+        except TypeError:
+            blame(Puzzle.allowed, self, cell)
+            raise
         return sorted(self.candidates[cell]) if self.candidates else self.board.digits
 
     def with_rules(self, *rules: Rule) -> Puzzle:
         """A copy with more rules."""
         return replace(self, board=self.board.with_rules(*rules))
 
+    @typed
     def with_givens(self, changes: dict[int, int]) -> Puzzle:
         """A copy with these cells set to these digits. A digit of 0 clears its cell."""
         if strays := [cell for cell in changes if cell not in self.board.cells]:

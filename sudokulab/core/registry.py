@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError, unknown
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,6 +21,7 @@ class Registry(Mapping[str, F], Generic[F]):
         self._functions = {function.__name__: function for function in built_in}
         self._built_in = frozenset(self._functions)
 
+    @typed
     def register(self, function: F, name: str | None = None) -> F:
         """Make `function` known by `name`, or by its own. Also works as a decorator.
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import TypeVar
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import require_positive
 from sudokulab.core.layouts import LAYOUTS
@@ -55,6 +56,7 @@ class Analysis(Pictured):
         return f"<Analysis {self.result}: {size}{', not complete' if self.message else ''}>"
 
 
+@typed
 def analyse(puzzle: PuzzleLike, *, limit: int = 100, timeout: float | None = 60.0) -> Analysis:
     """A draft's true candidates, its solutions up to `limit`, and its needless givens and rules."""
     parsed = parse(puzzle)

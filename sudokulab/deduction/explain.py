@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.backends.handwritten.techniques import SINGLES, SUBSETS, Step, deduce
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Cells
 from sudokulab.core.masks import digits_of
 from sudokulab.core.progress import progress
@@ -66,6 +67,7 @@ class Explanation(Pictured):
         return f"<Explanation {self.result}: {len(self.steps)} steps, {self.guesses} guesses>"
 
 
+@typed
 def explain(puzzle: PuzzleLike, *, timeout: float | None = 60.0) -> Explanation:
     """The deductions that solve a puzzle, or why it has no solution or several."""
     parsed = parse(puzzle)

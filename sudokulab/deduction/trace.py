@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sudokulab import backends
 from sudokulab.backends import Backend, Run
 from sudokulab.core import shown
+from sudokulab.core.arguments import typed
 from sudokulab.core.checker import check, find_clash
 from sudokulab.core.errors import WrongAnswerError, require_positive
 from sudokulab.core.progress import progress
@@ -56,6 +57,7 @@ class Trace(Shown, Iterator[Event]):
         return _checked(self.puzzle, events, self._limit)
 
 
+@typed
 def trace(puzzle: PuzzleLike, backend: str | Backend = "backtracking", *, limit: int = 1) -> Trace:
     """The events of a search, up to its `limit`-th solution. It runs only as they are asked for."""
     require_positive("limit", limit)

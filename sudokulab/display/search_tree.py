@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from sudokulab.core.arguments import typed
 from sudokulab.display.charts import new_figure, style
 from sudokulab.events import Backtrack, Event, Guess, Solved
 
@@ -25,6 +26,7 @@ class _Node:
 
 
 @style()
+@typed
 def plot_tree(events: Iterator[Event], title: str, axes: Axes | None) -> Figure:
     """Leaves lie from left to right in the order in which the search reached them."""
     nodes = _nodes(islice(events, _MOST_EVENTS))

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Box
 from sudokulab.core.errors import InputError, UsageError
 from sudokulab.core.puzzle import Invalid, Puzzle
@@ -27,6 +28,7 @@ PuzzleLike = Any  # a Puzzle, or anything that `parse` takes
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 
+@typed
 def parse(
     puzzle: PuzzleLike, *, box: Box | str | None = None, alphabet: str | None = None
 ) -> Puzzle:
@@ -44,6 +46,7 @@ def parse(
     return found
 
 
+@typed
 def read(
     path: Source, *, box: Box | str | None = None, alphabet: str | None = None
 ) -> Iterator[Entry]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from sudokulab.core import shown
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import unknown
 from sudokulab.core.picture import Picture
@@ -22,6 +23,7 @@ _LARGEST_IN_CHARACTERS = 25
 _NINE = bytes.maketrans(bytes(range(10)), b".123456789")
 
 
+@typed
 def write(puzzle: PuzzleLike, format: str = "grid") -> str:
     """The puzzle as a `grid`, a `line`, `csv`, `json` or `fpuzzles`, or as `svg` for looking at.
 

@@ -4,12 +4,14 @@ import warnings
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Box
 from sudokulab.core.progress import counted
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.generator.request import Request, board_of, make_requests
 
 
+@typed
 def generate(
     size: int | None = None,
     *,

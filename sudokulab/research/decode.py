@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.checker import check
 from sudokulab.core.errors import InputError
 from sudokulab.core.result import Result
@@ -13,6 +14,7 @@ from sudokulab.formats import source
 from sudokulab.formats.read import parse
 
 
+@typed
 def decode(cnf_file: str | os.PathLike[str], solver_output: str | os.PathLike[str]) -> Result:
     """The result that a solver's output amounts to. Either file may be `-`, for standard input.
 

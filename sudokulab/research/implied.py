@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Grid
 from sudokulab.core.errors import SudokulabError, UsageError
 from sudokulab.core.puzzle import Puzzle
@@ -18,6 +19,7 @@ class Implication:
         return self.counterexample is None
 
 
+@typed
 def implied(board: Board, *units: str, timeout: float | None = 60.0) -> Implication:
     """Whether every grid that keeps the board's other rules keeps these units too.
 

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.progress import counted
@@ -21,9 +22,10 @@ from sudokulab.research.gauges import Consistency, Gauge, Measurement, UnitPropa
 _BOARDS_LOADED = 16  # at a time. In a file of killers each puzzle has a board of its own.
 
 
+@typed
 def measure(
     puzzles: Iterable[PuzzleLike],
-    schemes: Sequence[str | Scheme] | str | None = None,
+    schemes: Sequence[str | Scheme] | str | Scheme | None = None,
     *,
     amo: Sequence[str | amos.Encoding] | str | amos.Encoding = "pairwise",
     failed_literals: bool = False,

@@ -13,6 +13,7 @@ from typing import Any
 
 from sudokulab.backends import Run
 from sudokulab.backends.adapters.sat_solvers import Solver
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import InputError, WrongAnswerError
 from sudokulab.core.progress import progress
 from sudokulab.core.puzzle import Puzzle
@@ -46,6 +47,7 @@ class Proof:
         return self.verified
 
 
+@typed
 def prove(
     puzzle: PuzzleLike,
     out: StrPath,
@@ -59,6 +61,7 @@ def prove(
         return prover(parse(puzzle), Path(out) / name)
 
 
+@typed
 def verify_proof(cnf_file: StrPath, drat_file: StrPath) -> bool:
     """Whether the proof refutes the formula, by drat-trim if it is on PATH, and else by dratify."""
     try:

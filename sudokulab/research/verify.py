@@ -8,6 +8,7 @@ from random import Random
 
 from sudokulab.backends import Run, create
 from sudokulab.backends.adapters.sat_solvers import Solver
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board
 from sudokulab.core.errors import UsageError, require_positive
 from sudokulab.core.progress import counted
@@ -33,6 +34,7 @@ class Verification:
         return self.correct
 
 
+@typed
 def verify_amo(amo: str | amos.Encoding, *, up_to: int = 26) -> Verification:
     """Try an at-most-one encoding on each number of literals from 2 to `up_to`.
 
@@ -57,6 +59,7 @@ def verify_amo(amo: str | amos.Encoding, *, up_to: int = 26) -> Verification:
     return Verification(True, not gap, gap)
 
 
+@typed
 def verify_scheme(
     scheme: str | schemes.Scheme, amo: str | amos.Encoding = "pairwise"
 ) -> Verification:
@@ -82,6 +85,7 @@ def verify_scheme(
     return Verification(True, not gap, gap)
 
 
+@typed
 def verify_variables(variables: str | codes.Encoding, *, up_to: int = 17) -> Verification:
     """Try a variable encoding on one cell, with each number of digits from 1 to `up_to`.
 

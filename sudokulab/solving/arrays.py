@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sudokulab.backends import create
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import InputError, SudokulabError, WrongAnswerError, require_positive
 from sudokulab.solving.batch import Batch, spans
 from sudokulab.solving.limits import Limits
@@ -23,6 +24,7 @@ class ArrayResult:
     statuses: NDArray[np.object_]
 
 
+@typed
 def solve_array(
     givens: ArrayLike, *, limit: int = 2, timeout: float | None = None, jobs: int = 1
 ) -> ArrayResult:
@@ -35,7 +37,7 @@ def solve_array(
     require_positive("jobs", jobs)
     if array.shape[1:] not in ((81,), (9, 9)) or array.dtype.kind not in "iuf":
         raise InputError(
-            f"Expected numbers of shape (N, 81) or (N, 9, 9), not {array.dtype} {array.shape}."
+            f"givens must be numbers shaped (N, 81) or (N, 9, 9), not {array.dtype} {array.shape}."
         )
     (backend := create("simd")).prepare()
     flat = array.reshape(-1, 81)

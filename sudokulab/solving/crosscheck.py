@@ -13,6 +13,7 @@ from typing import Literal
 
 from sudokulab import backends as catalogue
 from sudokulab.backends import Backend
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError
 from sudokulab.core.progress import counted
 from sudokulab.core.puzzle import Invalid, Puzzle
@@ -58,6 +59,7 @@ class CrossCheck(Shown):
         return f"<CrossCheck {self.verdict}: {self.message or self.results[0]}>"
 
 
+@typed
 def crosscheck(
     puzzle: PuzzleLike,
     backends: Specs = DEFAULT_BACKENDS,
@@ -70,6 +72,7 @@ def crosscheck(
     return checked
 
 
+@typed
 def crosscheck_many(
     puzzles: Iterable[PuzzleLike],
     backends: Specs = DEFAULT_BACKENDS,

@@ -6,6 +6,7 @@ from itertools import chain
 
 from sudokulab import backends
 from sudokulab.backends import Backend
+from sudokulab.core.arguments import typed
 from sudokulab.core.errors import require_positive
 from sudokulab.core.progress import counted
 from sudokulab.core.result import Result
@@ -18,6 +19,7 @@ from sudokulab.solving.stream import Items, Stream, as_asked
 _POLICIES = {"": as_asked, "auto": auto}
 
 
+@typed
 def solve(
     puzzle: PuzzleLike | Formula,
     backend: str | Backend = "auto",
@@ -39,6 +41,7 @@ def solve(
     return result
 
 
+@typed
 def solve_many(
     puzzles: Iterable[PuzzleLike],
     backend: str | Backend = "auto",

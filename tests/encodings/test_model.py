@@ -104,7 +104,9 @@ def test_a_faulty_lowering_is_named(lowering, message):
 
 @pytest.mark.parametrize("kind", [rules.Cage, rules.Odd, rules.Rule, len, rules.Odd("r1c1")])
 def test_only_ones_own_class_can_be_registered(kind):
-    with pytest.raises(sl.UsageError, match=r"built in|takes a class"):
+    with pytest.raises(
+        sl.UsageError, match=r"built in|takes a class|kind must be a subclass of Rule"
+    ):
         model.register(kind)
 
 
