@@ -8,9 +8,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
-
-from ortools.sat.python import cp_model
+from typing import TYPE_CHECKING, Any
 
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
@@ -18,7 +16,8 @@ from sudokulab.core.clock import check_time, in_time
 from sudokulab.core.errors import InputError, unknown
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.formula import Formula
-from sudokulab.encodings.model import Model, lower
+from sudokulab.encodings.model import Model, lower, require_few_candidates
+from sudokulab.encodings.ortools_loading import load_ortools
 from sudokulab.encodings.primitives import (
     Automaton,
     Distinct,
@@ -28,6 +27,11 @@ from sudokulab.encodings.primitives import (
     Primitive,
     Table,
 )
+
+if TYPE_CHECKING:
+    from ortools.sat.python import cp_model
+else:
+    cp_model = load_ortools("sat.python.cp_model")
 
 __all__ = ["CpSatModel", "encode"]
 
@@ -89,6 +93,8 @@ def encode(puzzle: Puzzle, model: str = "alldifferent", reduce: bool | str = Tru
     if model not in _MODELS:
         raise unknown("model", model, _MODELS)
     lowered, built = lower(puzzle, reduce), cp_model.CpModel()
+    if model == "boolean":
+        require_few_candidates(lowered, f"The Boolean model of this {puzzle.board}")
     names = [str(puzzle.board.position(cell)) for cell in puzzle.board.cells]
     cells, x = _MODELS[model](built, lowered, names)
     places = _places(built, lowered, cells, puzzle.board.unit_names) if model == "dual" else {}

@@ -4,6 +4,7 @@ Bartlett, Chartier, Langville and Rankin, An Integer Programming Model for the S
 (2008). A variable says that a cell holds a digit. A sum is a row, and an automaton is a flow.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,15 +16,18 @@ from sudokulab.core.clock import check_time, in_time
 from sudokulab.core.errors import InputError, RefusedError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.formula import Formula
-from sudokulab.encodings.model import Model, lower
+from sudokulab.encodings.model import MAX_VARIABLES, Model, lower
+from sudokulab.encodings.ortools_loading import load_ortools
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
 
 __all__ = ["MipModel", "encode"]
 
-MAX_VARIABLES = 5_000_000
 # Solvers take a value within 1e-6 of 0 or 1 for whole. Times a larger coefficient, that could
 # hide a difference of 1 in a sum, so such a sum becomes a flow, whose coefficients are 1 and -1.
 _LARGEST_COEFFICIENT = 10_000
+
+# CPLEX reads lines of up to 510 characters. A row may go on in the next line, before any term.
+_LONG_LINE = re.compile(r"(?=.{256})(.{1,250})(?= [+-])")
 
 
 class Row(NamedTuple):
@@ -60,9 +64,7 @@ class MipModel(Formula):
 
     def to_mathopt(self) -> Any:
         """As a model of OR-Tools' MathOpt, in which a variable's id is its number."""
-        from ortools.math_opt.python import mathopt
-
-        return mathopt.Model.from_model_proto(self._proto())
+        return load_ortools("math_opt.python.mathopt").Model.from_model_proto(self._proto())
 
     def to_mps(self) -> str:
         """In free MPS."""
@@ -71,11 +73,16 @@ class MipModel(Formula):
     def to_lp(self) -> str:
         """In CPLEX's LP format. The objective is 0 times a variable, since GLPK needs a term."""
         text = str(self._in_model_builder().export_to_lp_string())
-        return self._heading("\\") + text.replace(" Obj: \n", f" Obj: 0 {self.names[0]}\n", 1)
+        text = text.replace(" Obj: \n", f" Obj: 0 {self.names[0]}\n", 1)
+        return self._heading("\\") + _LONG_LINE.sub("\\1\n", text)
 
     def to_opb(self) -> str:
         """For the pseudo-Boolean competition, whose variables are x1 and up. Comments name them."""
-        lines = [f"* #variable= {len(self.names)} #constraint= {len(self._rows)}\n"]
+        rows = self._rows
+        equations = sum(row.relation == "=" for row in rows)
+        largest = max(abs(row.bound) + sum(map(abs, row.terms.values())) for row in rows)
+        sizes = f"#constraint= {len(rows)} #equal= {equations} intsize= {largest.bit_length()}"
+        lines = [f"* #variable= {len(self.names)} {sizes}\n"]
         lines.append(self._heading("*"))
         lines += (f"* x{number} {name}\n" for number, name in enumerate(self.names, 1))
         for row in self._rows:
@@ -116,11 +123,9 @@ class MipModel(Formula):
 
     def _in_model_builder(self) -> Any:
         """Of OR-Tools' interfaces, this one writes both formats."""
-        from ortools.linear_solver.python.model_builder_helper import ModelBuilderHelper
-        from ortools.math_opt.io.python.mps_converter import model_proto_to_mps
-
-        built = ModelBuilderHelper()
-        built.import_from_mps_string(model_proto_to_mps(self._proto()))
+        built = load_ortools("linear_solver.python.model_builder_helper").ModelBuilderHelper()
+        converter = load_ortools("math_opt.io.python.mps_converter")
+        built.import_from_mps_string(converter.model_proto_to_mps(self._proto()))
         return built
 
     def _new(self, name: str) -> int:

@@ -14,14 +14,15 @@ from typing import Any, TypeVar
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Cells, Grid
 from sudokulab.core.clock import in_time
-from sudokulab.core.errors import UsageError, describe
+from sudokulab.core.errors import RefusedError, UsageError, describe
 from sudokulab.core.masks import digits_of
-from sudokulab.core.puzzle import Puzzle, require_puzzle
+from sudokulab.core.puzzle import Puzzle, require_digits_from_one, require_puzzle
 from sudokulab.core.rule import LOWERINGS, Rule, is_ours
 from sudokulab.encodings import lowering
 from sudokulab.encodings.implied import implied_sums
 from sudokulab.encodings.listing import listed
 from sudokulab.encodings.long_sums import shortened, tight_parts
+from sudokulab.encodings.lowering_check import require_agreement
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
 from sudokulab.encodings.reduction import after_rules, narrowed
 
@@ -36,6 +37,8 @@ __all__ = [
     "lower",
     "register",
 ]
+
+MAX_VARIABLES = 5_000_000
 
 F = TypeVar("F", bound=Callable[[Any, Cells, int], Iterable[Primitive]])
 
@@ -81,11 +84,18 @@ def lower(puzzle: Puzzle, reduce: bool | str = False) -> Model:
     domains as well, and what is then certain to hold is left out.
     """
     require_puzzle(puzzle)
+    require_digits_from_one(puzzle)
     board, (masks, fixed) = puzzle.board, narrowed(puzzle, reduce)
     others = _beyond_units(board, is_lean := reduce == "rules")
     if is_lean:
         masks, fixed, others = after_rules(board, masks, fixed, others)
     return Model(board.side, fixed, board.units, tuple(others), masks)
+
+
+def require_few_candidates(model: Model, subject: str) -> None:
+    """Refuse a formula that would need an object for each of too many digits in cells."""
+    if sum(map(int.bit_count, model._open)) > MAX_VARIABLES:
+        raise RefusedError(f"{subject} would pass the limit of 5 million variables.")
 
 
 def _beyond_units(board: Board, is_lean: bool) -> list[Primitive]:
@@ -119,12 +129,20 @@ def _of_rules(board: Board) -> Iterator[Primitive]:
     templates: dict[Hashable, list[Primitive]] = {}
     for rule, cells in in_time(board.scopes):
         if not rule._is_built_in:
-            yield from _primitives(rule._unmoved, cells, board.side)
+            yield from _of_users_rule(rule._unmoved, cells, board)
         elif not board._is_unit(rule):
             arguments = (it for name, it in vars(rule).items() if name not in ("cells", "name"))
             if (key := (type(rule), len(cells), *arguments)) not in templates:
                 templates[key] = list(_primitives(rule, tuple(range(len(cells))), board.side))
             yield from (it._on(tuple([cells[n] for n in it.cells]), rule) for it in templates[key])
+
+
+def _of_users_rule(rule: Rule, cells: Cells, board: Board) -> list[Primitive]:
+    """Its primitives, once whatever the user wrote beside `holds` is seen to agree with that."""
+    kind, primitives = rule._lowered_as(), list(_primitives(rule, cells, board.side))
+    if cells and (not is_ours(kind) if kind else type(rule).allows is not Rule.allows):
+        require_agreement(rule, cells, board, kind and LOWERINGS[kind], primitives)
+    return primitives
 
 
 def _primitives(rule: Rule, cells: Cells, side: int) -> Iterator[Primitive]:

@@ -7,6 +7,7 @@ numbers. A cell may occur more than once in any primitive but Distinct and OneOf
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from operator import mul
 from typing import Any, Self
 
 from sudokulab.core.board import Cells
@@ -27,6 +28,23 @@ class Primitive:
 
     cells: Cells
     rule: Rule | None = field(default=None, kw_only=True, repr=False, compare=False)
+
+    def _accepts(self, grid: Sequence[int]) -> bool:
+        """Whether the constraint holds, given a digit for every cell."""
+        digits = [grid[cell] for cell in self.cells]
+        match self:
+            case OneOfSets(_, sets):
+                return frozenset(digits) in sets
+            case Linear(_, weights, total):
+                return sum(map(mul, weights, digits)) == total
+            case Table(_, fits):
+                return bool(fits(*digits))
+            case Automaton(_, state, step, accepts):
+                for place, digit in enumerate(digits):
+                    if (state := step(state, place, digit)) is None:
+                        return False
+                return bool(accepts(state))
+        return len(set(digits)) == len(digits)
 
     def _on(self, cells: Cells, rule: Rule | None) -> Self:
         """The same constraint on other cells. The two share what either has worked out."""

@@ -5,7 +5,7 @@ A cell is a bounded integer, and "the cell holds this digit" is an equation.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sudokulab.core.arguments import typed
@@ -14,7 +14,7 @@ from sudokulab.core.clock import in_time
 from sudokulab.core.errors import RefusedError, unknown
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.formula import Formula
-from sudokulab.encodings.model import Model, lower
+from sudokulab.encodings.model import Model, lower, require_few_candidates
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
 
 __all__ = ["SmtModel", "encode"]
@@ -58,6 +58,14 @@ class SmtModel(Formula):
         logic = "QF_LIA" if self.model == "distinct" else "ALL"
         return f"{self._heading(';')}(set-logic {logic})\n{self._body()}(check-sat)\n"
 
+    def _in_context(self, context: Any) -> "SmtModel":
+        """A copy whose terms belong to another context of Z3."""
+        terms = load_z3().AstVector()
+        for term in [*self.cells, *self.assertions]:
+            terms.push(term)
+        moved, count = list(terms.translate(context)), len(self.cells)
+        return replace(self, cells=moved[:count], assertions=moved[count:])
+
     def _body(self) -> str:
         solver = load_z3().SimpleSolver()
         solver.add(self.assertions)
@@ -80,7 +88,10 @@ def encode(puzzle: Puzzle, model: str = "distinct", reduce: bool | str = True) -
     """
     if model not in MODELS:
         raise unknown("model", model, MODELS)
-    lowered, cells = lower(puzzle, reduce), _integers(puzzle)
+    require_few_candidates(
+        lowered := lower(puzzle, reduce), f"The SMT formula for this {puzzle.board}"
+    )
+    cells = _integers(puzzle)
     terms = _Terms(lowered, cells, model == "cardinality")
     assertions = list(in_time(terms.cells_and_units()))
     for number, primitive in enumerate(lowered.beyond_units, 1):

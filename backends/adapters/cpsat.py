@@ -20,6 +20,7 @@ from sudokulab.core.board import Board, Grid
 from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.ortools_loading import load_ortools
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpSolver
@@ -134,8 +135,7 @@ class CpSat(Adapter["CpSatModel"]):
 
     def _enumerate(self, formula: CpSatModel, run: Run) -> Solutions:
         """A free variable repeats a grid for each of its values, which can go on without end."""
-        from ortools.sat.python import cp_model
-
+        cp_model = load_ortools("sat.python.cp_model")
         found, totals = 0, Counter[str]()
         while True:
             run.begin("solve")  # CP-SAT loads the model inside its one call.
@@ -157,9 +157,8 @@ class CpSat(Adapter["CpSatModel"]):
             formula._rule_out(collector.grids)
 
     def _solver(self, run: Run) -> CpSolver:
-        from ortools.sat.python import cp_model
-
-        solver = cp_model.CpSolver()
+        cp_model = load_ortools("sat.python.cp_model")
+        solver: CpSolver = cp_model.CpSolver()
         parameters = solver.parameters
         for name, value in (self.settings | self._forced_settings(run.limit)).items():
             if name not in _OURS:
@@ -197,9 +196,9 @@ def _await(solving: Future[Any], solver: CpSolver) -> Any:
 
 @cache
 def _collector_class() -> Any:
-    from ortools.sat.python import cp_model
+    cp_model = load_ortools("sat.python.cp_model")
 
-    class Collector(cp_model.CpSolverSolutionCallback):
+    class Collector(cp_model.CpSolverSolutionCallback):  # type: ignore[misc, name-defined]
         def __init__(self, encoded: CpSatModel, limit: int) -> None:
             super().__init__()
             self.encoded, self.limit, self.repeats = encoded, limit, 0
@@ -216,8 +215,7 @@ def _collector_class() -> Any:
 
 @cache
 def _default_parameters() -> Any:
-    from ortools.sat.python import cp_model
-
+    cp_model = load_ortools("sat.python.cp_model")
     return cp_model.CpSolver().parameters
 
 

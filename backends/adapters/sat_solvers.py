@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import isinf
+from math import inf, isinf
+from time import perf_counter
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
@@ -15,6 +16,7 @@ COUNTERS = ("conflicts", "decisions", "propagations", "restarts")
 # slice resets CaDiCaL's rephasing and mode limits, so slices are as long as half a second allows.
 _SLICE_WORK = 600_000_000  # conflicts times clauses
 _SHORTEST_SLICE, _LONGEST_SLICE = 1000, 20_000  # conflicts
+_OVERRUN = 0.05  # seconds by which the last slice is planned to pass the time limit
 _CHUNK = 20_000  # clauses between two looks at the clock
 
 
@@ -107,14 +109,21 @@ class Solver:
         return self.native.get_model() if satisfiable else None
 
     def _in_slices(self, run: Run, assumptions: Sequence[int]) -> bool:
-        """If the run allows a longer step, the slices start that long and then halve."""
+        """If the run allows a longer step, the slices start that long and then halve.
+
+        A conflict can cost a millisecond on a formula with long sums. So under a time limit a short
+        slice comes first, and no later one is longer than the time left allows at that pace.
+        """
         scale = min(2 * run._longest_step, 10_000)
+        affordable = inf if isinf(run.seconds_left) or scale > 1 else self._slice / 10
         while True:
-            self.native.conf_budget(max(int(self._slice * scale), _SHORTEST_SLICE))
-            scale = min(scale, max(scale // 2, 1))
+            budget = int(min(max(self._slice * scale, _SHORTEST_SLICE), affordable)) or 1
+            scale, started = min(scale, max(scale // 2, 1)), perf_counter()
+            self.native.conf_budget(budget)
             if (satisfiable := self.native.solve_limited(assumptions)) is not None:
                 return bool(satisfiable)
             run.check_time()
+            affordable = budget * (run.seconds_left + _OVERRUN) / (perf_counter() - started)
 
     def counters(self) -> dict[str, int]:
         """The totals since the solver was made, of the counters that it really keeps."""

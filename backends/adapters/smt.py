@@ -47,7 +47,9 @@ class Smt(Adapter[smt.SmtModel]):
         z3 = smt.load_z3()
         run.begin("load")
         # QF_FD is many times quicker than QF_LIA. But it ignores some terms, such as `x % 2`.
-        solver = z3.Solver() if formula._is_extended else z3.SolverFor("QF_FD")
+        # Z3's search depends on what its context has built before, so each puzzle gets a new one.
+        formula = formula._in_context(context := z3.Context())
+        solver = z3.Solver(ctx=context) if formula._is_extended else z3.SolverFor("QF_FD", context)
         solver.add(formula.assertions)
         while True:
             run.begin("solve")

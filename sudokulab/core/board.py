@@ -106,9 +106,20 @@ class Board(Pictured):
 
     @cached_property
     def scopes(self) -> tuple[tuple[Rule, Cells], ...]:
-        """Each rule with the cells that it reads. One such as anti-knight is here in its parts."""
-        parts = in_time(part for rule in self.rules for part in rule._parts(self))
-        return tuple((rule, tuple(self.cell(*at) for at in rule.cells)) for rule in parts)
+        """Each rule with the cells that it reads. One such as anti-knight is here in its parts.
+
+        A unit is here once, even if two rules state it, as a row and a box one cell high do.
+        """
+        scopes, units = [], set[frozenset[int]]()
+        parts = (part for rule in self.rules for part in rule._parts(self))
+        for rule in in_time(parts):
+            cells = tuple(self.cell(*position) for position in rule.cells)
+            if self._is_unit(rule):
+                if frozenset(cells) in units:
+                    continue
+                units.add(frozenset(cells))
+            scopes.append((rule, cells))
+        return tuple(scopes)
 
     @cached_property
     def regions(self) -> tuple[tuple[Position, ...], ...]:

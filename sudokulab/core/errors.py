@@ -27,6 +27,10 @@ class WrongAnswerError(SudokulabError):
     """A solver or an encoding gave an answer that is shown to be wrong."""
 
 
+class WrongLoweringError(WrongAnswerError):
+    """A user's lowering, or `allows`, is shown to differ from the rule's `holds`."""
+
+
 def unknown(kind: str, name: object, known: Iterable[str], advice: str = "") -> UsageError:
     """The error for a name that is not among the `known`, with the nearest one that is."""
     from difflib import get_close_matches

@@ -9,7 +9,7 @@ from typing import Any
 
 from sudokulab.core.arguments import blame, typed
 from sudokulab.core.board import Board, Grid, a_board
-from sudokulab.core.errors import InputError, UsageError
+from sudokulab.core.errors import InputError, RefusedError, UsageError
 from sudokulab.core.rule import Rule
 from sudokulab.core.shown import Pictured
 
@@ -142,6 +142,25 @@ def require_puzzle(value: object) -> None:
     if not isinstance(value, Puzzle):
         maker = "Puzzle(board)" if isinstance(value, Board) else "parse"
         raise UsageError(f"Expected a Puzzle, not {type(value).__name__}. sl.{maker} makes one.")
+
+
+def require_digits_from_one(puzzle: Puzzle) -> None:
+    """Refuse a rule that would misread this alphabet. To a rule, the nth symbol is worth n."""
+    if not puzzle.alphabet or puzzle.board.is_classic:
+        return
+    symbols = enumerate(puzzle.alphabet, 1)
+    shifts = {int(symbol) - digit for digit, symbol in symbols if symbol.isdecimal()}
+    if shifts <= {0}:
+        return
+    for rule in puzzle.board.rules:
+        if any(
+            part._reads == "values" or (part._reads == "differences" and len(shifts) > 1)
+            for part in rule._parts(puzzle.board)
+        ):
+            raise RefusedError(
+                f"The rule {rule} takes the digits for the numbers 1 to {puzzle.board.side}, "
+                f"but this puzzle's digits are {' '.join(puzzle.alphabet)}."
+            )
 
 
 def _whole_numbers(values: Iterable[int]) -> tuple[int, ...]:

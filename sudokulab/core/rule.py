@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, fields
 from numbers import Real
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from sudokulab.core.errors import InputError
 from sudokulab.core.notation import (
@@ -24,6 +24,10 @@ from sudokulab.core.notation import (
 
 if TYPE_CHECKING:
     from sudokulab.core.board import Board
+
+# What a rule needs to know of its digits: their values, only how far apart and in which order they
+# are, or only which are equal.
+Reads = Literal["values", "differences", "equality"]
 
 BUILT_IN: dict[str, type[Rule]] = {}  # by name. Defining a rule in `sudokulab.rules` adds it.
 LOWERINGS: dict[type, Callable[..., Any]] = {}  # `encodings` fills this, and workers are sent it.
@@ -71,6 +75,7 @@ class Rule(ABC):
 
     _sizes: ClassVar[range] = range(1, 10**6)  # how many cells it may have
     _notation: ClassVar[Notation] = USERS_OWN
+    _reads: ClassVar[Reads] = "values"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", at(self.cells))
@@ -87,7 +92,7 @@ class Rule(ABC):
             BUILT_IN[cls.__name__] = cls
         cls._notation = vars(cls).get("_notation", USERS_OWN)
         overruled = [parent for parent in cls.__mro__[1:] if _overrules(cls, parent)]
-        for name in {"allows", "_parts", "_sizes", "_refuse_nonsense"} - set(vars(cls)):
+        for name in {"allows", "_parts", "_sizes", "_reads", "_refuse_nonsense"} - set(vars(cls)):
             if any(getattr(parent, name, None) is getattr(cls, name) for parent in overruled):
                 setattr(cls, name, getattr(Rule, name))
 
@@ -237,6 +242,7 @@ class AllDifferent(Rule):
 
     name: str = ""
 
+    _reads = "equality"
     _is_region: ClassVar[bool] = False  # True of the instances that `_as_region` makes
     _notation = Notation(("region",), (Key("extraregion", "cells"),), Tint("#e3ecf7"))
 

@@ -27,14 +27,14 @@ def implied(board: Board, *units: str, timeout: float | None = 60.0) -> Implicat
     SudokulabError if a question is not settled in `timeout` seconds.
     """
     rest = board.without(*units)
-    if strangers := set(units) - set(board.unit_names):
+    if strangers := set(units) - {str(rule) for rule in board.rules if board._is_unit(rule)}:
         raise UsageError(f"{min(strangers)} is a rule, but not a unit.")
-    kept = set(rest.units)
+    kept = set(map(frozenset, rest.units))
     every = frozenset(board.digits)
     questions = (
         Puzzle(rest, None, [every - {digit} if cell in unit else every for cell in board.cells])
         for unit in board.units
-        if unit not in kept
+        if frozenset(unit) not in kept
         for digit in ([1] if rest._treats_digits_alike else board.digits)
     )
     for result in solve_many(questions, "pysat", limit=1, timeout=timeout):

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 class Renban(Rule):
     """The digits are consecutive, in any order."""
 
+    _reads = "differences"
     _notation = Notation(("renban",), (Key("renban", "groups"),), Line("#eebdf2", 9))
 
     def _refuse_nonsense(self) -> None:
@@ -43,6 +44,7 @@ class Between(Rule):
     """Each digit on the line lies strictly between those at its two ends."""
 
     _sizes = range(2, 10**6)
+    _reads = "differences"
     _notation = Notation(
         ("between lines",), (Key("betweenline", "lines"),), Line("#b5b5b5", 2, "rings")
     )
@@ -58,6 +60,7 @@ class Lockout(Rule):
 
     value: int = 4
     _sizes: ClassVar = range(2, 10**6)
+    _reads = "differences"
     _notation = Notation(
         ("lockout",),
         (Key("lockout", "lines", "optional", default=lambda side: side // 2),),
@@ -133,6 +136,7 @@ class Skyscraper(Rule):
     """`value` digits of the line are higher than all before them."""
 
     value: int
+    _reads = "differences"
     _notation = Notation(("skyscraper",), (Key("skyscraper", "outside", "required"),), Clue("▲"))
 
     def _refuse_nonsense(self) -> None:

@@ -18,6 +18,7 @@ from sudokulab.rules.pairs import _Pairwise
 class Thermometer(_Pairwise):
     """Digits rise from the first cell on."""
 
+    _reads = "differences"
     _notation = Notation(
         ("thermo", "thermometer"), (Key("thermometer", "lines"),), Line(GREY, 10, "bulb")
     )
@@ -32,6 +33,7 @@ class Thermometer(_Pairwise):
 class SlowThermometer(_Pairwise):
     """Digits never fall from the first cell on."""
 
+    _reads = "differences"
     _notation = Notation(
         ("slow thermo", "slow thermometer"),
         (Key("slowthermometer", "lines"),),
@@ -47,6 +49,7 @@ class Whispers(_Pairwise):
     """Neighbours on the line differ by `value` or more."""
 
     value: int = 5
+    _reads = "differences"
     _notation = Notation(
         ("whispers",),
         (Key("whispers", "lines", "optional", default=lambda side: (side + 1) // 2),),
@@ -76,6 +79,7 @@ class Entropic(_Pairwise):
     """Any three cells in a row have a low, a middle and a high digit, `value` digits being low."""
 
     value: int = 3
+    _reads = "differences"
     _notation = Notation(
         ("entropic",), (Key("entropicline", "lines", default=_third),), Line("#fbcfa6", 9)
     )
@@ -93,6 +97,7 @@ class Entropic(_Pairwise):
 class Modular(_Pairwise):
     """Any three cells in a row have three different remainders on division by 3."""
 
+    _reads = "differences"
     _notation = Notation(("modular",), (Key("modularline", "lines"),), Line("#8fdcdc", 9))
 
     def _pairs(self) -> Iterable[tuple[int, int]]:
@@ -105,6 +110,7 @@ class Modular(_Pairwise):
 class Nabner(_Pairwise):
     """No two digits on the line, however far apart, are equal or consecutive."""
 
+    _reads = "differences"
     _notation = Notation(("nabner",), (Key("nabner", "groups"),), Line("#e3dc8a", 9))
 
     def _refuse_nonsense(self) -> None:
@@ -120,6 +126,7 @@ class Nabner(_Pairwise):
 class Palindrome(_Pairwise):
     """The line reads the same from both ends."""
 
+    _reads = "equality"
     _notation = Notation(("palindrome",), (Key("palindrome", "lines"),), Line("#b5b5b5", 5))
 
     def _pairs(self) -> Iterable[tuple[int, int]]:
@@ -133,6 +140,7 @@ class Clone(_Pairwise):
     """The second half of the cells repeats the first half, in the same order."""
 
     _sizes = range(2, 10**6, 2)
+    _reads = "equality"
     _notation = Notation((), (Key("clone", "clone"),), Tint("#f5ecd2"))
 
     def _pairs(self) -> Iterable[tuple[int, int]]:

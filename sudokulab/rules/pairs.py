@@ -15,7 +15,7 @@ from sudokulab.core.notation import (
     Notation,
     Outline,
 )
-from sudokulab.core.rule import Rule
+from sudokulab.core.rule import Reads, Rule
 
 _XV = {10: "X", 5: "V"}
 
@@ -66,6 +66,7 @@ class Difference(_Pairwise):
 
     value: int = 1
     _sizes: ClassVar = range(2, 3)
+    _reads = "differences"
     _notation = Notation(
         ("kropki", "consecutive"), (Key("difference", "cells", "optional"),), Dot(is_black=False)
     )
@@ -128,6 +129,10 @@ class Unmarked(_Pairwise):
     def _fits(self, a: int, b: int) -> bool:
         in_ratio = any(max(a, b) == ratio * min(a, b) for ratio in self.ratios)
         return not (abs(a - b) in self.differences or in_ratio or a + b in self.sums)
+
+    @property
+    def _reads(self) -> Reads:  # type: ignore[override]
+        return "values" if self.ratios or self.sums else "differences"
 
     def __str__(self) -> str:
         return f"the lack of a mark between {' and '.join(map(str, self.cells))}"

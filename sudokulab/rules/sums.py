@@ -12,7 +12,7 @@ from sudokulab.core.notation import (
     Outline,
     Pointer,
 )
-from sudokulab.core.rule import Rule
+from sudokulab.core.rule import Reads, Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +47,10 @@ class Cage(Rule):
         self._require_distinct_cells()
         if self.value is not None:
             self._require_number("value", 1)
+
+    @property
+    def _reads(self) -> Reads:  # type: ignore[override]
+        return "equality" if self.value is None else "values"
 
     def holds(self, values: Sequence[int]) -> bool:
         return len(set(values)) == len(values) and self.value in (None, sum(values))

@@ -4,7 +4,7 @@ Every solution passes the checker here before it counts.
 """
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from math import inf
 from time import perf_counter
@@ -13,7 +13,13 @@ from sudokulab.backends import Backend, OutOfTimeError, Run
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import check, find_clash
 from sudokulab.core.clock import Deadline
-from sudokulab.core.errors import InputError, RefusedError, WrongAnswerError, describe
+from sudokulab.core.errors import (
+    InputError,
+    RefusedError,
+    WrongAnswerError,
+    WrongLoweringError,
+    describe,
+)
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result, Stop, Times
 from sudokulab.core.rule import users_lowerings
@@ -22,6 +28,7 @@ from sudokulab.solving.alarm import alarm
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.workers import usage
 
+_REJECTION = "The backend's answer failed the checker"
 _SLACK = 0.05  # seconds by which a solver may stop early and still mean our limit
 
 
@@ -45,6 +52,11 @@ class Search:
         # Fill the board's caches first, so that the timed run does not pay for them.
         find_clash(puzzle)
         _ = puzzle.board.units_of
+        if self.is_compared and users_lowerings(puzzle.board.rules):
+            from sudokulab.encodings.model import lower
+
+            with suppress(Exception):  # The lowerings are tested once. The run reports a fault.
+                lower(puzzle)
         usage.reset_peak_memory()
         result = self.run(puzzle, limits, report)
         return replace(result, puzzle=None, solutions=(), memory=usage.peak_memory())
@@ -77,7 +89,7 @@ class Search:
             )
         except Exception as error:
             stop, message = stop_for(error)
-            if stop == "rejected" and users_lowerings(puzzle.board.rules):
+            if message.startswith(_REJECTION) and users_lowerings(puzzle.board.rules):
                 message += " Does your lowering allow more than the rule's `holds`?"
             found.clear()
             self.backend.close()  # What it keeps between puzzles may be broken.
@@ -125,6 +137,8 @@ def time_keeper(backend: Backend, seconds: float) -> AbstractContextManager[None
 
 def stop_for(error: Exception) -> tuple[Stop, str]:
     """The stop and the message for what a backend raised."""
+    if isinstance(error, WrongLoweringError):
+        return "rejected", str(error)
     if isinstance(error, WrongAnswerError | InputError):  # InputError: `decode` found no grid.
         return "rejected", rejection_message(str(error))
     if isinstance(error, MemoryError):
@@ -140,7 +154,7 @@ def clash_message(puzzle: Puzzle) -> str:
 
 def rejection_message(fault: str) -> str:
     """For an answer that the checker did not pass."""
-    return f"The backend's answer failed the checker: {fault.removesuffix('.')}."
+    return f"{_REJECTION}: {fault.removesuffix('.')}."
 
 
 def incomplete_message(count: int) -> str:

@@ -52,6 +52,8 @@ class Supervisor:
         try:
             with Deadline(started + (limits.seconds or inf) + _GRACE):
                 clash = clash_message(puzzle)
+        except RefusedError as error:
+            return replace(self.failure(puzzle, error), stop="refused")
         except OutOfTimeError:
             message, times = (
                 timeout_message(0, limits.seconds),

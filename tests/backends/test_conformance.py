@@ -182,3 +182,11 @@ def test_a_rule_is_obeyed_or_refused_by_name(spec):
     board = sl.Board(4, (2, 2), (*classic.rules, FirstIsOdd((sl.rules.Position(1, 1),))))
     result = sl.solve(sl.Puzzle(board), spec, limit=300)
     assert result.count == 144 or (result.stop == "refused" and "FirstIsOdd" in result.message)
+
+
+def test_the_counters_do_not_depend_on_the_puzzles_before(spec):
+    backend = sl.backends.create(spec)
+    fresh = sl.backends.create(backend, **({"warm": False} if "warm" in backend.options else {}))
+    puzzle = EASY_SOLUTION[:54] + "." * 27 if is_weak(spec) else HARD
+    first, _, again = sl.solve_many([puzzle, TWO_SOLUTIONS, puzzle], fresh)
+    assert first.counters == again.counters

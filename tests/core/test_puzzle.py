@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import sudokulab as sl
+from sudokulab.encodings import cnf
 
 from helpers import EASY, EASY_SOLUTION, all_4x4_grids, digits
 
@@ -127,3 +128,11 @@ def test_regions_may_come_in_rows():
 def test_an_argument_of_the_wrong_kind_gets_a_message(mistake):
     with pytest.raises(sl.UsageError):
         mistake()
+
+
+@pytest.mark.parametrize("box", ["1x10", "10x1"])
+def test_boxes_that_are_lines_state_nothing_twice(box):
+    puzzle = sl.parse("." * 100, box=box)
+    assert (len(puzzle.board.units), len(cnf.encode(puzzle).clauses)) == (20, 13_800)
+    assert len(puzzle.board.without("row 1", "column 1").units) == 19
+    assert sl.implied(puzzle.board, "box 1")

@@ -3,13 +3,15 @@
 import json
 import re
 import subprocess
+from functools import partial
 
 import pytest
 
 import sudokulab as sl
 from sudokulab import rules
+from sudokulab.encodings import cpsat, mip, smt
 
-from helpers import EASY, EASY_SOLUTION, HARD, SMALL, TYPO, digits, needs
+from helpers import EASY, EASY_SOLUTION, HARD, SMALL, TYPO, digits, needs, python
 
 # Unique by its rules, which between them have every primitive.
 VARIANT = sl.parse("." * 16).with_rules(
@@ -47,6 +49,7 @@ def by_glpk(path):
 
 
 def by_clasp(path):
+    path.write_text(re.sub(" #equal=.*", "", path.read_text(), count=1))  # as the manual says
     names = dict(re.findall(r"(?m)^\* (x\d+) (\w+)$", path.read_text()))
     if "s UNSATISFIABLE" in (printed := run("clasp", path)):
         return None
@@ -100,7 +103,9 @@ def test_the_format_is_that_of_the_flag_or_else_of_the_suffix(cli, tmp_path):
     assert start("--to", "dimacs", "-o", tmp_path / "p.lp") == "c sudokulab"
     assert start("-o", tmp_path / "p.txt") == "c sudokulab"
     assert ".gz names no format" in cli("encode", SMALL, "-o", tmp_path / "p.lp.gz").err
-    assert cli("encode", SMALL, "--to", "opb").lines[0] == "* #variable= 46 #constraint= 64"
+    assert cli("encode", SMALL, "--to", "opb").lines[0] == (
+        "* #variable= 46 #constraint= 64 #equal= 64 intsize= 3"
+    )
     assert cli("encode", f"{EASY}\n{HARD}", "--to", "mps", "-o", tmp_path / "all").code == 0
     assert sorted(it.name for it in (tmp_path / "all").iterdir()) == [
         "puzzle-1.mps",
@@ -115,3 +120,32 @@ def test_the_format_is_that_of_the_flag_or_else_of_the_suffix(cli, tmp_path):
 def test_what_is_refused(cli, flags, message):
     done = cli("encode", SMALL, *flags)
     assert (done.code, done.out, message in done.err) == (2, "", True)
+
+
+def test_no_line_of_an_lp_file_is_too_long_for_cplex():
+    puzzle = sl.parse("." * 81).with_rules(
+        sl.rules.Sum([(1 + n // 9, 1 + n % 9) for n in range(40)], 200)
+    )
+    lines = mip.encode(puzzle).to_lp().splitlines()
+    assert 200 < max(len(line) for line in lines if not line.startswith("\\")) <= 255
+    assert max(map(len, lines)) <= 510
+
+
+@pytest.mark.parametrize("encode", [mip.encode, smt.encode, partial(cpsat.encode, model="boolean")])
+def test_a_giant_is_refused_before_it_is_built(encode):
+    with pytest.raises(sl.RefusedError, match="180x180 would pass the limit of 5 million"):
+        encode(sl.Puzzle(sl.Board.classic(180)), reduce=False)
+
+
+def test_the_clash_with_highspy_is_named(tmp_path):
+    """An empty file stands for an extension that cannot be loaded."""
+    (tmp_path / "highspy").mkdir()
+    (tmp_path / "highspy" / "__init__.py").write_text("from highspy import _core")
+    (tmp_path / "highspy" / "_core.so").touch()
+    after = python("import sudokulab.encodings.cpsat, highspy", cwd=tmp_path)
+    assert "ImportError: OR-Tools and this release of highspy" in after.stderr
+    before = python(
+        "import sys, sudokulab as sl; sys.modules.update(highspy=sys, ortools=None);"
+        f"print(repr(sl.solve('{SMALL}', 'cpsat:model=dual')))"
+    )
+    assert "OR-Tools and this release of highspy" in before.stdout + before.stderr

@@ -110,17 +110,6 @@ def test_only_ones_own_class_can_be_registered(kind):
         model.register(kind)
 
 
-def test_a_crosscheck_catches_a_lowering_that_says_something_else():
-    for total in (5, 7):
-        rule = own_rule(
-            lambda *it: 6 <= sum(it) <= 7,
-            lambda it, total=total: [model.Linear(it, [1] * 3, total)],
-        )
-        checked = sl.crosscheck(sl.Puzzle(EMPTY.board).with_rules(rule), ["pysat"], limit=300)
-        assert checked.verdict == "disagree"
-        assert ("your lowering" in checked.message) == (total == 5)
-
-
 @dataclass(frozen=True)
 class Total(rules.Rule):
     """Workers import this class, but not the lowering that a test registers for it."""
