@@ -23,7 +23,7 @@ Filling = tuple[int, ...]  # a digit for each of the rule's different cells
 
 _MOST_LISTED = 10_000  # fillings. A rule that has more is sampled.
 _GUESSES = 500  # random fillings, each of which is also sorted and mirrored
-_SEARCHES = 10  # for fillings that the lowering accepts
+_SEARCHES = 10  # for fillings that a lowering accepts. Searching a listing would list it.
 _STEPS = 3000  # of the random walk among the fillings that `holds` accepts
 
 _passed: set[Hashable] = set()
@@ -40,7 +40,7 @@ def require_agreement(
     key = _identity(rule, lowering, trial.shape)
     if key in _passed:
         return
-    for filling in in_time(trial.fillings()):
+    for filling in in_time(trial.fillings(searches=_SEARCHES if lowering else 0)):
         is_held = trial.holds(filling)
         # A listing ends with a call of `holds`, so it cannot allow too much.
         if (is_held or lowering) and is_held != trial.accepts(filling):
@@ -100,12 +100,12 @@ class _Trial:
     def accepts(self, filling: Filling) -> bool:
         return all(primitive._accepts(filling) for primitive in self._primitives)
 
-    def fillings(self) -> Iterator[Filling]:
+    def fillings(self, searches: int) -> Iterator[Filling]:
         """All of them if they are few. Else some guesses, and a walk from those that hold."""
         if self._side**self._size <= _MOST_LISTED:
             yield from filter(self._is_legal, product(range(1, self._side + 1), repeat=self._size))
             return
-        guesses = list(filter(self._is_legal, [*self._guessed(), *self._searched()]))
+        guesses = list(filter(self._is_legal, [*self._guessed(), *self._searched(searches)]))
         yield from guesses
         held = dict.fromkeys(filter(self.holds, guesses))
         starts = list(held)
@@ -137,14 +137,14 @@ class _Trial:
             filling.append(self._random.choice([d for d in free if d in preferred] or free))
         return tuple(filling)
 
-    def _searched(self) -> list[Filling]:
+    def _searched(self, searches: int) -> list[Filling]:
         """Fillings that the lowering accepts. Those that it wrongly forbids tend to lie nearby."""
         every = [(1 << self._side) - 1] * self._size
         found: list[Filling] = []
         with suppress(RefusedError):  # An automaton may be too large on full domains.
-            constraints = [*self._primitives, *map(Distinct, self._peers)]
+            constraints = [*self._primitives, *map(Distinct, self._peers)] if searches else []
             propagate = Network(constraints, self._side, every, None).propagated
-            for _ in range(_SEARCHES):
+            for _ in range(searches):
                 nodes = islice(self._nodes(propagate(every), propagate), 10 * self._size)
                 found += islice(filter(None, nodes), 1)
         return found
