@@ -78,6 +78,13 @@ def test_a_beam_that_dropped_a_state_proves_nothing(monkeypatch):
         assert (result.stop, "It is incomplete" in result.message) == ("timeout", True)
 
 
+def test_a_beam_with_hardly_any_memory_gives_up(monkeypatch):
+    """Every state is dropped to make room, so none is left over when the descent ends."""
+    monkeypatch.setattr(beam, "MAX_BYTES", 5000)
+    result = sl.solve(HARD, "beliefs")
+    assert (result.status, result.exhausted) == ("timeout", False)
+
+
 def test_it_repeats_from_its_seed():
     first, again, other = (sl.solve("." * 81, f"beliefs:seed={n}", limit=3) for n in (1, 1, 2))
     assert (first.solutions, first.counters) == (again.solutions, again.counters)

@@ -58,6 +58,18 @@ def test_a_cage_that_the_others_imply_is_redundant_but_its_innies_do_not_outlive
     assert set(cages[:2]) <= set(analysis.redundant)
 
 
+def test_a_dot_is_needed_if_the_solution_changes_without_it():
+    """The dot gives 1 2 in r1c1 r1c2. Without it the negative rule forbids that, and gives 5 2."""
+    dot = rules.Ratio("r1c1 r1c2")
+    undotted = sl.parse(".26.43.34.62341625265431652314413256").with_rules(rules.AllRatiosMarked())
+    other, analysis = sl.solve(undotted), sl.analyse(undotted.with_rules(dot))
+    assert (other.status, other.solution[:2]) == ("unique", (5, 2))
+    assert (analysis.result.status, analysis.result.solution[:2]) == ("unique", (1, 2))
+    assert [clue for clue in analysis.redundant if isinstance(clue, rules.Rule)] == [
+        rules.AllRatiosMarked()
+    ]
+
+
 def test_pencil_marks_count_and_a_limit_of_one_still_settles_uniqueness():
     marks = [[1, 2]] + [[1, 2, 3, 4]] * 15
     analysis = sl.analyse(sl.Puzzle(BOARD, None, marks), limit=300)

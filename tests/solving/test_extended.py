@@ -83,6 +83,15 @@ def test_the_constants_of_a_reduced_formula(name):
     assert [status((0, 1)), status((0, 3)), status((15, 4))] == ["multiple", "unsolvable", "unique"]
 
 
+@pytest.mark.parametrize("reduce", [False, True])
+@pytest.mark.parametrize(("bound", "count"), [(0, 0), (1, 54), (2, 72)])
+def test_an_added_at_most_counts_the_givens_among_its_literals(reduce, bound, count):
+    formula = cnf.encode(EMPTY.with_givens({0: 1}), amo="native", reduce=reduce)
+    formula.at_most.append(([formula.x[0, 1], formula.x[15, 1]], bound))
+    result = sl.solve(formula, limit=300)
+    assert (result.count, result.exhausted) == (count, True)
+
+
 def test_clauses_of_other_types():
     formula = cnf.encode(EMPTY)
     formula.clauses.extend([np.array([-1]), (np.int32(-61),)])
