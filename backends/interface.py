@@ -176,7 +176,7 @@ class Backend(ABC):
 
     def _needs_worker(self, puzzle: Puzzle) -> bool:
         """Whether only a kill can hold it to a time limit on this puzzle."""
-        largest = self._largest_in_process if puzzle.board._has_only_units else 9
+        largest = self._largest_in_process if puzzle.board.has_only_units else 9
         return puzzle.board.side > largest or not self.interruptible
 
     def provenance(self) -> tuple[str, str]:

@@ -78,7 +78,7 @@ def reduction(settings: Mapping[str, Any], auto: bool | str) -> bool | str:
 def registered(registry: Registry[Any], default: str, quiet: bool = False) -> Option:
     """An option that takes a function, or the name of one."""
     kind = QuietOption if quiet else Option
-    return kind(registry[default], registry._resolve, ", ".join(registry._named), registry._name_of)
+    return kind(registry[default], registry.resolve, ", ".join(registry.by_name), registry.name_of)
 
 
 def parse_spec(spec: str, alternatives: bool = False) -> tuple[str, dict[str, list[str]]]:

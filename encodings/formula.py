@@ -38,7 +38,7 @@ class Formula(ABC):
         how = " ".join(f"{key}={value}" for key, value in self._options.items())
         source = f", from {self.puzzle.source}" if self.puzzle.source else ""
         texts = [f"sudokulab: a {self.puzzle.board}{source}", f"encoding {how}"]
-        texts.append(f"puzzle {json.dumps(self.puzzle._record())}")
+        texts.append(f"puzzle {json.dumps(self.puzzle.as_record())}")
         return "".join(f"{comment(mark, text)}\n" for text in texts)
 
     def __repr__(self) -> str:

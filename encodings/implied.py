@@ -20,7 +20,7 @@ def implied_sums(board: Board, longest: int) -> Primitives:
     cages = [
         (_bits(cells), rule.value)
         for rule, cells in board.scopes
-        if isinstance(rule, Cage) and rule._means(Cage) and rule.value
+        if isinstance(rule, Cage) and rule.is_exactly(Cage) and rule.value
     ]
     if not cages:
         return

@@ -14,7 +14,7 @@ from sudokulab import rules
 from sudokulab.core.board import Cells
 from sudokulab.core.rule import LOWERINGS
 from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
-from sudokulab.rules.pairs import _Pairwise
+from sudokulab.rules.pairs import Pairwise
 
 F = TypeVar("F", bound=Callable[..., object])
 Primitives = Iterator[Primitive]
@@ -50,10 +50,10 @@ def _(rule: rules.AllDifferent, cells: Cells, side: int) -> Primitives:
     yield Distinct(cells)
 
 
-@register(_Pairwise)
-def _(rule: _Pairwise, cells: Cells, side: int) -> Primitives:
-    table = Table(cells[:2], rule._fits)
-    return (table._on((cells[i], cells[j]), rule) for i, j in rule._pairs())
+@register(Pairwise)
+def _(rule: Pairwise, cells: Cells, side: int) -> Primitives:
+    table = Table(cells[:2], rule.pair_fits)
+    return (table._on((cells[i], cells[j]), rule) for i, j in rule.tested_pairs())
 
 
 @register(rules.Modular)

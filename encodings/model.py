@@ -128,9 +128,9 @@ def _of_rules(board: Board) -> Iterator[Primitive]:
     """Built-in rules that differ only in their cells are lowered once, onto cells 0, 1, 2, ..."""
     templates: dict[Hashable, list[Primitive]] = {}
     for rule, cells in in_time(board.scopes):
-        if not rule._is_built_in:
-            yield from _of_users_rule(rule._unmoved, cells, board)
-        elif not board._is_unit(rule):
+        if not rule.is_built_in:
+            yield from _of_users_rule(rule.unshuffled, cells, board)
+        elif not board.is_unit(rule):
             arguments = (it for name, it in vars(rule).items() if name not in ("cells", "name"))
             if (key := (type(rule), len(cells), *arguments)) not in templates:
                 templates[key] = list(_primitives(rule, tuple(range(len(cells))), board.side))
@@ -139,14 +139,14 @@ def _of_rules(board: Board) -> Iterator[Primitive]:
 
 def _of_users_rule(rule: Rule, cells: Cells, board: Board) -> list[Primitive]:
     """Its primitives, once whatever the user wrote beside `holds` is seen to agree with that."""
-    kind, primitives = rule._lowered_as(), list(_primitives(rule, cells, board.side))
+    kind, primitives = rule.lowered_as(), list(_primitives(rule, cells, board.side))
     if cells and (not is_ours(kind) if kind else type(rule).allows is not Rule.allows):
         require_agreement(rule, cells, board, kind and LOWERINGS[kind], primitives)
     return primitives
 
 
 def _primitives(rule: Rule, cells: Cells, side: int) -> Iterator[Primitive]:
-    kind = rule._lowered_as()
+    kind = rule.lowered_as()
     if kind is None or is_ours(kind):
         made = LOWERINGS[kind](rule, cells, side) if kind else [listed(rule, cells)]
     else:

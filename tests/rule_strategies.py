@@ -23,9 +23,9 @@ VALUES = {
 @st.composite
 def instances(draw, kind):
     """A rule of this kind, built from its fields alone: on a whole line, or on any cells."""
-    size = draw(st.sampled_from([size for size in range(7) if size in kind._sizes]))
+    size = draw(st.sampled_from([size for size in range(7) if size in kind.cell_counts]))
     cells = st.lists(st.integers(0, 15), min_size=size, max_size=size, unique=True)
-    if 4 in kind._sizes:
+    if 4 in kind.cell_counts:
         cells |= st.sampled_from(BOARD.units[:8])
     types = [
         getattr(it.type, "__name__", it.type) if it.type in (int, str) else str(it.type)

@@ -63,7 +63,7 @@ def callable_named(name):
 
 
 def right_cells(kind):
-    return [(1, column + 1) for column in range(kind._sizes[0])]
+    return [(1, column + 1) for column in range(kind.cell_counts[0])]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -1,6 +1,7 @@
 """What was released stays: every line of stored/interface.txt must still be true.
 
 After adding to the interface, `python tests/test_interface.py` writes the new lines too.
+internal.txt has a line for each public class whose other attributes only the package itself uses.
 """
 
 import inspect
@@ -18,6 +19,11 @@ from helpers import SMALL
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "stored"
+INTERNAL = {
+    f"{words[0]}.{member}"
+    for words in map(str.split, (ROOT / "tests" / "internal.txt").read_text().splitlines())
+    for member in words[1:]
+}
 
 
 def public_modules():
@@ -39,9 +45,11 @@ def arguments(name, function):
 
 
 def members(name, kind):
-    for base in (it for it in kind.__mro__ if it.__module__.startswith("sudokulab")):
+    bases = [base for base in kind.__mro__ if base.__module__.startswith("sudokulab")]
+    for base in bases:
         for member in [*vars(base), *inspect.get_annotations(base)]:
-            if not member.startswith("_"):
+            is_internal = any(f"{owner.__name__}.{member}" in INTERNAL for owner in bases)
+            if not (member.startswith("_") or is_internal):
                 yield f"{name}.{member}"
                 if inspect.isfunction(method := getattr(kind, member, None)):
                     yield from arguments(f"{name}.{member}", method)
@@ -59,7 +67,11 @@ def interface():
                 yield from members(name, value)
     yield from (f"Result.times.{it}" for it in sl.solve(SMALL).times._fields)
     yield from (f"Explanation.steps[].{it}" for it in sl.explain(SMALL).steps[0]._fields)
-    yield from (f"Run().{it}" for it in vars(sl.backends.Run()) if not it.startswith("_"))
+    yield from (
+        f"Run().{it}"
+        for it in vars(sl.backends.Run())
+        if not (it.startswith("_") or f"Run.{it}" in INTERNAL)
+    )
     for name, command in typer.main.get_command(app).commands.items():
         yield f"$ sudokulab {name}"
         flags = (flag for it in command.params for flag in [*it.opts, *it.secondary_opts])

@@ -112,7 +112,7 @@ def matching(marks: Marks) -> Iterator[Step]:
 def other_rules(marks: Marks) -> Iterator[Step]:
     """A candidate goes if a rule that is no unit does not allow it beside the digits placed."""
     for rule, cells in marks.board.scopes:
-        placed = [] if marks.board._is_unit(rule) else [marks.digits[cell] for cell in cells]
+        placed = [] if marks.board.is_unit(rule) else [marks.digits[cell] for cell in cells]
         lost = [
             (cell, digit)
             for index, cell in enumerate(cells[: len(placed)])

@@ -66,9 +66,9 @@ def encode(
         absurd = x.fresh()
         clauses = [*filter(None, clauses), [absurd], [-absurd]]
     x._extended, x._seen = clauses, len(clauses)
-    names = schemes.registry._name_of(scheme) if is_direct else "", amos.registry._name_of(amo)
+    names = schemes.registry.name_of(scheme) if is_direct else "", amos.registry.name_of(amo)
     return Cnf(
-        puzzle, clauses, x, *names, reduce, codes.registry._name_of(variables), native.at_most
+        puzzle, clauses, x, *names, reduce, codes.registry.name_of(variables), native.at_most
     )
 
 
@@ -76,15 +76,15 @@ def _resolved(
     scheme: str | schemes.Scheme, amo: str | amos.Encoding, variables: str | codes.Encoding
 ) -> tuple[schemes.Scheme, amos.Encoding, codes.Encoding]:
     """The three functions, if they have a meaning together."""
-    scheme, amo = schemes.registry._resolve(scheme), amos.registry._resolve(amo)
-    if (variables := codes.registry._resolve(variables)) is not codes.direct:
+    scheme, amo = schemes.registry.resolve(scheme), amos.registry.resolve(amo)
+    if (variables := codes.registry.resolve(variables)) is not codes.direct:
         for option, is_chosen in [
-            (f"scheme={schemes.registry._name_of(scheme)}", scheme is not schemes.extended),
-            (f"amo={amos.registry._name_of(amo)}", amo not in (amos.pairwise, amos.auto)),
+            (f"scheme={schemes.registry.name_of(scheme)}", scheme is not schemes.extended),
+            (f"amo={amos.registry.name_of(amo)}", amo not in (amos.pairwise, amos.auto)),
         ]:
             if is_chosen:
                 raise UsageError(
-                    f"{option} has no meaning with variables={codes.registry._name_of(variables)}: "
+                    f"{option} has no meaning with variables={codes.registry.name_of(variables)}: "
                     "it needs one literal for each digit in a cell, as variables=direct has."
                 )
     return scheme, amo, variables

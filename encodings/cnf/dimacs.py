@@ -50,7 +50,7 @@ def lines(formula: Cnf, remark: str = "") -> Iterator[str]:
     how = " ".join(f"{key}={value}" for key, value in formula._options.items())
     yield f"c sudokulab {2 if isinstance(x, CodedVariables) else 1}\n"
     yield from (f"c {' '.join(text.split())}\n" for text in (f"encoding {how}", remark) if text)
-    yield f"c puzzle {json.dumps(formula.puzzle._record())}\n"
+    yield f"c puzzle {json.dumps(formula.puzzle.as_record())}\n"
     for cell in board.cells:
         pairs = (f"{d}={','.join(map(str, x.holds(cell, d)))}" for d in digits_of(x._open[cell]))
         yield f"c cell {board.position(cell)} {x._decided[cell] or ' '.join(pairs)}".rstrip() + "\n"

@@ -19,7 +19,7 @@ from sudokulab.encodings.primitives import Distinct, Linear, OneOfSets, Primitiv
 
 def without_extras(board: Board) -> Board:
     """The part of a board that is never turned off: its lines and regions."""
-    return replace(board, rules=tuple(rule for rule, role in board._roles if role != "extra"))
+    return replace(board, rules=tuple(rule for rule, role in board.roles if role != "extra"))
 
 
 class Selectors:
@@ -70,6 +70,6 @@ def _keyed(primitives: list[Primitive]) -> Iterator[tuple[Hashable, Primitive]]:
         elif isinstance(it, Linear):
             meaning = tuple(it.weights), it.total
         elif not isinstance(it, Distinct):  # `_known` keeps the rule alive, and so its id.
-            meaning = it.rule if it.rule and it.rule._is_built_in else id(it.rule)
+            meaning = it.rule if it.rule and it.rule.is_built_in else id(it.rule)
         seen[key := (type(it).__name__, it.cells, meaning)] += 1
         yield (key, seen[key]), it

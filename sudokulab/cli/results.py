@@ -75,7 +75,9 @@ def _drawn(puzzle: Puzzle, grid: Grid) -> str:
     if not in_colour():
         shown = write.filled(puzzle, grid)
         board = puzzle.board
-        is_plain = board == (Board.multigrid(board._layout) if board._layout else board._base)
+        is_plain = board == (
+            Board.multigrid(board.layout_name) if board.layout_name else board.plain
+        )
         return write.write(shown) if is_plain else write.draw(shown)
     return write.draw(puzzle, grid, lambda cell, text: paint(text, bool(puzzle.givens[cell])))
 
@@ -87,7 +89,7 @@ def as_record(result: Result) -> dict[str, Any]:
         "status": result.status,
         "count": result.count,
         "stop": result.stop,
-        **(result.puzzle._record() if result.puzzle else {"givens": None}),
+        **(result.puzzle.as_record() if result.puzzle else {"givens": None}),
         "solution": result.solution,
         "other_solutions": result.solutions[1:],
         "backend": result.backend,

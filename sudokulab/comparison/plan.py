@@ -139,13 +139,13 @@ def _code_of(backend: Backend) -> str:
 
 
 def _describe(puzzle: Puzzle) -> dict[str, Any]:
-    record = json.loads(json.dumps(puzzle._record()))
+    record = json.loads(json.dumps(puzzle.as_record()))
     unnamed = r":[0-9]+$|^item [0-9]+$|^<argument [0-9]+>.*|, puzzle [0-9]+$"
     about = {
         "source": puzzle.source,
         "file": re.sub(unnamed, "", puzzle.source) or "(given)",
         "side": puzzle.board.side,
     }
-    if rules := [rule for rule in puzzle.board.rules if not rule._is_built_in]:
+    if rules := [rule for rule in puzzle.board.rules if not rule.is_built_in]:
         about["code"] = fingerprint(rules, users_lowerings(rules))
     return {"id": digest(record), **about, **record}

@@ -74,7 +74,7 @@ class Board(Pictured):
     @cached_property
     def cells(self) -> range:
         """Every cell, row by row."""
-        return range(len(self._positions) if self._is_multigrid else self.side * self.side)
+        return range(len(self.positions) if self.is_multigrid else self.side * self.side)
 
     @property
     def digits(self) -> range:
@@ -84,21 +84,21 @@ class Board(Pictured):
     def cell(self, row: int, column: int) -> int:
         """The cell at a row and a column, both counted from 1."""
         try:
-            is_on_board = self._has(row, column)
+            is_on_board = self.has_cell(row, column)
         except TypeError:
             is_on_board = False
         if not is_on_board:
             blame(Board.cell, self, row, column)
             raise InputError(f"r{row}c{column} is off the {self} board.")
-        if self._is_multigrid:
+        if self.is_multigrid:
             return self._numbers[row, column]
         return (row - 1) * self.side + column - 1
 
     def position(self, cell: int) -> Position:
         """The row and column of a cell. It prints as r1c1."""
         try:
-            if self._is_multigrid:
-                return self._positions[cell]
+            if self.is_multigrid:
+                return self.positions[cell]
             return Position(cell // self.side + 1, cell % self.side + 1)
         except TypeError:
             blame(Board.position, self, cell)
@@ -111,10 +111,10 @@ class Board(Pictured):
         A unit is here once, even if two rules state it, as a row and a box one cell high do.
         """
         scopes, units = [], set[frozenset[int]]()
-        parts = (part for rule in self.rules for part in rule._parts(self))
+        parts = (part for rule in self.rules for part in rule.parts_on_board(self))
         for rule in in_time(parts):
             cells = tuple(self.cell(*position) for position in rule.cells)
-            if self._is_unit(rule):
+            if self.is_unit(rule):
                 if frozenset(cells) in units:
                     continue
                 units.add(frozenset(cells))
@@ -124,22 +124,22 @@ class Board(Pictured):
     @cached_property
     def regions(self) -> tuple[tuple[Position, ...], ...]:
         """The boxes, or the regions of a jigsaw."""
-        return tuple(rule.cells for rule, role in self._roles if role == "region")
+        return tuple(rule.cells for rule, role in self.roles if role == "region")
 
     @property
     def extra_rules(self) -> tuple[Rule, ...]:
         """The rules beyond rows, columns, and boxes or regions."""
-        return tuple(rule for rule, role in self._roles if role == "extra")
+        return tuple(rule for rule, role in self.roles if role == "extra")
 
     @cached_property
     def units(self) -> tuple[Cells, ...]:
         """The cells of each unit: rows, then columns, then boxes, grid by grid."""
-        return tuple(cells for rule, cells in self.scopes if self._is_unit(rule))
+        return tuple(cells for rule, cells in self.scopes if self.is_unit(rule))
 
     @cached_property
     def unit_names(self) -> tuple[str, ...]:
         """The name of each unit, as in `row 1`."""
-        return tuple(str(rule) for rule, _ in self.scopes if self._is_unit(rule))
+        return tuple(str(rule) for rule, _ in self.scopes if self.is_unit(rule))
 
     @cached_property
     def units_of(self) -> tuple[tuple[int, ...], ...]:
@@ -153,7 +153,7 @@ class Board(Pictured):
     @cached_property
     def is_classic(self) -> bool:
         """Whether it is one grid with its rows, columns and boxes, no more and no fewer."""
-        return not self._is_multigrid and self == self._base
+        return not self.is_multigrid and self == self.plain
 
     def with_rules(self, *rules: Rule) -> Board:
         """The same board with more rules."""
@@ -164,7 +164,7 @@ class Board(Pictured):
                 self.cell(*position)
         board = replace(self, rules=(*self.rules, *rules)) if rules else self
         for rule in rules:
-            list(rule._parts(board))  # It may not suit this board.
+            list(rule.parts_on_board(board))  # It may not suit this board.
         return board
 
     @typed
@@ -192,9 +192,9 @@ class Board(Pictured):
                 )
         if tuple(regions.values()) == self.regions:
             return self
-        kept = (rule for rule, role in self._roles if role != "region")
+        kept = (rule for rule, role in self.roles if role != "region")
         named = (AllDifferent(it, f"region {n}") for n, it in enumerate(regions.values(), 1))
-        return replace(self, rules=(*kept, *(rule._as_region() for rule in named)))
+        return replace(self, rules=(*kept, *(rule.as_region() for rule in named)))
 
     @typed
     def without(self, *names: str) -> Board:
@@ -203,56 +203,56 @@ class Board(Pictured):
         An extra rule that shares its name with a row, column, box or region stays.
         """
         known = [str(rule) for rule in self.rules]
-        example = "'row 1 of grid 2'" if self._is_multigrid else "'row 1' and 'box 9'"
+        example = "'row 1 of grid 2'" if self.is_multigrid else "'row 1' and 'box 9'"
         for name in names:
             if name not in known:
                 raise unknown("rule", name, known, f"Units are named as in {example}.")
-        extras = set(names) - {str(rule) for rule, role in self._roles if role != "extra"}
+        extras = set(names) - {str(rule) for rule, role in self.roles if role != "extra"}
         kept = (
             rule
-            for rule, role in self._roles
+            for rule, role in self.roles
             if str(rule) not in (extras if role == "extra" else names)
         )
         return replace(self, rules=tuple(kept))
 
     @cached_property
-    def _is_multigrid(self) -> bool:
+    def is_multigrid(self) -> bool:
         return self.grids != ONE_GRID
 
     @cached_property
-    def _extent(self) -> tuple[int, int]:
+    def extent(self) -> tuple[int, int]:
         """The rows and the columns that it spans."""
         rows, columns = (max(it) + self.side - 1 for it in zip(*self.grids, strict=True))
         return rows, columns
 
     @cached_property
-    def _positions(self) -> list[Position]:
+    def positions(self) -> list[Position]:
         return positions_of(self.grids, self.side)
 
     @cached_property
     def _numbers(self) -> dict[tuple[int, int], int]:
-        return {at: cell for cell, at in enumerate(self._positions)}
+        return {at: cell for cell, at in enumerate(self.positions)}
 
-    def _has(self, row: int, column: int) -> bool:
-        if self._is_multigrid:
+    def has_cell(self, row: int, column: int) -> bool:
+        if self.is_multigrid:
             return (row, column) in self._numbers
         return 1 <= row <= self.side and 1 <= column <= self.side
 
     @property
-    def _base(self) -> Board:
+    def plain(self) -> Board:
         """The same grids with just their rows, columns and boxes."""
         return _plain(self.side, self.box, self.grids)
 
     @cached_property
-    def _layout(self) -> str | None:
+    def layout_name(self) -> str | None:
         """The name of its layout, if that has one."""
         return name_of(self.grids, self.rules) if self.side == 9 else None
 
     @cached_property
-    def _roles(self) -> tuple[tuple[Rule, Literal["line", "region", "extra"]], ...]:
+    def roles(self) -> tuple[tuple[Rule, Literal["line", "region", "extra"]], ...]:
         """Each rule with its part in the layout. Rows and columns are lines, and boxes regions."""
-        unmatched = set(self._base.rules)
-        jigsaw = (rule for rule in self.rules if type(rule) is AllDifferent and rule._is_region)
+        unmatched = set(self.plain.rules)
+        jigsaw = (rule for rule in self.rules if type(rule) is AllDifferent and rule.is_region)
         in_jigsaw = {cell for region in jigsaw for cell in region.cells}
 
         def role(rule: Rule) -> Literal["line", "region", "extra"]:
@@ -263,42 +263,42 @@ class Board(Pictured):
                 if not rule.name.startswith("box"):
                     return "line"
                 return "region" if in_jigsaw.isdisjoint(rule.cells) else "extra"
-            return "region" if rule._is_region else "extra"
+            return "region" if rule.is_region else "extra"
 
         return tuple((rule, role(rule)) for rule in self.rules)
 
     @cached_property
-    def _has_usual_boxes(self) -> bool:
-        return self.regions == self._base.regions
+    def has_usual_boxes(self) -> bool:
+        return self.regions == self.plain.regions
 
     @cached_property
-    def _is_classic_9x9(self) -> bool:
+    def is_classic_9x9(self) -> bool:
         return self.box == (3, 3) and self.is_classic
 
     @property
-    def _has_only_units(self) -> bool:
+    def has_only_units(self) -> bool:
         return len(self.units) == len(self.scopes)
 
     @cached_property
-    def _treats_digits_alike(self) -> bool:
+    def treats_digits_alike(self) -> bool:
         return all(type(rule) is AllDifferent for rule, _ in self.scopes)
 
-    def _differences(self) -> dict[str, Any]:
+    def differences_from_plain(self) -> dict[str, Any]:
         """The classic units that it lacks and the rules that it adds, as JSON data."""
-        classic = self._base.rules
-        usual = {rule for rule, role in self._roles if role != "extra"}.intersection(classic)
-        added = (rule for rule, role in self._roles if role == "extra" or rule not in usual)
+        classic = self.plain.rules
+        usual = {rule for rule, role in self.roles if role != "extra"}.intersection(classic)
+        added = (rule for rule, role in self.roles if role == "extra" or rule not in usual)
         return {
             "without": [str(rule) for rule in classic if rule not in usual],
-            "rules": [rule._record() for rule in added],
+            "rules": [rule.as_record() for rule in added],
         }
 
-    def _is_unit(self, rule: Rule) -> bool:
+    def is_unit(self, rule: Rule) -> bool:
         return type(rule) is AllDifferent and len(rule.cells) == self.side
 
     def __str__(self) -> str:
         size = f"{self.side}x{self.side}"
-        return self._layout or f"{size} multigrid" if self._is_multigrid else size
+        return self.layout_name or f"{size} multigrid" if self.is_multigrid else size
 
     def __repr__(self) -> str:
         if self.is_classic:
@@ -338,8 +338,10 @@ def a_board(side: int) -> str:
 
 def require_units_only(board: Board, who: str) -> None:
     """Refuse, by name, the first rule that is not a unit."""
-    if not board._has_only_units:
-        rule = next(it for it in board.rules if not all(map(board._is_unit, it._parts(board))))
+    if not board.has_only_units:
+        rule = next(
+            it for it in board.rules if not all(map(board.is_unit, it.parts_on_board(board)))
+        )
         raise RefusedError(f"{who} cannot express the rule {rule}.")
 
 

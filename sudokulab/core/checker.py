@@ -17,7 +17,7 @@ _Reader = Callable[[Sequence[int]], Sequence[int]]
 def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
     """What is wrong with `grid` as a solution of `puzzle`, or None if it is one."""
     require_digits_from_one(puzzle)
-    board, symbol = puzzle.board, puzzle._symbol
+    board, symbol = puzzle.board, puzzle.symbol
     if len(grid) != len(board.cells):
         return f"it has {len(grid)} cells, not {len(board.cells)} in one flat sequence"
     if strays := set(grid).difference(board.digits):
@@ -55,7 +55,7 @@ def clashing_cells(puzzle: Puzzle) -> set[int]:
     for rule, cells in puzzle.board.scopes:
         values = [puzzle.givens[cell] for cell in cells]
         if not rule.allows(values):
-            least = 2 if rule._means(AllDifferent) else 1
+            least = 2 if rule.is_exactly(AllDifferent) else 1
             found |= {
                 c for c, d in zip(cells, values, strict=True) if d and values.count(d) >= least
             }
@@ -63,11 +63,11 @@ def clashing_cells(puzzle: Puzzle) -> set[int]:
 
 
 def _breach(puzzle: Puzzle, rule: Rule, values: Sequence[int]) -> str:
-    if rule._means(AllDifferent):
+    if rule.is_exactly(AllDifferent):
         for index, digit in enumerate(values):
             if digit and (first := values.index(digit)) < index:
                 cells = f"{rule.cells[first]} and {rule.cells[index]}"
-                return f"{cells} both hold {puzzle._symbol(digit)} in {rule}"
+                return f"{cells} both hold {puzzle.symbol(digit)} in {rule}"
     return f"the digits break {rule}"
 
 

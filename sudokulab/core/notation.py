@@ -117,7 +117,7 @@ GREY = "#cfcfcf"
 
 
 class Notation(NamedTuple):
-    """Every built-in rule declares one, as `_notation`. A subclass does not inherit it.
+    """Every built-in rule declares one, as `rule_notation`. A subclass does not inherit it.
 
     words  By which a title names the rule, in the singular or the plural.
     keys   How f-puzzles stores it. The writer takes the first that can.

@@ -88,28 +88,28 @@ class Puzzle(Pictured):
             raise InputError(f"{strays[0]!r} is no cell. `board.cell(row, column)` gives one.")
         return replace(self, givens=tuple(changes.get(c, d) for c, d in enumerate(self.givens)))
 
-    def _symbol(self, digit: int) -> str:
+    def symbol(self, digit: int) -> str:
         """A digit as this puzzle writes it."""
         return self.alphabet[digit - 1] if self.alphabet else str(digit)
 
     @property
-    def _caveat(self) -> str:
+    def caveat(self) -> str:
         """What to add to a verdict of no solution or several, which a missed rule would explain."""
         prose = "The puzzle also has rules in prose, which were not read." * bool(self.prose)
         if not self.unread:
             return prose
         return f"{prose} Not read, and perhaps a rule: {', '.join(self.unread)}.".lstrip()
 
-    def _named(self, source: str) -> Puzzle:
+    def with_source(self, source: str) -> Puzzle:
         """A copy with another source. It is much quicker than `replace`, which checks all again."""
         named = object.__new__(Puzzle)
         named.__dict__.update(self.__dict__, source=source)
         return named
 
-    def _record(self) -> dict[str, Any]:
+    def as_record(self) -> dict[str, Any]:
         """The puzzle as JSON data, as every stored format holds it."""
         record: dict[str, Any] = {"givens": self.givens, "box": self.board.box}
-        if self.board._is_multigrid:
+        if self.board.is_multigrid:
             # Without the version, 0.1.0 would take a butterfly for a 12x12.
             record = {"version": 2, **record, "grids": self.board.grids}
         if self.candidates:
@@ -117,7 +117,7 @@ class Puzzle(Pictured):
         if self.alphabet:
             record["alphabet"] = self.alphabet
         if not self.board.is_classic:
-            record |= self.board._differences()
+            record |= self.board.differences_from_plain()
         return record
 
     def __repr__(self) -> str:
@@ -154,8 +154,9 @@ def require_digits_from_one(puzzle: Puzzle) -> None:
         return
     for rule in puzzle.board.rules:
         if any(
-            part._reads == "values" or (part._reads == "differences" and len(shifts) > 1)
-            for part in rule._parts(puzzle.board)
+            part.reads_of_digits == "values"
+            or (part.reads_of_digits == "differences" and len(shifts) > 1)
+            for part in rule.parts_on_board(puzzle.board)
         ):
             raise RefusedError(
                 f"The rule {rule} takes the digits for the numbers 1 to {puzzle.board.side}, "
@@ -204,4 +205,4 @@ def _out_of_range(board: Board, cell: int, digit: int) -> InputError:
 
 
 def _a(board: Board) -> str:
-    return f"a {board}" if board._is_multigrid else a_board(board.side)
+    return f"a {board}" if board.is_multigrid else a_board(board.side)

@@ -33,24 +33,24 @@ class Registry(Mapping[str, F], Generic[F]):
         self._functions[name] = function
         return function
 
-    def _resolve(self, choice: str | F) -> F:
+    def resolve(self, choice: str | F) -> F:
         """The function that `choice` names or is."""
         if callable(choice):
             return choice
-        if choice not in self._named:
-            raise unknown(self._kind, choice, self._named)
-        return self._named[choice]
+        if choice not in self.by_name:
+            raise unknown(self._kind, choice, self.by_name)
+        return self.by_name[choice]
 
-    def _name_of(self, function: F) -> str:
+    def name_of(self, function: F) -> str:
         """The name of `function` in results. An unregistered namesake is marked as such."""
-        for name, known in self._named.items():
+        for name, known in self.by_name.items():
             if known is function:
                 return name
         name = getattr(function, "__name__", type(function).__name__)
-        return f"unregistered-{name}" if name in self._named else name
+        return f"unregistered-{name}" if name in self.by_name else name
 
     @property
-    def _named(self) -> dict[str, F]:
+    def by_name(self) -> dict[str, F]:
         """A user may register the name of an unlisted one, and then has it."""
         return self._functions | {k: it for k, it in self._unlisted.items() if k not in self}
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, fields
 from numbers import Real
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from sudokulab.core.errors import InputError
 from sudokulab.core.notation import (
@@ -21,9 +21,6 @@ from sudokulab.core.notation import (
     Notation,
     Tint,
 )
-
-if TYPE_CHECKING:
-    from sudokulab.core.board import Board
 
 # What a rule needs to know of its digits: their values, only how far apart and in which order they
 # are, or only which are equal.
@@ -73,26 +70,35 @@ class Rule(ABC):
 
     cells: tuple[Position, ...]
 
-    _sizes: ClassVar[range] = range(1, 10**6)  # how many cells it may have
-    _notation: ClassVar[Notation] = USERS_OWN
-    _reads: ClassVar[Reads] = "values"
+    cell_counts: ClassVar[range] = range(1, 10**6)  # how many cells it may have
+    rule_notation: ClassVar[Notation] = USERS_OWN
+    reads_of_digits: ClassVar[Reads] = "values"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", at(self.cells))
-        if not (self.cells or 0 in self._sizes or self._is_built_in):
+        if not (self.cells or 0 in self.cell_counts or self.is_built_in):
             raise InputError(f"{self} needs cells, whose digits its `holds` is given.")
-        if len(self.cells) not in self._sizes:
+        if len(self.cells) not in self.cell_counts:
             raise InputError(f"{self} cannot have {len(self.cells)} cells.")
-        self._refuse_nonsense()
+        self.refuse_nonsense()
 
-    def __init_subclass__(cls) -> None:
-        """What a parent says beside its `holds` need not be true of another definition."""
+    def __init_subclass__(cls, is_base: bool = False) -> None:
+        """Register a built-in rule, unless it is only a base of others.
+
+        A subclass that redefines `holds` does not inherit what its parent derived from the old one.
+        """
         super().__init_subclass__()
-        if is_ours(cls) and not cls.__name__.startswith("_"):
+        if is_ours(cls) and not is_base and not cls.__name__.startswith("_"):
             BUILT_IN[cls.__name__] = cls
-        cls._notation = vars(cls).get("_notation", USERS_OWN)
+        cls.rule_notation = vars(cls).get("rule_notation", USERS_OWN)
         overruled = [parent for parent in cls.__mro__[1:] if _overrules(cls, parent)]
-        for name in {"allows", "_parts", "_sizes", "_reads", "_refuse_nonsense"} - set(vars(cls)):
+        for name in {
+            "allows",
+            "parts_on_board",
+            "cell_counts",
+            "reads_of_digits",
+            "refuse_nonsense",
+        } - set(vars(cls)):
             if any(getattr(parent, name, None) is getattr(cls, name) for parent in overruled):
                 setattr(cls, name, getattr(Rule, name))
 
@@ -104,22 +110,22 @@ class Rule(ABC):
         """False only if no way to fill the blanks (0) in `partial` could satisfy the rule."""
         return 0 in partial or self.holds(partial)
 
-    def _parts(self, board: Board) -> Iterable[Rule]:
-        """The rules over fixed cells that this one comes to on a board."""
+    def parts_on_board(self, board: Any) -> Iterable[Rule]:
+        """The rules on fixed cells that this rule stands for on a Board."""
         return [self]
 
-    def _refuse_nonsense(self) -> None:  # noqa: B027
+    def refuse_nonsense(self) -> None:  # noqa: B027
         """Raise InputError for arguments that make no sense."""
 
-    def _require_distinct_cells(self) -> None:
+    def require_distinct_cells(self) -> None:
         if len(set(self.cells)) < len(self.cells):
             raise InputError(f"{self} has a cell twice.")
 
-    def _require_number(self, name: str, least: int, most: int | None = None) -> None:
+    def require_number(self, name: str, least: int, most: int | None = None) -> None:
         """Check a field, and store it as a plain int."""
         object.__setattr__(self, name, self._whole_number(name, getattr(self, name), least, most))
 
-    def _require_numbers(self, name: str, least: int) -> None:
+    def require_numbers(self, name: str, least: int) -> None:
         """Check a field, and store it as a tuple of plain ints."""
         if not isinstance(values := getattr(self, name), Iterable):
             raise InputError(f"In {self}, {name} must be a list of numbers, not {values!r}.")
@@ -134,36 +140,36 @@ class Rule(ABC):
         bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
         raise InputError(f"In {self}, {name} must be a whole number {bounds}, not {value!r}.")
 
-    def _means(self, kind: type[Rule]) -> bool:
+    def is_exactly(self, kind: type[Rule]) -> bool:
         """Whether it is of this kind, and has not redefined it."""
         return isinstance(self, kind) and type(self).holds is kind.holds
 
     @property
-    def _is_built_in(self) -> bool:
+    def is_built_in(self) -> bool:
         return BUILT_IN.get(type(self).__name__) is type(self)
 
     @property
-    def _unmoved(self) -> Rule:
+    def unshuffled(self) -> Rule:
         """The rule as it was before any shuffle."""
         return self
 
-    def _lowered_as(self) -> type | None:
+    def lowered_as(self) -> type | None:
         """The nearest class with a lowering, unless that was written for another definition."""
         kind = next((kind for kind in type(self).__mro__ if kind in LOWERINGS), None)
         return None if kind is None or _overrules(type(self), kind) else kind
 
-    def _moved(self, cells: Iterable[Position]) -> Rule:
+    def moved_to(self, cells: Iterable[Position]) -> Rule:
         """The same condition on the digits of other cells."""
-        if not self._is_built_in:
-            return _Moved(tuple(cells), self._unmoved)
+        if not self.is_built_in:
+            return _Moved(tuple(cells), self.unshuffled)
         moved = copy(self)
         object.__setattr__(moved, "cells", tuple(cells))
         return moved
 
-    def _record(self) -> dict[str, Any]:
+    def as_record(self) -> dict[str, Any]:
         """The rule as JSON data. One that is not built in can be named, but not read back."""
         cells = " ".join(map(str, self.cells))
-        if not self._is_built_in:
+        if not self.is_built_in:
             return {"kind": f"custom {self}", "cells": cells}
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {"kind": type(self).__name__, **values, "cells": cells}
@@ -197,7 +203,7 @@ def is_ours(kind: type) -> bool:
 
 def users_lowerings(rules: Iterable[Rule]) -> dict[type, Callable[..., Any]]:
     """The lowerings that the user registered for these rules."""
-    kinds = (rule._unmoved._lowered_as() for rule in rules if not rule._is_built_in)
+    kinds = (rule.unshuffled.lowered_as() for rule in rules if not rule.is_built_in)
     return {kind: LOWERINGS[kind] for kind in kinds if kind and not is_ours(kind)}
 
 
@@ -208,7 +214,7 @@ class _Moved(Rule):
     original: Rule
 
     @property
-    def _unmoved(self) -> Rule:
+    def unshuffled(self) -> Rule:
         return self.original
 
     def holds(self, values: Sequence[int]) -> bool:
@@ -222,15 +228,15 @@ class _Moved(Rule):
 
 
 @dataclass(frozen=True, eq=False)
-class _Composite(Rule):
+class Composite(Rule, is_base=True):
     """A rule that depends on the board, or on other rules. Its parts are its definition."""
 
     cells: tuple[Position, ...] = ()
 
-    _sizes: ClassVar[range] = range(1)
+    cell_counts: ClassVar[range] = range(1)
 
     @abstractmethod
-    def _parts(self, board: Board) -> Iterator[Rule]: ...
+    def parts_on_board(self, board: Any) -> Iterator[Rule]: ...
 
     def holds(self, values: Sequence[int]) -> bool:
         raise TypeError(f"{self} needs a board. Use sudokulab.check on a puzzle that has it.")
@@ -242,29 +248,29 @@ class AllDifferent(Rule):
 
     name: str = ""
 
-    _reads = "equality"
-    _is_region: ClassVar[bool] = False  # True of the instances that `_as_region` makes
-    _notation = Notation(("region",), (Key("extraregion", "cells"),), Tint("#e3ecf7"))
+    reads_of_digits = "equality"
+    is_region: ClassVar[bool] = False  # True of the instances that `as_region` makes
+    rule_notation = Notation(("region",), (Key("extraregion", "cells"),), Tint("#e3ecf7"))
 
-    def _refuse_nonsense(self) -> None:
+    def refuse_nonsense(self) -> None:
         if not isinstance(self.name, str):
             raise InputError(f"The name of an AllDifferent is text, not {self.name!r}.")
-        self._require_distinct_cells()
+        self.require_distinct_cells()
 
-    def _as_region(self) -> AllDifferent:
+    def as_region(self) -> AllDifferent:
         """A copy that is a region of a jigsaw. No name makes a rule one."""
         region = copy(self)
-        object.__setattr__(region, "_is_region", True)
+        object.__setattr__(region, "is_region", True)
         return region
 
     @property
-    def _has_a_regions_name(self) -> bool:
+    def has_a_regions_name(self) -> bool:
         return bool(re.fullmatch(r"region [0-9]+", self.name))
 
-    def _record(self) -> dict[str, Any]:
+    def as_record(self) -> dict[str, Any]:
         """Stored JSON knows a region by its name, so a mere namesake says that it is extra."""
-        is_namesake = self._is_built_in and self._has_a_regions_name and not self._is_region
-        return super()._record() | ({"extra": True} if is_namesake else {})
+        is_namesake = self.is_built_in and self.has_a_regions_name and not self.is_region
+        return super().as_record() | ({"extra": True} if is_namesake else {})
 
     def holds(self, values: Sequence[int]) -> bool:
         return len(set(values)) == len(values)

@@ -6,10 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Protocol
-
-if TYPE_CHECKING:
-    from sudokulab.core.picture import Picture
+from typing import Any, Protocol
 
 
 class Display(Protocol):
@@ -21,8 +18,8 @@ class Display(Protocol):
     def as_svg(self, thing: Shown) -> str | None:
         """The first picture of that view, if it has one."""
 
-    def draw(self, picture: Picture) -> str:
-        """A picture as an SVG document."""
+    def draw(self, picture: Any) -> str:
+        """A Picture as an SVG document."""
 
     def plot_tree(self, events: Iterator[Any], title: str, axes: Any) -> Any:
         """The search tree of a trace, as a matplotlib figure."""

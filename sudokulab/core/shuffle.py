@@ -25,14 +25,14 @@ class Shuffle:
 
         Other rules move with their cells, and digits stay if any rule cares what they are.
         """
-        cells = (_within_boxes if board._is_multigrid else _rearranged)(board, random)
-        any_digits = board._treats_digits_alike
+        cells = (_within_boxes if board.is_multigrid else _rearranged)(board, random)
+        any_digits = board.treats_digits_alike
         digits = [0, *(random.sample(board.digits, board.side) if any_digits else board.digits)]
         if board.is_classic:
             return Shuffle(board, cells, digits)
         rules = random.sample(board.scopes, len(board.scopes))
         target = {old: board.position(new) for new, old in enumerate(cells)}
-        moved = tuple(rule._moved(target[cell] for cell in scope) for rule, scope in rules)
+        moved = tuple(rule.moved_to(target[cell] for cell in scope) for rule, scope in rules)
         return Shuffle(replace(board, rules=moved), cells, digits)
 
     def apply(self, puzzle: Puzzle) -> Puzzle:
@@ -66,9 +66,9 @@ def _within_boxes(board: Board, random: Random) -> list[int]:
     """Grids share boxes, so only the lines within each band and stack trade places."""
     rows, columns = (
         [(line // size, random.random()) for line in range(count)]
-        for count, size in zip(board._extent, board.box, strict=True)
+        for count, size in zip(board.extent, board.box, strict=True)
     )
-    places = [(rows[at.row - 1], columns[at.column - 1]) for at in board._positions]
+    places = [(rows[at.row - 1], columns[at.column - 1]) for at in board.positions]
     return sorted(board.cells, key=places.__getitem__)
 
 

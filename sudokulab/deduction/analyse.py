@@ -115,8 +115,8 @@ class _Questions:
     def redundant(self, result: Result) -> tuple[tuple[int | Rule, ...], tuple[int | Rule, ...]]:
         """The givens and rules that can go, and those of which that stays open."""
         puzzle, board = self._puzzle, self._puzzle.board
-        tenth_grid = list(LAYOUTS[board._layout].spread_units()) if board._layout else []
-        roles = enumerate(board._roles)
+        tenth_grid = list(LAYOUTS[board.layout_name].spread_units()) if board.layout_name else []
+        roles = enumerate(board.roles)
         places = [n for n, (rule, role) in roles if role == "extra" and rule not in tenth_grid]
         clues: list[int | Rule] = [*puzzle.given_cells, *(board.rules[it] for it in places)]
         if result.status != "unique":

@@ -53,7 +53,7 @@ def conflicting_rules(puzzle: Puzzle, givens: Cells, oracle: Oracle) -> tuple[Ru
     constraint, by bringing its two cells under the negative rule.
     """
     board, core = puzzle.board, _only(puzzle, givens)
-    extra = [part for rule in board.extra_rules for part in rule._parts(board)]
+    extra = [part for rule in board.extra_rules for part in rule.parts_on_board(board)]
     usual = without_extras(board).rules
 
     def suffice(rules: Sequence[Rule]) -> bool:

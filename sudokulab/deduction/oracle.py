@@ -66,7 +66,7 @@ class _Incremental(PySat):
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         board = puzzle.board
-        if board.side > (16 if board._has_only_units else 9):
+        if board.side > (16 if board.has_only_units else 9):
             return super().solutions(puzzle, run)
         if not (self._warm and self._selectors and self._selectors.serves(board)):
             self._selectors = None  # in case the time runs out before there are new ones

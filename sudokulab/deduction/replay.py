@@ -65,7 +65,7 @@ def dead_end(frame: Frame, puzzle: Puzzle) -> tuple[str, Cells]:
         blanks = tuple(cell for cell in unit if not digits[cell])
         possible = {it for cell in unit for it in [digits[cell], *digits_of(candidates[cell])]}
         for digit in sorted(set(board.digits) - possible):
-            return f"{puzzle._symbol(digit)} has no place left in {name}", blanks
+            return f"{puzzle.symbol(digit)} has no place left in {name}", blanks
         if blanks and alldifferent.domain([candidates[cell] for cell in blanks]) is None:
             return f"the blanks of {name} cannot all get different digits", blanks
     return "the candidates that are left cannot all be placed", ()

@@ -60,15 +60,15 @@ def _picture(analysis: Analysis) -> Picture:
 
 def _in_text(analysis: Analysis) -> str:
     puzzle = analysis.puzzle
-    gap = "," if any(len(puzzle._symbol(it)) > 1 for it in puzzle.board.digits) else ""
+    gap = "," if any(len(puzzle.symbol(it)) > 1 for it in puzzle.board.digits) else ""
     pairs = zip(analysis.candidates, analysis.unknown_candidates, strict=True)
-    texts = [gap.join(map(puzzle._symbol, found)) + "?" * bool(unknown) for found, unknown in pairs]
+    texts = [gap.join(map(puzzle.symbol, found)) + "?" * bool(unknown) for found, unknown in pairs]
     return framed(puzzle.board, texts)
 
 
 def _clues(clues: Sequence[int | Rule], puzzle: Puzzle) -> list[str]:
     return [
-        f"the {puzzle._symbol(puzzle.givens[it])} in {puzzle.board.position(it)}"
+        f"the {puzzle.symbol(puzzle.givens[it])} in {puzzle.board.position(it)}"
         if isinstance(it, int)
         else str(it)
         for it in clues

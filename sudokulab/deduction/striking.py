@@ -73,11 +73,11 @@ class Striking:
 
 def stated(board: Board) -> Named:
     """Each rule that is no unit. A part of one, as of a region sum line, goes by its name."""
-    drawn = (rule for rule in board.extra_rules if rule._is_built_in and rule.cells)
-    names = {part: str(rule) for rule in drawn for part in rule._parts(board)}
+    drawn = (rule for rule in board.extra_rules if rule.is_built_in and rule.cells)
+    names = {part: str(rule) for rule in drawn for part in rule.parts_on_board(board)}
     for _, group in groupby(model._of_rules(board), lambda it: id(it.rule)):
         rule = (primitives := list(group))[0].rule
-        yield names[rule] if rule and rule._is_built_in and rule in names else str(rule), primitives
+        yield names[rule] if rule and rule.is_built_in and rule in names else str(rule), primitives
 
 
 def implied(board: Board) -> Named:

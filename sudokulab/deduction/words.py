@@ -172,7 +172,7 @@ def _givens(puzzle: Puzzle, givens: Iterable[tuple[int, int]]) -> str:
 
 
 def _digits(puzzle: Puzzle, digits: Iterable[int]) -> str:
-    return ",".join(map(puzzle._symbol, digits))
+    return ",".join(map(puzzle.symbol, digits))
 
 
 def _cells(puzzle: Puzzle, cells: Iterable[int]) -> str:

@@ -39,10 +39,10 @@ def legend(board: Board) -> list[str]:
     """What the shapes do not show, as short sentences."""
     unmarked, outlined = [], []
     for rule in board.extra_rules:
-        if isinstance(style := rule._notation.style, styles.Legend):
+        if isinstance(style := rule.rule_notation.style, styles.Legend):
             unmarked.append(style.words)
         elif _is_outlined(rule, board) and style != styles.Outline(is_cage=True):
-            outlined.append(type(rule._unmoved).__name__)
+            outlined.append(type(rule.unshuffled).__name__)
     if outlined:
         unmarked.append(f"Purple outline, not a cage: {', '.join(dict.fromkeys(outlined))}")
     return [f"{it}." for it in dict.fromkeys(unmarked)]
@@ -51,7 +51,7 @@ def legend(board: Board) -> list[str]:
 def board_shapes(board: Board) -> Iterator[str]:
     """Everything but the digits, from the bottom layer to the top."""
     extra = sorted(
-        board.extra_rules, key=lambda rule: not isinstance(rule._notation.style, styles.Tint)
+        board.extra_rules, key=lambda rule: not isinstance(rule.rule_notation.style, styles.Tint)
     )
     yield from (shape for rule in extra for shape in _below_grid(rule, board))
     size, lines, borders = board.side * CELL, "", ""
@@ -68,7 +68,7 @@ def board_shapes(board: Board) -> Iterator[str]:
 
 def _below_grid(rule: Any, board: Board) -> Iterator[str]:
     points = list(map(centre, rule.cells))
-    match rule._notation.style:
+    match rule.rule_notation.style:
         case styles.Line(colour, width, ends):
             yield line(points, colour, width)
             yield from [circle(points[0], 14, colour)] * (ends == "bulb")
@@ -76,7 +76,7 @@ def _below_grid(rule: Any, board: Board) -> Iterator[str]:
                 yield from [circle(end, 15, "#fff", colour)] * (ends == "rings")
                 yield from [diamond(end, 17, colour)] * (ends == "diamonds")
         case styles.PartLine(colour):
-            for part in rule._parts(board):
+            for part in rule.parts_on_board(board):
                 yield line([centre(part.cells[0]), centre(part.cells[-1])], colour, 2)
         case styles.Pointer():
             yield from _arrow(points[: rule.circle], points[rule.circle :])
@@ -93,7 +93,7 @@ def _below_grid(rule: Any, board: Board) -> Iterator[str]:
 def _above_grid(rule: Any, board: Board) -> Iterator[str]:
     points = list(map(centre, rule.cells))
     middle = _middle(points)
-    match rule._notation.style:
+    match rule.rule_notation.style:
         case styles.Line(colour) if _has_unusual_value(rule, board):
             at = _middle([*points[:2], *points[1:2]])  # clear of a shape on the end
             yield circle(at, 6.5, "#fff", colour) + label(at, str(rule.value), 9)
@@ -119,7 +119,7 @@ def _outside_clues(rules: list[Any], board: Board) -> Iterator[str]:
     for rule in rules:
         if step := _inward(rule, board):
             (x, y), (down, across) = centre(rule.cells[0]), step
-            text = f"{rule._notation.style.prefix}{rule.value}"
+            text = f"{rule.rule_notation.style.prefix}{rule.value}"
             places[x - across * CELL, y - down * CELL].append((text, _ARROWS[step]))
             tick = [(x - across * CELL * it, y - down * CELL * it) for it in (0.5, 0.6)]
             yield line(tick, INK, 1)
@@ -135,7 +135,9 @@ def _corner_values(rules: list[Any], board: Board) -> Iterator[str]:
     corners = defaultdict(list)
     for rule in rules:
         if _is_outlined(rule, board) and isinstance(value := getattr(rule, "value", None), int):
-            corners[min(rule.cells)].append(f"{getattr(rule._notation.style, 'prefix', '')}{value}")
+            corners[min(rule.cells)].append(
+                f"{getattr(rule.rule_notation.style, 'prefix', '')}{value}"
+            )
     for cell, values in corners.items():
         (x, y), text = centre(cell), "/".join(values)
         half = max(2.6 * len(text), 5)
@@ -145,18 +147,20 @@ def _corner_values(rules: list[Any], board: Board) -> Iterator[str]:
 
 def _inward(rule: Rule, board: Board) -> tuple[int, int] | None:
     """For a clue whose cells run straight from edge to edge, the step from each to the next."""
-    if not isinstance(rule._notation.style, styles.Clue):
+    if not isinstance(rule.rule_notation.style, styles.Clue):
         return None
     steps = {(b.row - a.row, b.column - a.column) for a, b in pairwise(rule.cells)}
     if len(steps) != 1 or (step := steps.pop()) not in _ARROWS:
         return None
     ends = [(rule.cells[0], -1), (rule.cells[-1], 1)]
-    goes_on = any(board._has(row + n * step[0], column + n * step[1]) for (row, column), n in ends)
+    goes_on = any(
+        board.has_cell(row + n * step[0], column + n * step[1]) for (row, column), n in ends
+    )
     return None if goes_on else step
 
 
 def _is_outlined(rule: Rule, board: Board) -> bool:
-    return isinstance(rule._notation.style, styles.Outline | styles.Clue) and not _inward(
+    return isinstance(rule.rule_notation.style, styles.Outline | styles.Clue) and not _inward(
         rule, board
     )
 
@@ -164,7 +168,7 @@ def _is_outlined(rule: Rule, board: Board) -> bool:
 def _has_unusual_value(rule: Any, board: Board) -> bool:
     with suppress(InputError):  # This board has no usual value.
         return any(
-            it.default and it.default(board.side) != rule.value for it in rule._notation.keys
+            it.default and it.default(board.side) != rule.value for it in rule.rule_notation.keys
         )
     return True
 

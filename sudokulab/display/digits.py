@@ -25,7 +25,7 @@ class Pen:
     """Writes a puzzle's digits in its own alphabet."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self._symbols = list(map(puzzle._symbol, puzzle.board.digits))
+        self._symbols = list(map(puzzle.symbol, puzzle.board.digits))
         self._size = {1: 22, 2: 19}.get(max(map(len, self._symbols)), 14)
 
     def digit(self, digit: int, is_given: bool, mark: Mark | None = None) -> str:

@@ -49,6 +49,6 @@ def image(picture: Picture, width: int | None = None) -> str:
 
 def drawn(picture: Picture) -> Picture | str:
     """The picture, unless it would swamp the page."""
-    if picture.puzzle and max(picture.puzzle.board._extent) > _LARGEST_DRAWN:
+    if picture.puzzle and max(picture.puzzle.board.extent) > _LARGEST_DRAWN:
         return paragraph('It is too large to draw here. sl.write(puzzle, "svg") draws any puzzle.')
     return picture

@@ -88,11 +88,11 @@ def _words(frame: Frame, puzzle: Puzzle) -> str:
     position = puzzle.board.position
     match frame.event:
         case Place(cell, digit, reason):
-            return f"{position(cell)} is {puzzle._symbol(digit)}: {reason}"
+            return f"{position(cell)} is {puzzle.symbol(digit)}: {reason}"
         case Eliminate(cell, digit, reason):
-            return f"{position(cell)} is not {puzzle._symbol(digit)}: {reason}"
+            return f"{position(cell)} is not {puzzle.symbol(digit)}: {reason}"
         case Guess(cell, digit, depth):
-            return f"Guess that {position(cell)} is {puzzle._symbol(digit)}, at depth {depth}"
+            return f"Guess that {position(cell)} is {puzzle.symbol(digit)}, at depth {depth}"
         case Backtrack(depth):
             return f"A dead end, at depth {depth}: {dead_end(frame, puzzle)[0]}"
         case Cover(column, rows):

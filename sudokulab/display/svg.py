@@ -40,7 +40,7 @@ class Sheet:
             shapes = "".join([*board_shapes(puzzle.board), *_cells(puzzle, picture)])
             place = f'transform="translate({_MARGIN + rim} {top + rim})"'
             self._parts.append(f'<g {place} text-anchor="middle">{shapes}</g>')
-            height, width = (it * CELL + 2 * rim for it in puzzle.board._extent)
+            height, width = (it * CELL + 2 * rim for it in puzzle.board.extent)
             self._width, top = max(self._width, width), top + height
             for text in wrap(
                 " ".join(legend(puzzle.board)), max(width // 7, 20), break_on_hyphens=False

@@ -121,8 +121,8 @@ def _solutions(result: Result) -> View:
 def _rules(board: Board) -> str:
     kinds = Counter(type(rule).__name__ for rule in board.extra_rules)
     named = [f"{kind} ({count})" if count > 1 else kind for kind, count in kinds.items()]
-    if not board.is_classic and (lacking := board._differences()["without"]):
-        is_jigsaw = len(board.regions) == len(board._base.regions) and not board._has_usual_boxes
+    if not board.is_classic and (lacking := board.differences_from_plain()["without"]):
+        is_jigsaw = len(board.regions) == len(board.plain.regions) and not board.has_usual_boxes
         named += [f"not {it}" for it in lacking if not (is_jigsaw and it.startswith("box"))]
     return f" Rules: {', '.join(named)}." if named else ""
 

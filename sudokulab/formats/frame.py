@@ -23,12 +23,12 @@ def framed(board: Board, texts: Sequence[str], paint: Paint = lambda _, text: te
 def _frame(board: Board, size: int) -> str:
     """With a field for each cell. Where grids overlap by parts of boxes, no box can be drawn."""
     height, width = board.box
-    if not board._has_usual_boxes or any(
+    if not board.has_usual_boxes or any(
         (r - 1) % height or (c - 1) % width for r, c in board.grids
     ):
-        height, width = board._extent
-    bands, stacks = board._extent[0] // height, board._extent[1] // width
-    boxes = {((row - 1) // height, (column - 1) // width) for row, column in board._positions}
+        height, width = board.extent
+    bands, stacks = board.extent[0] // height, board.extent[1] // width
+    boxes = {((row - 1) // height, (column - 1) // width) for row, column in board.positions}
 
     def rule(band: int) -> str:
         text = ""
@@ -43,7 +43,9 @@ def _frame(board: Board, size: int) -> str:
         for stack in range(stacks + 1):
             columns = range(stack * width + 1, (stack + 1) * width + 1)
             text += "│ " if boxes & {(band, stack - 1), (band, stack)} else "  "
-            text += "".join("{} " if board._has(row, it) else " " * (size + 1) for it in columns)
+            text += "".join(
+                "{} " if board.has_cell(row, it) else " " * (size + 1) for it in columns
+            )
         return text
 
     lines = [rule(0)]

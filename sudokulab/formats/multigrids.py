@@ -39,8 +39,8 @@ def board_and_cells(
     """
     count, stated = len(tokens), stated_boards(layout, box)
     for board in stated if not width else ():
-        if count == board._extent[0] * board._extent[1]:
-            width = board._extent[1]
+        if count == board.extent[0] * board.extent[1]:
+            width = board.extent[1]
             break
         if count == len(board.cells):
             return board, tokens
@@ -51,7 +51,7 @@ def board_and_cells(
     cells = {at: _symbol(it) for at, it in zip(places, tokens, strict=True) if it != GAP}
     if not (found := _board_of(cells, (count // width, width), layout, box, notice)):
         return None, tokens
-    return found, [tokens[(row - 1) * width + column - 1] for row, column in found._positions]
+    return found, [tokens[(row - 1) * width + column - 1] for row, column in found.positions]
 
 
 def _board_of(
@@ -63,9 +63,9 @@ def _board_of(
 ) -> Board | None:
     """Stated corners count first, then gaps, then a name, and last the blanks."""
     has_gaps = len(cells) < extent[0] * extent[1]
-    stated = [it for it in stated_boards(layout, box) if it._extent == extent]
+    stated = [it for it in stated_boards(layout, box) if it.extent == extent]
     if has_gaps:
-        stated = [it for it in stated if it._positions == list(cells)]
+        stated = [it for it in stated if it.positions == list(cells)]
     if layout and layout.corners:
         if not stated:
             size = f"{extent[0]} rows of {extent[1]}"
@@ -94,7 +94,7 @@ def known_boards(rows: int) -> list[Board]:
     """Those with a name and so many rows."""
     spans = ((name, map(max, zip(*it.corners, strict=True))) for name, it in LAYOUTS.items())
     near = (name for name, last in spans if rows - 8 in last)  # A large board is slow to build.
-    return [board for board in _known(near) if board._extent[0] == rows]
+    return [board for board in _known(near) if board.extent[0] == rows]
 
 
 def _known(names: Iterable[str]) -> list[Board]:
@@ -134,7 +134,7 @@ def _symbol(token: object) -> str:
 
 def _strays(cells: Cells, board: Board) -> list[Position]:
     """The givens that lie where this board has no cell."""
-    return [at for at, symbol in cells.items() if symbol and not board._has(*at)]
+    return [at for at, symbol in cells.items() if symbol and not board.has_cell(*at)]
 
 
 def _fits(cells: Cells, board: Board) -> bool:
@@ -145,7 +145,7 @@ def _fits(cells: Cells, board: Board) -> bool:
 
 def _only(boards: list[Board]) -> Board:
     if len(boards) > 1:
-        names = listed([it._layout or "its mirror image" for it in boards])
+        names = listed([it.layout_name or "its mirror image" for it in boards])
         raise InputError(
             f"The blanks fit each of the layouts {names}. Put the right name above it."
         )
@@ -154,7 +154,7 @@ def _only(boards: list[Board]) -> Board:
 
 def _stated(cells: Cells, boards: list[Board]) -> Board:
     if len(boards) > 1 and (fitting := [it for it in boards if _fits(cells, it)]):
-        return _only([it for it in fitting if it._layout] or fitting)
+        return _only([it for it in fitting if it.layout_name] or fitting)
     if strays := _strays(cells, _only(boards[:1])):
         raise InputError(
             f"{strays[0]} holds {cells[strays[0]]}, but a {boards[0]} has no cell there."
@@ -170,7 +170,7 @@ def _by_blanks(cells: Cells, extent: tuple[int, int], notice: Notice) -> Board |
         sum(map(bool, cells.values())) < 2 * rows or (has_typo and repeats < 5)
     ):
         return None
-    fitting = [it for it in known_boards(rows) if it._extent == extent and _fits(cells, it)]
+    fitting = [it for it in known_boards(rows) if it.extent == extent and _fits(cells, it)]
     if fitting and (repeats > 1 or rows != 12):
         board = _only(fitting)
         notice(f"This is read as a {board}, by its blanks. A title settles it, and so does --box.")
@@ -187,7 +187,7 @@ def _by_blanks(cells: Cells, extent: tuple[int, int], notice: Notice) -> Board |
 
 def _by_gaps(cells: Cells, box: Box | None) -> Board:
     for board in known_boards(max(cells).row):
-        if board._positions == list(cells):
+        if board.positions == list(cells):
             return board
     side = box[0] * box[1] if box else shortest_run(cells)
     needed, possible = grids_in(cells, side, box)

@@ -41,10 +41,10 @@ _JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=[Ss]udoku|SUDOK
 # which name it only before "sudoku". A "minimum sudoku" is one of 17 givens.
 _EVERYDAY = {"odd", "even", "sum", "index", "ratio", "difference", "between", "clone", "quadruple"}
 _NO_VARIANT = {"all different", "unmarked", "minimum", "maximum"}
-KEYS = {key.name.strip("+-") for kind in BUILT_IN.values() for key in kind._notation.keys}
+KEYS = {key.name.strip("+-") for kind in BUILT_IN.values() for key in kind.rule_notation.keys}
 _NAMES = {*KEYS, *(spelled_out(name).lower() for name in BUILT_IN)} - _NO_VARIANT
 _WORDS = [
-    *(word for kind in BUILT_IN.values() for word in kind._notation.words),
+    *(word for kind in BUILT_IN.values() for word in kind.rule_notation.words),
     *(f"{name} sudoku" if name in _EVERYDAY else name for name in _NAMES),
     *_OTHER_VARIANTS,
 ]

@@ -9,8 +9,10 @@ from sudokulab.core.errors import InputError, unknown
 from sudokulab.formats.statements import RULE_WORDS, only_rules, pattern_of, spelled_out
 
 # The rules that need no cells, so that a name is enough to state them.
-_NAMED = [kind for kind in rules.BUILT_IN.values() if kind._notation.words and 0 in kind._sizes]
-_NAMES = list(dict.fromkeys(kind._notation.words[0] for kind in _NAMED))
+_NAMED = [
+    kind for kind in rules.BUILT_IN.values() if kind.rule_notation.words and 0 in kind.cell_counts
+]
+_NAMES = list(dict.fromkeys(kind.rule_notation.words[0] for kind in _NAMED))
 
 
 def is_obeyed(text: str) -> bool:
@@ -51,19 +53,19 @@ def with_stored_rules(board: Board, records: list[dict[str, Any]]) -> Board:
         rule = _rule_of({key: value for key, value in record.items() if key != "extra"})
         if (
             isinstance(rule, rules.AllDifferent)
-            and rule._has_a_regions_name
+            and rule.has_a_regions_name
             and not record.get("extra")
             and len(rule.cells) == board.side
             and covered.isdisjoint(rule.cells)
         ):
             covered.update(rule.cells)
-            rule = rule._as_region()
+            rule = rule.as_region()
         found.append(rule)
     return board.with_rules(*found)
 
 
 def _rule_of(record: dict[str, Any]) -> rules.Rule:
-    """The rule that `Rule._record` wrote."""
+    """The rule that `Rule.as_record` wrote."""
     if not (kind := rules.BUILT_IN.get(str(record["kind"]))):
         raise InputError(
             f"The rule {str(record['kind'])[:80]!r} is not built in, so it cannot be read."
@@ -79,4 +81,4 @@ def _kinds_in(text: str) -> list[list[type[rules.Rule]]]:
 
 
 def _obeyed(name: str) -> list[type[rules.Rule]]:
-    return [kind for kind in _NAMED if re.fullmatch(pattern_of(kind._notation.words), name)]
+    return [kind for kind in _NAMED if re.fullmatch(pattern_of(kind.rule_notation.words), name)]

@@ -40,9 +40,9 @@ def write(puzzle: PuzzleLike, format: str = "grid") -> str:
         f"box {board.box[0]}x{board.box[1]}",
         alphabets.name_of(_alphabet(puzzle, format)),
     )
-    layout = board._layout or f"grids {' '.join(map(str, board.grids))}"
+    layout = board.layout_name or f"grids {' '.join(map(str, board.grids))}"
     for hints in ([], [box], [box, f"alphabet {symbols}"]):
-        words = [layout] * board._is_multigrid + hints
+        words = [layout] * board.is_multigrid + hints
         comment = " ".join(["#", *words]) if words else ""
         commented = (
             f"{text} {comment}".strip() if format == "line" else f"{comment}\n{text}".lstrip("\n")
@@ -78,7 +78,7 @@ def draw(puzzle: Puzzle, grid: Grid | None = None, paint: Paint = lambda _, text
 
 
 def _is_plain(puzzle: Puzzle) -> bool:
-    return puzzle.board._is_classic_9x9 and not (puzzle.candidates or puzzle.alphabet)
+    return puzzle.board.is_classic_9x9 and not (puzzle.candidates or puzzle.alphabet)
 
 
 def _alphabet(puzzle: Puzzle, form: str) -> Alphabet:
@@ -109,16 +109,16 @@ def _as_line(puzzle: Puzzle) -> str:
 
 def _as_csv(puzzle: Puzzle) -> str:
     """In a multigrid an empty field is a gap, so a blank is 0."""
-    board, blank = puzzle.board, "0" * puzzle.board._is_multigrid
-    texts = dict(zip(board._positions, _texts(puzzle), strict=True))
-    rows, columns = (range(1, it + 1) for it in board._extent)
+    board, blank = puzzle.board, "0" * puzzle.board.is_multigrid
+    texts = dict(zip(board.positions, _texts(puzzle), strict=True))
+    rows, columns = (range(1, it + 1) for it in board.extent)
     fields = ((texts.get(Position(r, c), "").replace(".", blank) for c in columns) for r in rows)
     return "\n".join(map(",".join, fields))
 
 
 def as_json(puzzle: Puzzle, **facts: object) -> str:
     """One line, with any further facts after the puzzle."""
-    return json.dumps({"version": JSON_VERSION, **puzzle._record(), **facts})
+    return json.dumps({"version": JSON_VERSION, **puzzle.as_record(), **facts})
 
 
 _WRITERS: dict[str, Callable[[Puzzle], str]] = {

@@ -83,7 +83,7 @@ def _begin(request: Request, number: int) -> _Draft:
 
 def _first_grid(board: Board, chance: Chance) -> Grid:
     """In a multigrid each grid is drawn by itself, and the search mends where they overlap."""
-    if not board._is_multigrid:
+    if not board.is_multigrid:
         return chance.grid(board.box)
     side = board.side
     digits = {
@@ -91,7 +91,7 @@ def _first_grid(board: Board, chance: Chance) -> Grid:
         for row, column in board.grids
         for cell, digit in enumerate(chance.grid(board.box))
     }
-    return tuple(digits[at] for at in board._positions)
+    return tuple(digits[at] for at in board.positions)
 
 
 def _finish(request: Request, draft: _Draft) -> Made:

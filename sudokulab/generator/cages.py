@@ -58,8 +58,8 @@ class _Painter:
         self._neighbours = [
             (cell, board.cell(at.row + down, at.column + across))
             for down, across in [(0, 1), (1, 0)]
-            for cell, at in enumerate(board._positions)
-            if board._has(at.row + down, at.column + across)
+            for cell, at in enumerate(board.positions)
+            if board.has_cell(at.row + down, at.column + across)
         ]
 
     def near_a_difference(self, rival: Grid) -> tuple[int, int]:

@@ -66,9 +66,9 @@ class Request:
 def _partner(board: Board, symmetry: str | None, cell: int) -> int:
     if not symmetry:
         return cell
-    (rows, columns), (row, column) = board._extent, board.position(cell)
+    (rows, columns), (row, column) = board.extent, board.position(cell)
     image = row if symmetry == "mirror" else rows + 1 - row, columns + 1 - column
-    if not board._has(*image):
+    if not board.has_cell(*image):
         raise UsageError(f"A {board} has no {symmetry} symmetry.")
     return board.cell(*image)
 
@@ -183,7 +183,7 @@ def _check_enough_givens(request: Request) -> None:
     board, fewest = request.board, 0
     if request.target is None or not request.unique:
         return
-    if not request.killer and board._treats_digits_alike:
+    if not request.killer and board.treats_digits_alike:
         fewest = board.side - 1  # Two digits that are never given could trade places.
         if board.is_classic and min(board.box) > 1:
             fewest = _FEWEST_GIVENS.get(board.side, fewest)

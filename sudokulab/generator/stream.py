@@ -37,7 +37,7 @@ def _stream(request: Request) -> Generator[Made, None, None]:
                 continue
             number, wasted, lacks = number + 1, 0, Counter()
             source = f"seed {request.seed}, puzzle {number}"
-            yield Made(made.puzzle._named(source), made.grid, made.is_minimal)
+            yield Made(made.puzzle.with_source(source), made.grid, made.is_minimal)
             if number == request.count:
                 return
 

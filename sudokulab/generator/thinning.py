@@ -43,7 +43,7 @@ def thin(
     uniqueness within its steps. That keeps a large puzzle within the reach of other solvers. While
     removals succeed, several orbits go in one question, which changes only the cost.
     """
-    is_small = board.side <= (12 if board._has_only_units else 16)
+    is_small = board.side <= (12 if board.has_only_units else 16)
     block = len(orbits) if is_small else len(orbits) // _BLOCKS + 1
     steps = work.budget if exact else work.budget // _QUESTIONS
     removed: list[Cells] = []

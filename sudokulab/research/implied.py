@@ -27,7 +27,7 @@ def implied(board: Board, *units: str, timeout: float | None = 60.0) -> Implicat
     SudokulabError if a question is not settled in `timeout` seconds.
     """
     rest = board.without(*units)
-    if strangers := set(units) - {str(rule) for rule in board.rules if board._is_unit(rule)}:
+    if strangers := set(units) - {str(rule) for rule in board.rules if board.is_unit(rule)}:
         raise UsageError(f"{min(strangers)} is a rule, but not a unit.")
     kept = set(map(frozenset, rest.units))
     every = frozenset(board.digits)
@@ -35,7 +35,7 @@ def implied(board: Board, *units: str, timeout: float | None = 60.0) -> Implicat
         Puzzle(rest, None, [every - {digit} if cell in unit else every for cell in board.cells])
         for unit in board.units
         if frozenset(unit) not in kept
-        for digit in ([1] if rest._treats_digits_alike else board.digits)
+        for digit in ([1] if rest.treats_digits_alike else board.digits)
     )
     for result in solve_many(questions, "pysat", limit=1, timeout=timeout):
         if not result.finished:

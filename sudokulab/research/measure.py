@@ -76,7 +76,7 @@ def measure(
 
 def _encodings(schemes: Any, amo: Any, variables: Any) -> list[dict[str, Any]]:
     """The arguments of each encoding. Where direct variables are among them, only they vary."""
-    kinds = [codes.registry._resolve(it) for it in _listed(variables)]
+    kinds = [codes.registry.resolve(it) for it in _listed(variables)]
     ways: list[tuple[Any, Any, Any]] = []
     for kind in kinds:
         if kind is codes.direct or codes.direct not in kinds:

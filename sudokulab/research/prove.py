@@ -101,7 +101,7 @@ class Prover:
 
     def __init__(self, timeout: float | None, variables: str | codes.Encoding) -> None:
         self._timeout = timeout
-        self._worker = Worker(_Certifier(codes.registry._resolve(variables)))
+        self._worker = Worker(_Certifier(codes.registry.resolve(variables)))
 
     def __call__(self, puzzle: Puzzle, stem: Path) -> Proof:
         """The proof, in the files `stem`.cnf and `stem`.drat."""

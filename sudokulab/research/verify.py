@@ -43,7 +43,7 @@ def verify_amo(amo: str | amos.Encoding, *, up_to: int = 26) -> Verification:
     """
     if up_to < 2:
         raise UsageError("up_to must be at least 2.")
-    encoding, gap = amos.registry._resolve(amo), ""
+    encoding, gap = amos.registry.resolve(amo), ""
     for size in range(2, up_to + 1):
         # An encoding may assume neither that its literals are positive nor that they are 1 to n.
         for literals in (list(range(1, size + 1)), [(-1) ** n * 2 * n for n in range(size, 0, -1)]):
@@ -93,7 +93,7 @@ def verify_variables(variables: str | codes.Encoding, *, up_to: int = 17) -> Ver
     they should. Propagation is complete if ruling out all digits but one leads to that one.
     """
     require_positive("up_to", up_to)
-    encoding, gap = codes.registry._resolve(variables), ""
+    encoding, gap = codes.registry.resolve(variables), ""
     for size in range(1, up_to + 1):
         # An encoding may assume neither that its digits are 1 to n nor that its variables are.
         digits, fresh = tuple(range(2, 2 * size + 1, 2)), count(3)

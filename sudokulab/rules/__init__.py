@@ -1,7 +1,7 @@
 """The rules that a board can carry, a family a file. docs/variants.md has them in one table.
 
 A class that is defined in one of these files is a built-in rule. It is exported from here, and it
-is read, written and drawn as its `_notation` says.
+is read, written and drawn as its `rule_notation` says.
 """
 
 from typing import TYPE_CHECKING

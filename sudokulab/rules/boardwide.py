@@ -20,7 +20,7 @@ from sudokulab.core.notation import (
     Notation,
     PartLine,
 )
-from sudokulab.core.rule import AllDifferent, Position, Rule, _Composite
+from sudokulab.core.rule import AllDifferent, Composite, Position, Rule
 from sudokulab.rules.lines import Thermometer
 from sudokulab.rules.pairs import XV, Difference, Ratio, Unmarked
 from sudokulab.rules.sums import EqualSums
@@ -34,38 +34,38 @@ _SUDOKU_X = ("diagonals", "sudoku x", "x sudoku", "type x", "variant x", "rule x
 _ADJACENT = [(0, 1), (1, 0)]
 
 
-class Diagonal(_Composite):
+class Diagonal(Composite):
     """No digit repeats from the top left to the bottom right."""
 
-    _notation = Notation(_SUDOKU_X, (Key("diagonal-", "flag"),), PartLine("#8fc3ea"))
+    rule_notation = Notation(_SUDOKU_X, (Key("diagonal-", "flag"),), PartLine("#8fc3ea"))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
         for rows, which in _grids(board):
             yield AllDifferent(tuple(row[n] for n, row in enumerate(rows)), f"the diagonal{which}")
 
 
-class AntiDiagonal(_Composite):
+class AntiDiagonal(Composite):
     """No digit repeats from the bottom left to the top right."""
 
-    _notation = Notation(_SUDOKU_X, (Key("diagonal+", "flag"),), PartLine("#8fc3ea"))
+    rule_notation = Notation(_SUDOKU_X, (Key("diagonal+", "flag"),), PartLine("#8fc3ea"))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
         for rows, which in _grids(board):
             cells = tuple(row[n] for n, row in enumerate(reversed(rows)))
             yield AllDifferent(cells, f"the anti-diagonal{which}")
 
 
-class DisjointGroups(_Composite):
+class DisjointGroups(Composite):
     """No digit repeats in the same place of two boxes."""
 
-    _notation = Notation(
+    rule_notation = Notation(
         ("disjoint", "disjoint groups", "disjoint sets"),
         (Key("disjointgroups", "flag"),),
         Legend("Disjoint groups"),
     )
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
-        if not board._has_usual_boxes:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
+        if not board.has_usual_boxes:
             raise InputError("Disjoint groups need the usual boxes.")
         height, width = board.box
         for rows, which in _grids(board):
@@ -74,91 +74,89 @@ class DisjointGroups(_Composite):
                 yield AllDifferent(cells, f"disjoint group {number}{which}")
 
 
-class AntiKnight(_Composite):
+class AntiKnight(Composite):
     """Cells a knight's move apart differ."""
 
-    _notation = Notation(("anti-knight",), (Key("antiknight", "flag"),), Legend("Anti-knight"))
+    rule_notation = Notation(("anti-knight",), (Key("antiknight", "flag"),), Legend("Anti-knight"))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
         for a, b in _apart(board, [(1, 2), (2, 1), (1, -2), (2, -1)]):
             yield AllDifferent((a, b), f"the knight's move {a} {b}")
 
 
-class AntiKing(_Composite):
+class AntiKing(Composite):
     """Cells that touch at a corner differ."""
 
-    _notation = Notation(("anti-king",), (Key("antiking", "flag"),), Legend("Anti-king"))
+    rule_notation = Notation(("anti-king",), (Key("antiking", "flag"),), Legend("Anti-king"))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
         for a, b in _apart(board, [(1, 1), (1, -1)]):
             yield AllDifferent((a, b), f"the king's move {a} {b}")
 
 
-class NonConsecutive(_Composite):
+class NonConsecutive(Composite):
     """Adjacent digits are not consecutive, unless a Kropki dot lies between them."""
 
-    _notation = Notation(
+    rule_notation = Notation(
         ("non-consecutive",), (Key("nonconsecutive", "flag"),), Legend("Non-consecutive")
     )
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
         return (Unmarked(it, differences=(1,)) for it in _unmarked(board, Difference, Ratio))
 
 
-class AllRatiosMarked(_Composite):
+class AllRatiosMarked(Composite):
     """Adjacent digits lack the ratio of a black dot, unless a Kropki dot lies between them."""
 
-    _notation = Notation((), (Key("ratio", "negative"),), Legend("All black dots are shown"))
+    rule_notation = Notation((), (Key("ratio", "negative"),), Legend("All black dots are shown"))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
-        dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule._means(Ratio))
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
+        dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule.is_exactly(Ratio))
         values = tuple(sorted({dot.value for dot in dots})) or (2,)
         return (Unmarked(it, ratios=values) for it in _unmarked(board, Difference, Ratio))
 
 
-class AllXVMarked(_Composite):
+class AllXVMarked(Composite):
     """Adjacent digits do not add up to 5 or 10, unless an X or a V lies between them."""
 
-    _notation = Notation((), (Key("xv", "negative"),), Legend("Every X and V is shown"))
+    rule_notation = Notation((), (Key("xv", "negative"),), Legend("Every X and V is shown"))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
         return (Unmarked(it, sums=(5, 10)) for it in _unmarked(board, XV))
 
 
-class Minimum(_Composite):
+class Minimum(Composite):
     """The cell is lower than each adjacent cell that is not a minimum too."""
 
-    _sizes = range(1, 2)
-    _notation = Notation((), (Key("minimum", "cell"),), Badge("cell", "#e6e6e6", "min"))
+    cell_counts = range(1, 2)
+    rule_notation = Notation((), (Key("minimum", "cell"),), Badge("cell", "#e6e6e6", "min"))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
         return (Thermometer((self.cells[0], it)) for it in _unlike_neighbours(self, Minimum, board))
 
 
-class Maximum(_Composite):
+class Maximum(Composite):
     """The cell is higher than each adjacent cell that is not a maximum too."""
 
-    _sizes = range(1, 2)
-    _notation = Notation((), (Key("maximum", "cell"),), Badge("cell", "#e6e6e6", "max"))
+    cell_counts = range(1, 2)
+    rule_notation = Notation((), (Key("maximum", "cell"),), Badge("cell", "#e6e6e6", "max"))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
         return (Thermometer((it, self.cells[0])) for it in _unlike_neighbours(self, Maximum, board))
 
 
 @dataclass(frozen=True, eq=False)
-class RegionSum(_Composite):
+class RegionSum(Composite):
     """The line has the same sum each time that it passes through a box or region.
 
     Cells that lie in no region are skipped.
     """
 
-    _sizes: ClassVar = range(1, 10**6)
-    _notation = Notation(("region sum",), (Key("regionsumline", "lines"),), Line("#9fdcf5", 9))
+    cell_counts: ClassVar = range(1, 10**6)
+    rule_notation = Notation(("region sum",), (Key("regionsumline", "lines"),), Line("#9fdcf5", 9))
 
-    def _parts(self, board: Board) -> Iterator[Rule]:
-        namesakes = (
-            it for it in board.rules if type(it) is AllDifferent and it._has_a_regions_name
-        )
+    def parts_on_board(self, board: Board) -> Iterator[Rule]:
+        namesakes = (it for it in board.rules if type(it) is AllDifferent and it.has_a_regions_name)
         if not board.regions and any(namesakes):
             raise InputError(f"{self} needs a jigsaw from `with_regions`. A name makes no region.")
         region_of = {cell: index for index, cells in enumerate(board.regions) for cell in cells}
@@ -173,12 +171,12 @@ class RegionSum(_Composite):
 def _grids(board: Board) -> Iterator[tuple[list[tuple[Position, ...]], str]]:
     """The rows of each grid, and the words that name it."""
     for number, corner in enumerate(board.grids, 1):
-        yield rows_of(corner, board.side), f" of grid {number}" if board._is_multigrid else ""
+        yield rows_of(corner, board.side), f" of grid {number}" if board.is_multigrid else ""
 
 
 def _apart(board: Board, steps: list[tuple[int, int]]) -> Iterator[Pair]:
-    for at, (down, across) in product(board._positions, steps):
-        if board._has(at.row + down, at.column + across):
+    for at, (down, across) in product(board.positions, steps):
+        if board.has_cell(at.row + down, at.column + across):
             yield at, Position(at.row + down, at.column + across)
 
 
@@ -188,9 +186,9 @@ def _unmarked(board: Board, *kinds: type[Rule]) -> Iterator[Pair]:
 
 
 def _unlike_neighbours(rule: Rule, kind: type[Rule], board: Board) -> Iterator[Position]:
-    alike = {other.cells[0] for other in board.rules if other._means(kind)}
+    alike = {other.cells[0] for other in board.rules if other.is_exactly(kind)}
     row, column = rule.cells[0]
     for down, across in [(-1, 0), (0, -1), (0, 1), (1, 0)]:
         neighbour = Position(row + down, column + across)
-        if board._has(*neighbour) and neighbour not in alike:
+        if board.has_cell(*neighbour) and neighbour not in alike:
             yield neighbour

@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 class Renban(Rule):
     """The digits are consecutive, in any order."""
 
-    _reads = "differences"
-    _notation = Notation(("renban",), (Key("renban", "groups"),), Line("#eebdf2", 9))
+    reads_of_digits = "differences"
+    rule_notation = Notation(("renban",), (Key("renban", "groups"),), Line("#eebdf2", 9))
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
 
     def holds(self, values: Sequence[int]) -> bool:
         return sorted(values) == list(range(min(values), min(values) + len(values)))
@@ -43,9 +43,9 @@ class Renban(Rule):
 class Between(Rule):
     """Each digit on the line lies strictly between those at its two ends."""
 
-    _sizes = range(2, 10**6)
-    _reads = "differences"
-    _notation = Notation(
+    cell_counts = range(2, 10**6)
+    reads_of_digits = "differences"
+    rule_notation = Notation(
         ("between lines",), (Key("betweenline", "lines"),), Line("#b5b5b5", 2, "rings")
     )
 
@@ -59,16 +59,16 @@ class Lockout(Rule):
     """The two ends differ by `value` or more, and no other digit lies from one to the other."""
 
     value: int = 4
-    _sizes: ClassVar = range(2, 10**6)
-    _reads = "differences"
-    _notation = Notation(
+    cell_counts: ClassVar = range(2, 10**6)
+    reads_of_digits = "differences"
+    rule_notation = Notation(
         ("lockout",),
         (Key("lockout", "lines", "optional", default=lambda side: side // 2),),
         Line("#6fa8dc", 2, "diamonds"),
     )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_number("value", 0)
+    def refuse_nonsense(self) -> None:
+        self.require_number("value", 0)
 
     def holds(self, values: Sequence[int]) -> bool:
         low, high = sorted([values[0], values[-1]])
@@ -80,11 +80,11 @@ class Quadruple(Rule):
     """The cells have these digits, each as often as it is listed."""
 
     digits: tuple[int, ...]
-    _notation = Notation((), (Key("quadruple", "quadruple"),), Digits())
+    rule_notation = Notation((), (Key("quadruple", "quadruple"),), Digits())
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-        self._require_numbers("digits", 1)
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
+        self.require_numbers("digits", 1)
         if len(self.digits) > len(self.cells):
             raise InputError(f"{self} has more digits than cells.")
 
@@ -100,17 +100,17 @@ class Sandwich(Rule):
     """In a whole row or column, the digits between 1 and the highest add up to `value`."""
 
     value: int
-    _notation = Notation(("sandwich",), (Key("sandwichsum", "outside", "required"),), Clue())
+    rule_notation = Notation(("sandwich",), (Key("sandwichsum", "outside", "required"),), Clue())
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-        self._require_number("value", 0)
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
+        self.require_number("value", 0)
 
     def holds(self, values: Sequence[int]) -> bool:
         ends = [index for index, digit in enumerate(values) if digit in (1, len(values))]
         return len(ends) == 2 and sum(values[ends[0] + 1 : ends[1]]) == self.value
 
-    def _parts(self, board: Board) -> Iterable[Rule]:
+    def parts_on_board(self, board: Board) -> Iterable[Rule]:
         if len(self.cells) != board.side:
             raise InputError(f"{self} needs a whole line of {board.side} cells.")
         return [self]
@@ -121,11 +121,11 @@ class XSum(Rule):
     """If the line starts with X, its first X digits add up to `value`."""
 
     value: int
-    _notation = Notation(("x sums",), (Key("xsum", "outside", "required"),), Clue("X:"))
+    rule_notation = Notation(("x sums",), (Key("xsum", "outside", "required"),), Clue("X:"))
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-        self._require_number("value", 1)
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
+        self.require_number("value", 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         return values[0] <= len(values) and sum(values[: values[0]]) == self.value
@@ -136,12 +136,14 @@ class Skyscraper(Rule):
     """`value` digits of the line are higher than all before them."""
 
     value: int
-    _reads = "differences"
-    _notation = Notation(("skyscraper",), (Key("skyscraper", "outside", "required"),), Clue("▲"))
+    reads_of_digits = "differences"
+    rule_notation = Notation(
+        ("skyscraper",), (Key("skyscraper", "outside", "required"),), Clue("▲")
+    )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-        self._require_number("value", 1)
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
+        self.require_number("value", 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         return len(set(accumulate(values, max))) == self.value
@@ -152,7 +154,7 @@ class Index(Rule):
     """The digit at place `value` of a line or box says at which place the digit `value` is."""
 
     value: int
-    _notation = Notation(
+    rule_notation = Notation(
         (),
         (
             Key("columnindexer", "column index"),
@@ -162,9 +164,9 @@ class Index(Rule):
         Tint("#fbe0e0", only_at_value=True),
     )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-        self._require_number("value", 1, len(self.cells))
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
+        self.require_number("value", 1, len(self.cells))
 
     def holds(self, values: Sequence[int]) -> bool:
         place = values[self.value - 1]

@@ -12,54 +12,54 @@ from sudokulab.core.notation import (
     Notation,
     Tint,
 )
-from sudokulab.rules.pairs import _Pairwise
+from sudokulab.rules.pairs import Pairwise
 
 
-class Thermometer(_Pairwise):
+class Thermometer(Pairwise):
     """Digits rise from the first cell on."""
 
-    _reads = "differences"
-    _notation = Notation(
+    reads_of_digits = "differences"
+    rule_notation = Notation(
         ("thermo", "thermometer"), (Key("thermometer", "lines"),), Line(GREY, 10, "bulb")
     )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return a < b
 
 
-class SlowThermometer(_Pairwise):
+class SlowThermometer(Pairwise):
     """Digits never fall from the first cell on."""
 
-    _reads = "differences"
-    _notation = Notation(
+    reads_of_digits = "differences"
+    rule_notation = Notation(
         ("slow thermo", "slow thermometer"),
         (Key("slowthermometer", "lines"),),
         Line("#b9d3f5", 10, "bulb"),
     )
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return a <= b
 
 
 @dataclass(frozen=True, eq=False)
-class Whispers(_Pairwise):
+class Whispers(Pairwise):
     """Neighbours on the line differ by `value` or more."""
 
     value: int = 5
-    _reads = "differences"
-    _notation = Notation(
+    reads_of_digits = "differences"
+    rule_notation = Notation(
         ("whispers",),
         (Key("whispers", "lines", "optional", default=lambda side: (side + 1) // 2),),
         Line("#9fe09f", 9),
     )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_number("value", 0)
+    def refuse_nonsense(self) -> None:
+        self.require_number("value", 0)
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return abs(a - b) >= self.value
 
 
@@ -75,77 +75,77 @@ def _third(side: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Entropic(_Pairwise):
+class Entropic(Pairwise):
     """Any three cells in a row have a low, a middle and a high digit, `value` digits being low."""
 
     value: int = 3
-    _reads = "differences"
-    _notation = Notation(
+    reads_of_digits = "differences"
+    rule_notation = Notation(
         ("entropic",), (Key("entropicline", "lines", default=_third),), Line("#fbcfa6", 9)
     )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_number("value", 1)
+    def refuse_nonsense(self) -> None:
+        self.require_number("value", 1)
 
-    def _pairs(self) -> Iterable[tuple[int, int]]:
+    def tested_pairs(self) -> Iterable[tuple[int, int]]:
         return _within_three(len(self.cells))
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return (a - 1) // self.value != (b - 1) // self.value
 
 
-class Modular(_Pairwise):
+class Modular(Pairwise):
     """Any three cells in a row have three different remainders on division by 3."""
 
-    _reads = "differences"
-    _notation = Notation(("modular",), (Key("modularline", "lines"),), Line("#8fdcdc", 9))
+    reads_of_digits = "differences"
+    rule_notation = Notation(("modular",), (Key("modularline", "lines"),), Line("#8fdcdc", 9))
 
-    def _pairs(self) -> Iterable[tuple[int, int]]:
+    def tested_pairs(self) -> Iterable[tuple[int, int]]:
         return _within_three(len(self.cells))
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return a % 3 != b % 3
 
 
-class Nabner(_Pairwise):
+class Nabner(Pairwise):
     """No two digits on the line, however far apart, are equal or consecutive."""
 
-    _reads = "differences"
-    _notation = Notation(("nabner",), (Key("nabner", "groups"),), Line("#e3dc8a", 9))
+    reads_of_digits = "differences"
+    rule_notation = Notation(("nabner",), (Key("nabner", "groups"),), Line("#e3dc8a", 9))
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
 
-    def _pairs(self) -> Iterable[tuple[int, int]]:
+    def tested_pairs(self) -> Iterable[tuple[int, int]]:
         return combinations(range(len(self.cells)), 2)
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return abs(a - b) > 1
 
 
-class Palindrome(_Pairwise):
+class Palindrome(Pairwise):
     """The line reads the same from both ends."""
 
-    _reads = "equality"
-    _notation = Notation(("palindrome",), (Key("palindrome", "lines"),), Line("#b5b5b5", 5))
+    reads_of_digits = "equality"
+    rule_notation = Notation(("palindrome",), (Key("palindrome", "lines"),), Line("#b5b5b5", 5))
 
-    def _pairs(self) -> Iterable[tuple[int, int]]:
+    def tested_pairs(self) -> Iterable[tuple[int, int]]:
         return [(i, len(self.cells) - 1 - i) for i in range(len(self.cells) // 2)]
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return a == b
 
 
-class Clone(_Pairwise):
+class Clone(Pairwise):
     """The second half of the cells repeats the first half, in the same order."""
 
-    _sizes = range(2, 10**6, 2)
-    _reads = "equality"
-    _notation = Notation((), (Key("clone", "clone"),), Tint("#f5ecd2"))
+    cell_counts = range(2, 10**6, 2)
+    reads_of_digits = "equality"
+    rule_notation = Notation((), (Key("clone", "clone"),), Tint("#f5ecd2"))
 
-    def _pairs(self) -> Iterable[tuple[int, int]]:
+    def tested_pairs(self) -> Iterable[tuple[int, int]]:
         half = len(self.cells) // 2
         return [(i, i + half) for i in range(half)]
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return a == b

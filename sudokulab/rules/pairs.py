@@ -23,8 +23,8 @@ _XV = {10: "X", 5: "V"}
 class Odd(Rule):
     """The cell holds an odd digit."""
 
-    _sizes = range(1, 2)
-    _notation = Notation(("odd even", "even odd"), (Key("odd", "cell"),), Badge("disc", GREY))
+    cell_counts = range(1, 2)
+    rule_notation = Notation(("odd even", "even odd"), (Key("odd", "cell"),), Badge("disc", GREY))
 
     def holds(self, values: Sequence[int]) -> bool:
         return values[0] % 2 == 1
@@ -33,105 +33,107 @@ class Odd(Rule):
 class Even(Rule):
     """The cell holds an even digit."""
 
-    _sizes = range(1, 2)
-    _notation = Notation(("odd even", "even odd"), (Key("even", "cell"),), Badge("square", GREY))
+    cell_counts = range(1, 2)
+    rule_notation = Notation(
+        ("odd even", "even odd"), (Key("even", "cell"),), Badge("square", GREY)
+    )
 
     def holds(self, values: Sequence[int]) -> bool:
         return values[0] % 2 == 0
 
 
-class _Pairwise(Rule):
+class Pairwise(Rule, is_base=True):
     """A test that some pairs of the cells must pass: unless overridden, each and the next."""
 
     @abstractmethod
-    def _fits(self, a: int, b: int) -> bool: ...
+    def pair_fits(self, a: int, b: int) -> bool: ...
 
-    def _pairs(self) -> Iterable[tuple[int, int]]:
+    def tested_pairs(self) -> Iterable[tuple[int, int]]:
         return pairwise(range(len(self.cells)))
 
     def holds(self, values: Sequence[int]) -> bool:
-        return all(self._fits(values[i], values[j]) for i, j in self._pairs())
+        return all(self.pair_fits(values[i], values[j]) for i, j in self.tested_pairs())
 
     def allows(self, partial: Sequence[int]) -> bool:
         return all(
-            self._fits(partial[i], partial[j])
-            for i, j in self._pairs()
+            self.pair_fits(partial[i], partial[j])
+            for i, j in self.tested_pairs()
             if partial[i] and partial[j]
         )
 
 
 @dataclass(frozen=True, eq=False)
-class Difference(_Pairwise):
+class Difference(Pairwise):
     """A white Kropki dot: two digits differ by `value`."""
 
     value: int = 1
-    _sizes: ClassVar = range(2, 3)
-    _reads = "differences"
-    _notation = Notation(
+    cell_counts: ClassVar = range(2, 3)
+    reads_of_digits = "differences"
+    rule_notation = Notation(
         ("kropki", "consecutive"), (Key("difference", "cells", "optional"),), Dot(is_black=False)
     )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-        self._require_number("value", 0)
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
+        self.require_number("value", 0)
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return abs(a - b) == self.value
 
 
 @dataclass(frozen=True, eq=False)
-class Ratio(_Pairwise):
+class Ratio(Pairwise):
     """A black Kropki dot: one digit is `value` times the other."""
 
     value: int = 2
-    _sizes: ClassVar = range(2, 3)
-    _notation = Notation(("kropki",), (Key("ratio", "cells", "optional"),), Dot(is_black=True))
+    cell_counts: ClassVar = range(2, 3)
+    rule_notation = Notation(("kropki",), (Key("ratio", "cells", "optional"),), Dot(is_black=True))
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-        self._require_number("value", 1)
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
+        self.require_number("value", 1)
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return max(a, b) == self.value * min(a, b)
 
 
 @dataclass(frozen=True, eq=False)
-class XV(_Pairwise):
+class XV(Pairwise):
     """Two digits add up to `value`: 10 for an X and 5 for a V."""
 
     value: int = 10
-    _sizes: ClassVar = range(2, 3)
-    _notation = Notation(("xv",), (Key("xv", "cells", "required", symbols=_XV),), Letter(_XV))
+    cell_counts: ClassVar = range(2, 3)
+    rule_notation = Notation(("xv",), (Key("xv", "cells", "required", symbols=_XV),), Letter(_XV))
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
-        self._require_number("value", 1)
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
+        self.require_number("value", 1)
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         return a + b == self.value
 
 
 @dataclass(frozen=True, eq=False)
-class Unmarked(_Pairwise):
+class Unmarked(Pairwise):
     """Two digits have none of these differences, ratios or sums."""
 
     differences: tuple[int, ...] = ()
     ratios: tuple[int, ...] = ()
     sums: tuple[int, ...] = ()
-    _sizes: ClassVar = range(2, 3)
-    _notation = Notation((), (), Outline())
+    cell_counts: ClassVar = range(2, 3)
+    rule_notation = Notation((), (), Outline())
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
         for name, least in [("differences", 0), ("ratios", 1), ("sums", 1)]:
-            self._require_numbers(name, least)
+            self.require_numbers(name, least)
 
-    def _fits(self, a: int, b: int) -> bool:
+    def pair_fits(self, a: int, b: int) -> bool:
         in_ratio = any(max(a, b) == ratio * min(a, b) for ratio in self.ratios)
         return not (abs(a - b) in self.differences or in_ratio or a + b in self.sums)
 
     @property
-    def _reads(self) -> Reads:  # type: ignore[override]
+    def reads_of_digits(self) -> Reads:  # type: ignore[override]
         return "values" if self.ratios or self.sums else "differences"
 
     def __str__(self) -> str:

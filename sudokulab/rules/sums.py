@@ -20,12 +20,12 @@ class Sum(Rule):
     """The digits add up to `value`, and may repeat. Along a diagonal it is a little killer."""
 
     value: int
-    _notation = Notation(
+    rule_notation = Notation(
         ("little killer",), (Key("littlekillersum", "diagonal", "required"),), Clue("Σ")
     )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_number("value", 1)
+    def refuse_nonsense(self) -> None:
+        self.require_number("value", 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         return sum(values) == self.value
@@ -39,17 +39,17 @@ class Cage(Rule):
     """A killer cage: no digit repeats, and they add up to `value` if there is one."""
 
     value: int | None = None
-    _notation = Notation(
+    rule_notation = Notation(
         ("killer", "cage"), (Key("killercage", "cells", "optional"),), Outline(is_cage=True)
     )
 
-    def _refuse_nonsense(self) -> None:
-        self._require_distinct_cells()
+    def refuse_nonsense(self) -> None:
+        self.require_distinct_cells()
         if self.value is not None:
-            self._require_number("value", 1)
+            self.require_number("value", 1)
 
     @property
-    def _reads(self) -> Reads:  # type: ignore[override]
+    def reads_of_digits(self) -> Reads:  # type: ignore[override]
         return "equality" if self.value is None else "values"
 
     def holds(self, values: Sequence[int]) -> bool:
@@ -71,11 +71,11 @@ class Arrow(Rule):
     """The first `circle` cells, read as one number, are the sum of the others."""
 
     circle: int = 1
-    _sizes: ClassVar = range(2, 10**6)
-    _notation = Notation(("arrow",), (Key("arrow", "arrow"),), Pointer())
+    cell_counts: ClassVar = range(2, 10**6)
+    rule_notation = Notation(("arrow",), (Key("arrow", "arrow"),), Pointer())
 
-    def _refuse_nonsense(self) -> None:
-        self._require_number("circle", 1, len(self.cells) - 1)
+    def refuse_nonsense(self) -> None:
+        self.require_number("circle", 1, len(self.cells) - 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         number = sum(
@@ -87,7 +87,7 @@ class Arrow(Rule):
 class DoubleArrow(Rule):
     """The two ends have the same sum as the cells between them, if there are any."""
 
-    _notation = Notation(
+    rule_notation = Notation(
         ("double arrow",), (Key("doublearrow", "lines"),), Line("#d98cb3", 2, "rings")
     )
 
@@ -100,11 +100,11 @@ class EqualSums(Rule):
     """The first `split` cells have the same sum as the others."""
 
     split: int
-    _sizes: ClassVar = range(2, 10**6)
-    _notation = Notation((), (), Outline())
+    cell_counts: ClassVar = range(2, 10**6)
+    rule_notation = Notation((), (), Outline())
 
-    def _refuse_nonsense(self) -> None:
-        self._require_number("split", 1, len(self.cells) - 1)
+    def refuse_nonsense(self) -> None:
+        self.require_number("split", 1, len(self.cells) - 1)
 
     def holds(self, values: Sequence[int]) -> bool:
         return sum(values[: self.split]) == sum(values[self.split :])
@@ -113,7 +113,7 @@ class EqualSums(Rule):
 class Zipper(Rule):
     """Cells equally far from the middle have one sum, which a middle cell holds."""
 
-    _notation = Notation(("zipper",), (Key("zipperline", "lines"),), Line("#cdbdf5", 9))
+    rule_notation = Notation(("zipper",), (Key("zipperline", "lines"),), Line("#cdbdf5", 9))
 
     def holds(self, values: Sequence[int]) -> bool:
         half = len(values) // 2

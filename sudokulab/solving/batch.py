@@ -100,7 +100,7 @@ class Batch(Results):
 
     def remarkable(self) -> Iterator[Result]:
         chosen = ~self._answered | (self.stops == _TIMEOUT)
-        if any(it._caveat for it in self._objects or [self.puzzles[0]]):
+        if any(it.caveat for it in self._objects or [self.puzzles[0]]):
             chosen |= self.counts > 1
         return map(self._result, np.flatnonzero(chosen).tolist())
 

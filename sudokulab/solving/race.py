@@ -36,7 +36,7 @@ class Race:
         if (
             isinstance(puzzle, Puzzle)
             and puzzle.board.side >= _SMALLEST
-            and puzzle.board._has_only_units
+            and puzzle.board.has_only_units
         ):
             return self._race(puzzle)
         return self._sides[0](puzzle, limits)

@@ -47,7 +47,7 @@ class Single(Results):
 
 def with_caveat(result: Result) -> Result:
     """If the puzzle proved not to be unique, the message names what was not read beside it."""
-    caveat = result.puzzle._caveat if result.puzzle else ""
+    caveat = result.puzzle.caveat if result.puzzle else ""
     if not caveat or (result.count < 2 and result.status != "unsolvable"):
         return result
     return replace(result, message=f"{result.message} {caveat}".strip())

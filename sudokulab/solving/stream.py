@@ -75,7 +75,7 @@ def in_batches(
 
 def is_classic(item: Entry | Block) -> bool:
     """Whether it is a single puzzle that can join a batch."""
-    return isinstance(item, Puzzle) and item.board._is_classic_9x9
+    return isinstance(item, Puzzle) and item.board.is_classic_9x9
 
 
 def _offers_batches(backend: Backend) -> bool:

@@ -33,7 +33,7 @@ def test_a_rule_is_known_in_any_spelling(text):
 
 @pytest.mark.parametrize("kind", sl.rules.BUILT_IN.values())
 def test_every_key_of_fpuzzles_is_a_rule_beside_any_grid(kind):
-    for key in kind._notation.keys:
+    for key in kind.rule_notation.keys:
         assert read(json.dumps({"puzzle": EASY, key.name: [{"cell": "R1C1"}]})) != [PUZZLE]
 
 

@@ -20,21 +20,21 @@ pytestmark = pytest.mark.parametrize("kind", rules.BUILT_IN.values(), ids=rules.
 
 
 def test_it_has_a_notation_and_a_row_in_the_manual(kind):
-    assert kind._notation is not USERS_OWN, "Declare its _notation."
+    assert kind.rule_notation is not USERS_OWN, "Declare its _notation."
     row = "".join(it for it in MANUAL.splitlines() if it[:1] == "|" and f"`{kind.__name__}(" in it)
     assert row, "Give it a row in docs/variants.md."
-    assert all(f"`{it.name}`" in row for it in kind._notation.keys if it.shape != "negative")
+    assert all(f"`{it.name}`" in row for it in kind.rule_notation.keys if it.shape != "negative")
 
 
 def test_it_has_a_lowering_unless_it_is_on_one_cell(kind):
-    for part in first_example(kind)._parts(NINE.board):
-        assert len(part.cells) == 1 or part._lowered_as(), "Add one to encodings/lowering.py."
+    for part in first_example(kind).parts_on_board(NINE.board):
+        assert len(part.cells) == 1 or part.lowered_as(), "Add one to encodings/lowering.py."
 
 
 def test_it_goes_to_fpuzzles_and_back_under_its_key(kind):
     diagonal = rules.Sum("r1c3 r2c2 r3c1", 12)  # f-puzzles has no other kind of sum.
     puzzle = NINE.with_rules(diagonal if kind is rules.Sum else first_example(kind))
-    if not (keys := kind._notation.keys):
+    if not (keys := kind.rule_notation.keys):
         with pytest.raises(sl.RefusedError, match="no way to say"):
             sl.write(puzzle, "fpuzzles")
         return
@@ -48,7 +48,7 @@ def test_it_is_drawn_or_named_in_the_legend(kind):
 
 
 def test_a_title_that_names_it_is_obeyed_or_refused(kind):
-    for words in kind._notation.words:
+    for words in kind.rule_notation.words:
         text = f"{words.title()} puzzle\n{SMALL}"
         if first_example(kind).cells:
             with pytest.raises(sl.InputError, match="cannot be read from this form"):

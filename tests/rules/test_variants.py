@@ -50,7 +50,8 @@ def test_every_model_has_the_solutions_that_holds_gives(name, data):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, kind in BUILT_IN.items() if kind._parts is rules.Rule._parts]
+    "name",
+    [name for name, kind in BUILT_IN.items() if kind.parts_on_board is rules.Rule.parts_on_board],
 )
 @given(data=st.data())
 def test_allows_never_rejects_part_of_what_holds(name, data):

@@ -153,7 +153,7 @@ def space_of(puzzle: Puzzle) -> Space | None:
 def _units_by_cell(board: Board) -> Numbers:
     """The hubs' units must partition the board: the regions do, or else the rows or the boxes."""
     regions, boxes = (
-        [[board.cell(*at) for at in region] for region in it.regions] for it in (board, board._base)
+        [[board.cell(*at) for at in region] for region in it.regions] for it in (board, board.plain)
     )
     rows = [board.cells[at : at + board.side] for at in board.cells[:: board.side]]
     units = dict.fromkeys(map(frozenset, board.units))

@@ -34,7 +34,7 @@ class Simd(Backend):
         from sudokulab.backends.handwritten.simd import lanes
         from sudokulab.core.mask_arrays import masks_of
 
-        if not puzzle.board._is_classic_9x9:
+        if not puzzle.board.is_classic_9x9:
             require_units_only(puzzle.board, self.name)
             raise RefusedError(f"simd takes only the classic 9x9 board, not this {puzzle.board}.")
         search = lanes.Search(masks_of([puzzle]), run.limit)

@@ -12,7 +12,7 @@ from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats.fpuzzles.shapes import Item, number_of, read_shape
 from sudokulab.rules import BUILT_IN, Rule
 
-_KEYS = [(key, kind) for kind in BUILT_IN.values() for key in kind._notation.keys]
+_KEYS = [(key, kind) for kind in BUILT_IN.values() for key in kind.rule_notation.keys]
 _NEGATIVES = {key.name: kind for key, kind in _KEYS if key.shape == "negative"}
 _RULES = {key.name: (key, kind) for key, kind in _KEYS if key.shape != "negative"}
 _FLAGS = {"norowcol", *(key.name for key, _ in _KEYS if key.shape == "flag")}  # in metadata

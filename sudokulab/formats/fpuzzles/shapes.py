@@ -100,9 +100,9 @@ def _diagonal_from(clue: str, direction: str, board: Board) -> list[Position]:
     ((row, column),) = at([clue])
     down, across = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}[direction.upper()]
     line = (Position(row + n * down, column + n * across) for n in range(board.side + 1))
-    if not (board._has(row, column) or board._has(row + down, column + across)):
+    if not (board.has_cell(row, column) or board.has_cell(row + down, column + across)):
         raise InputError(f"One step from {clue} in the direction {direction} is not on the board.")
-    return [it for it in line if board._has(*it)]
+    return [it for it in line if board.has_cell(*it)]
 
 
 def _arrows(item: Item, side: int) -> Iterator[Arguments]:

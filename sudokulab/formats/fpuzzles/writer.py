@@ -13,7 +13,7 @@ from sudokulab.formats.fpuzzles.shapes import Item, write_shape
 
 def as_fpuzzles(puzzle: Puzzle) -> str:
     """The puzzle, without decoration. Raises RefusedError for a rule that the format lacks."""
-    if (board := puzzle.board)._is_multigrid:
+    if (board := puzzle.board).is_multigrid:
         raise RefusedError(f"f-puzzles has no way to say a {board}: it holds one grid.")
     data: Item = {
         "size": board.side,
@@ -45,7 +45,7 @@ def _grid(puzzle: Puzzle) -> list[list[Item]]:
 
 
 def _add(rule: Any, data: Item, board: Board) -> None:
-    for key in rule._notation.keys:
+    for key in rule.rule_notation.keys:
         if key.shape == "flag":
             data[key.name] = True
         elif key.shape == "negative":

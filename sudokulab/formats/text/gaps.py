@@ -47,10 +47,10 @@ def _draft(texts: Sequence[str], lines: Sequence[int], stated: Statements) -> Dr
         return None
     if len(cells) == len(rows) * len(rows[0]):
         extent = len(rows), len(rows[0])
-        if extent[0] == extent[1] or all(it._extent != extent for it in boards):
+        if extent[0] == extent[1] or all(it.extent != extent for it in boards):
             return None
         return Draft(_flat(rows), lines, stated, width=extent[1])
-    if any(it._positions == list(cells) for it in boards) or _are_overlapping_grids(cells):
+    if any(it.positions == list(cells) for it in boards) or _are_overlapping_grids(cells):
         return Draft(_flat(rows), lines, stated, width=len(rows[0]))
     return _by_lengths([[it for it in row if it != GAP] for row in rows], boards, lines, stated)
 
@@ -100,7 +100,7 @@ def _by_lengths(
     rows: list[list[str]], boards: list[Board], lines: Sequence[int], stated: Statements
 ) -> Draft | None:
     """Where the gaps do not line up, the number of cells in each row can still show the layout."""
-    boards = [it for it in boards if it._extent[0] == len(rows)]
+    boards = [it for it in boards if it.extent[0] == len(rows)]
     misfits = [_misfits(rows, it) for it in boards]
     if not boards or len(fewest := min(misfits, key=len)) > 2:
         _refuse_wrong_height(rows)
@@ -113,7 +113,7 @@ def _by_lengths(
         it != board for it, bad in zip(boards, misfits, strict=True) if not bad
     ):
         raise InputError(f"The gaps do not line up, so this may be a {board} or its mirror image.")
-    held, (height, width) = dict(zip(board._positions, _flat(rows), strict=True)), board._extent
+    held, (height, width) = dict(zip(board.positions, _flat(rows), strict=True)), board.extent
     places = (Position(r, c) for r in range(1, height + 1) for c in range(1, width + 1))
     return Draft([held.get(at, GAP) for at in places], lines, stated, width=width)
 
@@ -122,12 +122,12 @@ def _refuse_wrong_height(rows: list[list[str]]) -> None:
     """Raise InputError if the rows are those of a named layout, with one less or one more."""
     lengths = Counter(map(len, rows))
     for board in [*multigrids.known_boards(len(rows) + 1), *multigrids.known_boards(len(rows) - 1)]:
-        wanted = Counter(Counter(at.row for at in board._positions).values())
+        wanted = Counter(Counter(at.row for at in board.positions).values())
         if len(wanted) > 1 and (wanted - lengths).total() + (lengths - wanted).total() == 1:
-            raise InputError(f"{len(rows)} rows, but a {board} has {board._extent[0]}.")
+            raise InputError(f"{len(rows)} rows, but a {board} has {board.extent[0]}.")
 
 
 def _misfits(rows: list[list[str]], board: Board) -> list[tuple[int, int]]:
     """The number of each row that has the wrong length, and the right one."""
-    lengths = Counter(at.row for at in board._positions)
+    lengths = Counter(at.row for at in board.positions)
     return [(n, lengths[n]) for n, row in enumerate(rows, 1) if len(row) != lengths[n]]

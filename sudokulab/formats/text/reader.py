@@ -289,7 +289,7 @@ class _TextReader:
                     f"{self.stated.rule[:80]!r} is taken to hold for every puzzle below it.",
                 )
             self.stated = self.stated.after_entry(
-                isinstance(entry, Puzzle) and entry.board._is_multigrid
+                isinstance(entry, Puzzle) and entry.board.is_multigrid
             )
             is_answer = self._answer_follows and continues(self._previous, entry)
             self._unused_rule, self._answer_follows, self._spent = 0, False, self.stated.unread

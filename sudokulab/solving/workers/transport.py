@@ -34,7 +34,7 @@ class _RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
         if type(value) is not Board or value.is_classic:
             return super().reducer_override(value)
         kinds = {
-            id(type(it._unmoved)): type(it._unmoved) for it in value.rules if not it._is_built_in
+            id(type(it.unshuffled)): type(it.unshuffled) for it in value.rules if not it.is_built_in
         }
         _sent.update(kinds)
         state = kinds, users_lowerings(value.rules)
