@@ -1,9 +1,11 @@
 """Compile with Numba, keep the result on disk where that is possible, and say when it is slow."""
 
 import hashlib
+import os
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -18,16 +20,46 @@ else:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_is_kept = True  # False once a function was compiled with no folder to keep it in
+
 
 def compiled(function: F, **options: Any) -> F:
     """The function in machine code, or as it is without Numba."""
     if not HAVE_NUMBA:
         return function
     options = {"nogil": True, "error_model": "numpy", **options}
-    try:
+    # Numba tries NUMBA_CACHE_DIR, the package's own folders and the user's cache, in that order.
+    with suppress(RuntimeError):
         return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder for the cache can be written.
-        return cast(F, numba.njit(**options)(function))
+    with suppress(RuntimeError, OSError), _caching_in(_temporary_cache()):
+        return cast(F, numba.njit(cache=True, **options)(function))
+    global _is_kept
+    _is_kept = False
+    return cast(F, numba.njit(**options)(function))
+
+
+def _temporary_cache() -> Path:
+    """A folder for a user with no home. Numba runs what it finds there, so it must be private."""
+    parent = Path(tempfile.gettempdir())
+    while parent.name.startswith("sudokulab-"):  # A worker's own folder is deleted with it.
+        parent = parent.parent
+    user = os.getuid() if hasattr(os, "getuid") else 0
+    folder = parent / f"sudokulab-numba-{user}"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    status = folder.lstat()
+    if status.st_uid != user or status.st_mode & 0o077 or folder.is_symlink():
+        raise PermissionError(f"Others can use {folder}.")
+    return folder
+
+
+@contextmanager
+def _caching_in(folder: Path) -> Iterator[None]:
+    """Numba reads the setting when it wraps a function, so other code is not affected."""
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR = usual
 
 
 def compiled_with_folder(function: F, **options: Any) -> F:
@@ -68,14 +100,18 @@ def announcing(name: str) -> Iterator[None]:
         yield
         return
 
+    outlook = (
+        "Later runs start quickly."
+        if _is_kept
+        else "To keep the result, set NUMBA_CACHE_DIR to a folder that can be written."
+    )
+
     class Announcer(event.Listener):  # type: ignore[misc]
         said = False
 
         def on_start(self, _: object) -> None:
             if not self.said:
-                print(
-                    f"Compiling {name} for this machine. Later runs start quickly.", file=sys.stderr
-                )
+                print(f"Compiling {name} for this machine. {outlook}", file=sys.stderr)
             self.said = True
 
         def on_end(self, _: object) -> None:
