@@ -25,6 +25,8 @@ from sudokulab.generator.work import PER_CELL, OutOfBudgetError, Work
 from sudokulab.solving.checked_search import Search
 from sudokulab.solving.limits import Limits
 
+TRIALS = 3  # The first attempts thin on past a missed target, to see how far off it is.
+
 
 class Made(NamedTuple):
     """A puzzle, the full grid that it was cut from, and whether it is proved to be minimal."""
@@ -35,11 +37,15 @@ class Made(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """The steps that it took, and what it made or else why it made nothing."""
+    """The steps that it took, and what it made or else why it made nothing.
+
+    `is_far_off` says that it was a trial, and left more givens than the request's `reach`.
+    """
 
     steps: int
     made: Made | None
     lack: str = ""
+    is_far_off: bool = False
 
 
 class _UnmetError(Exception):
@@ -53,7 +59,9 @@ class _Draft:
     board: Board
     grid: Grid
     order: Numbers  # of the request's orbits
+    is_trial: bool
     thinned: Thinned | None = None
+    is_far_off: bool = False
 
 
 def attempts(request: Request, numbers: range) -> Iterator[Attempt]:
@@ -71,14 +79,15 @@ def attempts(request: Request, numbers: range) -> Iterator[Attempt]:
             made, lack = None, str(error)
         except OutOfBudgetError:
             made, lack = None, "most ran out of steps"
-        yield Attempt(draft.work.spent, made, lack)
+        yield Attempt(draft.work.spent, made, lack, draft.is_far_off)
 
 
 def _begin(request: Request, number: int) -> _Draft:
     chance, work = Chance(request.seed, number), Work(request.budget)
     work.count(PER_CELL * max(len(request.board.cells), 81))
     order = chance.order(len(request.orbits))
-    return _Draft(chance, work, request.board, _first_grid(request.board, chance), order)
+    grid = _first_grid(request.board, chance)
+    return _Draft(chance, work, request.board, grid, order, is_trial=number < TRIALS)
 
 
 def _first_grid(board: Board, chance: Chance) -> Grid:
@@ -147,7 +156,11 @@ def _thin(request: Request, draft: _Draft) -> Thinned:
     if request.minimal and request.level == "singles":
         orbits = singles_first(board, grid, orbits, work)
         work.next_stage()
-    thinned = thin(board, grid, orbits, work, request.minimal, request.target)
+    reach = request.reach if draft.is_trial else None
+    thinned = thin(board, grid, orbits, work, request.minimal, reach or request.target)
+    # For a minimal puzzle one hard question may take the whole budget, which shows nothing.
+    if reach and not (request.minimal and work.left <= 0):
+        draft.is_far_off = len(board.cells) - sum(map(len, thinned.removed)) > reach
     work.next_stage()
     return thinned
 

@@ -4,11 +4,12 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from math import isqrt
 from numbers import Real
 from typing import Any
 
 from sudokulab.core.board import Board, Box, Cells, a_board
-from sudokulab.core.errors import UsageError, require_positive, unknown
+from sudokulab.core.errors import RefusedError, UsageError, require_positive, unknown
 from sudokulab.formats.read import parse_box
 from sudokulab.generator.work import MILLION
 
@@ -17,6 +18,9 @@ LEVELS = ("singles", "subsets", "search")
 
 _MINIMAL_UP_TO = 12
 _BARE_KILLERS_UP_TO = 9
+_LEAST_MARGIN = 7  # givens
+# Thinning leaves about 36% of a 16x16, and more of any larger grid.
+_LARGE_FROM, _LEAST_SHARE_IF_LARGE = 16, 0.3
 _FEWEST_GIVENS = {4: 4, 6: 8, 9: 17}  # by side, for the usual boxes: each found by exhaustion
 
 
@@ -56,6 +60,17 @@ class Request:
     def target(self) -> int | None:
         """The givens to thin to. A near miss then gains an orbit."""
         return None if self.givens is None else self.givens - self.unsolvable * self.orbit_size
+
+    @cached_property
+    def reach(self) -> int | None:
+        """If thinning typically leaves more givens than this, no luck brings it to the target.
+
+        The margin is six standard deviations or more. Cages and symmetry spread the counts.
+        """
+        if self.target is None:
+            return None
+        margin = (_LEAST_MARGIN + isqrt(self.target)) * (3 if self.killer else 1)
+        return self.target + (margin * 3 // 2 if self.symmetry else margin)
 
     @cached_property
     def in_lanes(self) -> bool:
@@ -152,6 +167,7 @@ def _request(
         int(budget) * MILLION,
     )
     _check_enough_givens(request)
+    _check_large_board(request)
     return request
 
 
@@ -195,3 +211,17 @@ def _check_enough_givens(request: Request) -> None:
             f"No {board} puzzle with {request.givens} givens has a unique solution: "
             f"it takes at least {fewest}."
         )
+
+
+def _check_large_board(request: Request) -> None:
+    """One attempt takes long on a large board, so what is far out of reach gets none."""
+    board = request.board
+    if request.givens is None or not request.unique or request.killer:
+        return
+    if board.side >= _LARGE_FROM and board == board._base:
+        in_one_grid = sum(len(units) <= 3 for units in board.units_of)
+        if request.givens < (fewest := int(_LEAST_SHARE_IF_LARGE * in_one_grid)):
+            raise RefusedError(
+                f"{request.givens:,} givens are out of reach: removing givens from a full {board} "
+                f"leaves well over {fewest:,}. Ask for more, or leave the number open."
+            )

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 
 from sudokulab.core.errors import RefusedError, SudokulabError, describe
-from sudokulab.generator.attempts import Attempt, Made, attempts
+from sudokulab.generator.attempts import TRIALS, Attempt, Made, attempts
 from sudokulab.generator.prover import forget_formulas
 from sudokulab.generator.request import Request
 from sudokulab.generator.work import MILLION
@@ -25,13 +25,17 @@ def streams(requests: list[Request]) -> Generator[Made, None, None]:
 def _stream(request: Request) -> Generator[Made, None, None]:
     """The puzzles, each named for its seed and number. Too many failures raise RefusedError."""
     forget_formulas()
-    number, wasted = 0, 0
+    number, wasted, far_off = 0, 0, 0
     lacks: Counter[str] = Counter()
     may_repeat = request.unique and not request.in_lanes  # Two classic 9x9s never coincide.
     with closing(_all_attempts(request)) as tried:
-        for steps, made, lack in _without_repeats(tried) if may_repeat else tried:
+        for steps, made, lack, is_far_off in _without_repeats(tried) if may_repeat else tried:
             if made is None:
                 wasted, lacks[lack] = wasted + steps, lacks[lack] + 1
+                far_off += is_far_off
+                is_hopeless = not number and far_off == lacks.total()
+                if is_hopeless and (far_off == TRIALS or wasted >= request.budget):
+                    raise RefusedError(_out_of_reach(request, wasted))
                 if wasted >= _PATIENCE * request.budget:
                     raise RefusedError(_gave_up(request, number + 1, lacks))
                 continue
@@ -95,6 +99,16 @@ def _in_worker(request: Request, numbers: range) -> list[Attempt | SudokulabErro
 
 def _lost(numbers: range, error: Exception) -> list[Attempt | SudokulabError]:
     return [SudokulabError(describe(error))]
+
+
+def _out_of_reach(request: Request, steps: int) -> str:
+    is_spent = steps >= request.budget
+    budget = f", or a budget above {request.budget // MILLION}" if is_spent else ""
+    return (
+        f"{request.givens:,} givens are out of reach: removing givens from a full {request.board} "
+        f"left over {request.reach:,} in every trial. Leave the number open to see how many it "
+        f"takes, and ask for about that many{budget}."
+    )
 
 
 def _gave_up(request: Request, number: int, lacks: Counter[str]) -> str:

@@ -315,6 +315,10 @@ def test_a_layout_as_people_save_it(cli, tmp_path, data):
         ("--size 4 --rule anti-king", 2, "No grid keeps all the rules"),
         ("--size 4 --rule anti-king --jobs 2", 2, "No grid keeps all the rules"),
         ("--givens 17 --budget 1", 1, "more givens than 17"),
+        ("--grids samurai --givens 20", 1, "samurai left over 31 in every trial"),
+        ("--grids butterfly --givens 10 --symmetry mirror", 1, "out of reach"),
+        ("--size 12 --rule diagonals --givens 15", 1, "15 givens are out of reach"),
+        ("--size 100 --givens 2000", 1, "leaves well over 3,000"),
         ("--size 4 --level search --budget 1", 1, "most had another level"),
     ],
 )
@@ -322,6 +326,11 @@ def test_what_cannot_be_met_gets_a_message(cli, arguments, code, words):
     done = cli("generate", "--seed", 1, *arguments.split())
     assert (done.code, done.out) == (code, "")
     assert words in done.err
+
+
+def test_a_number_of_givens_that_takes_many_attempts_is_still_reached():
+    (puzzle,) = sl.generate(6, seed=1, givens=8)
+    assert len(puzzle.given_cells) == 8
 
 
 @pytest.mark.parametrize(
