@@ -78,7 +78,7 @@ def _report(checked: CrossCheck) -> None:
         print(printable(f"{source}: unconfirmed. {checked.message}{''.join(known)}"))
     elif checked.verdict == "disagree":
         print(printable(f"{source}: the backends disagree. {checked.message}"))
-        print(f"To repeat it with as few givens as could be found:\n  {checked.command}")
+        print(f"To repeat it with as few givens as could be found:\n  {printable(checked.command)}")
     elif checked.results[0].message:
         say(checked.results[0].message, source)
 

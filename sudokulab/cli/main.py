@@ -31,6 +31,7 @@ from sudokulab.core.errors import InputError, SudokulabError, UsageError, WrongA
 _EXITS = {InputError: Exit.BAD_INPUT, UsageError: Exit.BAD_INPUT, WrongAnswerError: Exit.WRONG}
 
 app = typer.Typer(
+    cls=options.Group,
     help="Solve Sudoku with SAT and constraint programming, and find out which algorithm to use.",
     epilog="Each command's --help shows examples.",
     no_args_is_help=True,

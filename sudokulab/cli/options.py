@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from sudokulab.cli.terminal import say
 from sudokulab.core.errors import InputError, UsageError, unknown
+from sudokulab.core.wording import printable
 
 if TYPE_CHECKING:
     from sudokulab.core.puzzle import Invalid, Puzzle
@@ -54,6 +56,30 @@ _REDUCTIONS: dict[str, bool | str] = {
     "singles": "singles",
     "rules": "rules",
 }
+
+
+class Group(TyperGroup):
+    """The commands. Typer's own messages quote arguments, which may be the names of files."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not args:  # The message is then the help.
+            return super().parse_args(ctx, args)
+        with _printable_errors():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _printable_errors():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _printable_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if isinstance(message := vars(error).get("message"), str):
+            vars(error)["message"] = printable(message)
+        raise
 
 
 class Command(TyperCommand):

@@ -16,6 +16,7 @@ from typing import NoReturn
 import typer
 
 from sudokulab.core.progress import Meter, watched
+from sudokulab.core.wording import printable as printable
 
 
 class Exit(IntEnum):
@@ -44,11 +45,6 @@ def stand_in_for_closed_streams() -> None:
         sys.stdout = _ClosedOutput()
     if sys.stderr is None:
         sys.stderr = io.StringIO()
-
-
-def printable(text: str) -> str:
-    """With control characters spelled out, so that a file name cannot drive the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda it: ascii(it[0])[1:-1], text)
 
 
 def say(message: str, source: str = "") -> None:
@@ -92,7 +88,10 @@ def print_table(
     for index, name in enumerate(header):
         is_text = index < text_columns
         table.add_column(
-            Text(name), justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text
+            Text(printable(name)),
+            justify="left" if is_text else "right",
+            overflow="fold",
+            no_wrap=not is_text,
         )
     console = Console(width=None if sys.stdout.isatty() else 140)
     for row in rows:

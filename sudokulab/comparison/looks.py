@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from sudokulab.comparison.analysis import Analysis
+from sudokulab.core.wording import printable
 
 WIDE, NARROW = 8.0, 4.0  # inches: for a page, and for a phone
 FLOOR = 1e-6  # seconds; a logarithmic axis has no zero
@@ -73,4 +74,4 @@ def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
 
 def wrapped(label: str, width: int) -> str:
     """A long SPEC is broken after a comma or a colon."""
-    return re.sub("([,:]) ", r"\1", fill(re.sub("([,:])", r"\1 ", label), width))
+    return re.sub("([,:]) ", r"\1", fill(re.sub("([,:])", r"\1 ", printable(label)), width))

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from html import escape
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +18,7 @@ from sudokulab.comparison.statistics import LEVEL, RESAMPLES
 from sudokulab.comparison.tables import Table
 from sudokulab.core.errors import UsageError
 from sudokulab.core.wording import plural
+from sudokulab.display.shapes import escape
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

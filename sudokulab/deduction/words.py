@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sudokulab.backends.handwritten.techniques import Step
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.core.wording import listed, plural
+from sudokulab.core.wording import listed, plural, printable, printable_lines
 from sudokulab.deduction.contradiction import NO_DIGIT, NO_PLACE, Contradiction
 from sudokulab.deduction.diagnosis import MOST_REPAIRS
 from sudokulab.deduction.striking import IMPLIED, RULE
@@ -27,7 +27,7 @@ def lines(explanation: Explanation) -> Iterator[str]:
     """The whole explanation, as plain text."""
     puzzle, steps = explanation.puzzle, explanation.steps
     for number, step in enumerate(steps, 1):
-        label, text = f"{number:{len(str(len(steps)))}}. ", sentence(step, puzzle)
+        label, text = f"{number:{len(str(len(steps)))}}. ", printable(sentence(step, puzzle))
         if isinstance(step, Contradiction):  # a line for each link
             text = re.sub(
                 r"(?<=;) |(?<=, then) |(?<=\.) (?=So )", "\n" + " " * (len(label) + 2), text
@@ -40,9 +40,9 @@ def as_lines(parts: Findings, drawn: Callable[[Picture], str]) -> Iterator[str]:
     """Findings as plain text, with lists indented."""
     for part in parts:
         if isinstance(part, list):
-            yield from (f"  {item}" for item in part)
+            yield from (f"  {printable(item)}" for item in part)
         else:
-            yield part if isinstance(part, str) else drawn(part)
+            yield printable(part) if isinstance(part, str) else printable_lines(drawn(part))
 
 
 def findings(explanation: Explanation) -> Findings:

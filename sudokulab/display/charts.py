@@ -8,9 +8,18 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from sudokulab.core.wording import printable_lines
 
 
 class _Chart(Figure):
+    def draw(self, renderer: Any) -> None:
+        """Titles and labels may hold a user's text, so control characters are spelled out."""
+        for text in self.findobj(Text):
+            text.set_text(printable_lines(text.get_text()))
+        super().draw(renderer)
+
     def _repr_png_(self) -> bytes:
         """A plain Figure shows itself in a notebook only once pyplot has been used there."""
         data = io.BytesIO()

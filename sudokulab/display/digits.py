@@ -1,12 +1,11 @@
 """What one cell shows, as SVG about the cell's own corner."""
 
 from collections.abc import Sequence
-from html import escape
 from math import isqrt
 
 from sudokulab.core.picture import Mark
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.display.shapes import CELL
+from sudokulab.display.shapes import CELL, escape
 
 _STYLES = {
     "given": 'font-weight="bold"',

@@ -2,9 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from html import escape
 
 from sudokulab.core.picture import Picture
+from sudokulab.display.shapes import escape
 from sudokulab.display.svg import draw
 
 _LARGEST_DRAWN = 64

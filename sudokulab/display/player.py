@@ -9,7 +9,7 @@ from typing import Any
 from sudokulab.core.masks import digits_of
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.core.wording import plural
+from sudokulab.core.wording import plural, printable
 from sudokulab.deduction.replay import Frame, dead_end, replay
 from sudokulab.deduction.trace import Trace
 from sudokulab.display.digits import Pen
@@ -66,7 +66,7 @@ def _film(puzzle: Puzzle, frames: list[Frame]) -> dict[str, Any]:
             if (number := looks.setdefault(look, len(looks))) != shown[cell]:
                 shown[cell] = number
                 changes += cell, number
-        sentence = sentences.setdefault(_words(frame, puzzle), len(sentences))
+        sentence = sentences.setdefault(printable(_words(frame, puzzle)), len(sentences))
         steps.append([sentence, getattr(frame.event, "cell", -1), *changes])
     drawings = [pen.digit(*look[:3]) + pen.candidates(digits_of(look[3])) for look in looks]
     return {

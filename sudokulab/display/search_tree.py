@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from sudokulab.core.arguments import typed
+from sudokulab.core.wording import printable
 from sudokulab.display.charts import new_figure, style
 from sudokulab.events import Backtrack, Event, Guess, Solved
 
@@ -52,7 +53,7 @@ def plot_tree(events: Iterator[Event], title: str, axes: Axes | None) -> Figure:
     cut = " so far" if next(events, None) else ""
     deepest = max(max(node.depth for node in nodes), 1)
     axes.set(ylim=(deepest * 1.08, -deepest * 0.08), xticks=[], ylabel="depth of guesses")
-    axes.set_title(f"{title}\n{counts}{cut}", loc="left", fontsize=10)
+    axes.set_title(f"{printable(title)}\n{counts}{cut}", loc="left", fontsize=10)
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     for side in ("top", "right", "bottom"):
         axes.spines[side].set_visible(False)

@@ -1,8 +1,10 @@
 """The SVG elements that a board is drawn with. A point is in pixels from the board's corner."""
 
+import html
 from collections.abc import Iterable
 
 from sudokulab.core.rule import Position
+from sudokulab.core.wording import printable
 
 CELL, INK = 36, "#1c1c1c"
 
@@ -59,6 +61,11 @@ def diamond(at: Point, half: float, stroke: str) -> str:
 def square(at: Point, half: float, fill: str) -> str:
     place = f'x="{at[0] - half:g}" y="{at[1] - half:g}" width="{2 * half:g}" height="{2 * half:g}"'
     return f'<rect {place} fill="{fill}"/>'
+
+
+def escape(text: str) -> str:
+    """Any text as it may stand in SVG or HTML. Every picture and page writes text through this."""
+    return html.escape(printable(text))
 
 
 def label(at: Point, text: str, size: float) -> str:

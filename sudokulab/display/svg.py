@@ -1,16 +1,15 @@
 """Draw puzzles and their solutions as SVG."""
 
-import re
 from collections.abc import Iterator
-from html import escape
 from textwrap import wrap
 
 from sudokulab.core.checker import clashing_cells
 from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.wording import printable
 from sudokulab.display.board import board_shapes, has_outside_clues, legend
 from sudokulab.display.digits import Pen, in_cell
-from sudokulab.display.shapes import CELL, INK
+from sudokulab.display.shapes import CELL, INK, escape
 
 _MARGIN, _CAPTION, _LEGEND = 8, 24, 17
 
@@ -31,7 +30,7 @@ class Sheet:
 
     def add(self, picture: Picture) -> None:
         """Draw one more."""
-        top, caption = self._height + _MARGIN, picture.caption
+        top, caption = self._height + _MARGIN, printable(picture.caption)
         if caption:
             self._write(caption, top + 14, 13)
             self._width, top = max(self._width, 8 * len(caption)), top + _CAPTION
@@ -43,13 +42,15 @@ class Sheet:
             height, width = (it * CELL + 2 * rim for it in puzzle.board.extent)
             self._width, top = max(self._width, width), top + height
             for text in wrap(
-                " ".join(legend(puzzle.board)), max(width // 7, 20), break_on_hyphens=False
+                printable(" ".join(legend(puzzle.board))),
+                max(width // 7, 20),
+                break_on_hyphens=False,
             ):
                 self._write(text, top := top + _LEGEND, 12)
         self._height = top + _MARGIN
 
     def _write(self, words: str, baseline: int, size: int) -> None:
-        text = escape(re.sub(r"[^\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]", "?", words))
+        text = escape(words)
         self._parts.append(f'<text x="{_MARGIN}" y="{baseline}" font-size="{size}">{text}</text>')
 
     def __str__(self) -> str:
