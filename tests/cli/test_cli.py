@@ -72,7 +72,7 @@ def test_svg_sets_givens_apart_and_keeps_names_as_text(cli, tmp_path):
     (tmp_path / "<a>&\x01").write_text(f"{EASY}\n{TYPO}\n")
     picture = ElementTree.fromstring(cli("solve", tmp_path, "--format", "svg").out)
     texts = picture.findall(".//{*}text")
-    assert texts[0].text.endswith("<a>&?:1: unique")
+    assert texts[0].text.endswith(r"<a>&\x01:1: unique")
     assert "".join(it.text for it in texts[1:82]) == EASY_SOLUTION
     assert "".join(it.text if it.get("font-weight") else "." for it in texts[1:82]) == EASY
     assert texts[82].text.endswith("unsolvable")
