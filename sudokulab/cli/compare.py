@@ -111,9 +111,9 @@ def compare(
                 say(f"Interrupted. {meter.done:,} runs are kept, and the same command resumes.")
             raise
     try:
-        code = _conclude(study, out, by, against=against)
+        code = _conclude(study, out, by, against=against, keep_figures=True)
     except UsageError:  # No backend kept that counter. The runs are still worth seeing.
-        _conclude(study, out, "wall", against=against)
+        _conclude(study, out, "wall", against=against, keep_figures=True)
         raise
     leave(max(code, Exit.BAD_INPUT if plan.study.unreadable else Exit.OK))
 
@@ -169,6 +169,7 @@ def _conclude(
     by: str,
     versus: Sequence[str] = (),
     against: str | None = None,
+    keep_figures: bool = False,
 ) -> Exit:
     """Print the rankings, and last, where the eye ends up, the answer for each file."""
     from sudokulab.comparison import tables
@@ -177,7 +178,7 @@ def _conclude(
 
     analysis = Analysis(study, by)
     if folder:
-        say(f"The report is in {write_report(analysis, folder, versus, against)}")
+        say(f"The report is in {write_report(analysis, folder, versus, against, keep_figures)}")
     if found := analysis.disagreements:
         print(f"THE BACKENDS DISAGREE on {len(found):,} of the puzzles:")
         print(*(f"  {printable(line)}" for line in found[:MOST_LISTED]), "", sep="\n")
@@ -185,7 +186,7 @@ def _conclude(
         print(printable(line))
     for ranking in [*analysis.breakdown, *filter(None, [analysis.overall])]:
         print_table(*tables.ranked(analysis, ranking), text_columns=1)
-        print(printable(ranking.verdict), end="\n\n")
+        print(printable(ranking.verdict.text), end="\n\n")
     if (overview := tables.overview(analysis)).rows:
         print_table(*overview)
     else:

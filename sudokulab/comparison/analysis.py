@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isinf, isnan
+from math import inf, isinf, isnan
 from pathlib import PurePath
 from typing import Any, TypeVar
 
@@ -17,8 +17,9 @@ import numpy as np
 
 from sudokulab.comparison import statistics
 from sudokulab.comparison.sample import COUNTERS, TIMES, Entry, Sample, entries_of
-from sudokulab.comparison.statistics import Score
+from sudokulab.comparison.statistics import Floats, Score
 from sudokulab.comparison.study import Study
+from sudokulab.comparison.verdict import Verdict, judge
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.wording import duration, plural
 
@@ -34,17 +35,12 @@ K = TypeVar("K", bound=Hashable)
 
 @dataclass(frozen=True)
 class Ranking:
-    """The backends on some of the puzzles, best first, and for a time the virtual best.
-
-    `contenders` is the winner alone, or the backends that the data cannot tell from the best.
-    """
+    """The backends on some of the puzzles, best first, and for a time the virtual best."""
 
     name: str
     title: str
     scores: dict[str, Score]
-    contenders: list[str]
-    verdict: str
-    puzzles: int
+    verdict: Verdict
     refusing: set[str]  # the backends that refused every one of these puzzles
 
 
@@ -67,6 +63,15 @@ class Analysis:
                     f"None of these runs has a count of {by}. An unsolved one may have none."
                 )
             raise unknown("measure", by, [*TIMES, *known])
+
+    def ranked_by(self, by: str) -> "Analysis":
+        """The same runs, ranked by this measure."""
+        return self if by == self.by else Analysis(self.study, by, self._listed)
+
+    @property
+    def ceiling(self) -> float:
+        """What an unsolved run costs: twice the time limit. A counter has no such bound."""
+        return 2 * self.timeout if self.is_time else inf
 
     @property
     def is_time(self) -> bool:
@@ -123,7 +128,8 @@ class Analysis:
     @cached_property
     def notes(self) -> list[str]:
         """What a reader must know before trusting the ranking."""
-        return [*self.study.caveats, *self.left_out(), *self._remarks(), *self._failures()]
+        on_sample = [*self.study.caveats, *self.left_out(), *self.copies()]
+        return [*on_sample, *self._remarks(), *self._incomplete_backends(), *self._failures()]
 
     @cached_property
     def overall(self) -> Ranking | None:
@@ -191,6 +197,25 @@ class Analysis:
             runs = plural(lacking, "solved run")
             yield f"Left out for every backend: {runs} without {self.measure}."
 
+    def copies(self) -> Iterator[str]:
+        """A note on copies, if some of the puzzles are the same."""
+        given = len({entry.row["puzzle"] for entry in self.entries})
+        if (distinct := len({entry.observation for entry in self.entries})) < given:
+            yield (
+                f"Copies of a puzzle count as one, so the {given:,} puzzles are "
+                f"{plural(distinct, 'distinct puzzle')}."
+            )
+
+    def _incomplete_backends(self) -> Iterator[str]:
+        limit, specs = self.study.settings["limit"], self.study.incomplete
+        advice = " To rank it on puzzles with one solution, use a limit of 1." * (limit > 1)
+        labels = (entry.label for entry in self.entries if entry.row["backend"] in specs)
+        for label in dict.fromkeys(labels):
+            yield (
+                f"{label} is incomplete: it cannot prove a puzzle unique or unsolvable. A run that "
+                f"gives up before it has {plural(limit, 'solution')} counts as unsolved.{advice}"
+            )
+
     def _remarks(self) -> Iterator[str]:
         study = self.study
         if self.by == "solve" and any(it.row["backend"].startswith("cpsat") for it in self.entries):
@@ -221,15 +246,16 @@ class Analysis:
             return None
         costs = dict(zip(sample.labels, sample.costs, strict=True))
         means = np.array(
-            [statistics.by_puzzle(it, sample.puzzles, self.timeout) for it in sample.costs]
+            [statistics.by_puzzle(it, sample.puzzles, self.ceiling) for it in sample.costs]
         )
         order = [sample.labels[place] for place in np.argsort(means.mean(axis=1), kind="stable")]
         if self.is_time and len(order) > 1:
             costs[VIRTUAL_BEST], order = sample.costs.min(axis=0), [*order, VIRTUAL_BEST]
-        scores = {it: statistics.score(costs[it], sample.puzzles, self.timeout) for it in order}
-        total = len({entry.row["puzzle"] for entry in entries})
+        scores = {it: statistics.score(costs[it], sample.puzzles, self.ceiling) for it in order}
+        total = len({entry.observation for entry in entries})
         part = f"{means.shape[1]:,} of " * (means.shape[1] < total)
-        title = f"{name}: {part}{plural(total, 'puzzle')}"
+        has_copies = total < len({entry.row["puzzle"] for entry in entries})
+        title = f"{name}: {part}{plural(total, 'distinct puzzle' if has_copies else 'puzzle')}"
         if not self.is_time:
             made, solved = (
                 Counter(it.label for it in entries),
@@ -237,31 +263,16 @@ class Analysis:
             )
             scores = {it: replace(scores[it], solved=solved[it], runs=made[it]) for it in scores}
             title += f", in the {plural(len(sample.puzzles), 'run')} that all of these finished"
-        contenders = [sample.labels[place] for place in statistics.contenders(means)]
-        if self.disagreements or not scores[order[0]].solved:
-            contenders = []
-        verdict = self._verdict(scores, contenders, means.shape[1])
+        verdict = self._verdict(sample.labels, means, scores)
         refusing = set(order) - {it.label for it in entries if it.row["stop"] != "refused"}
-        return Ranking(name, title, scores, contenders, verdict, means.shape[1], refusing)
+        return Ranking(name, title, scores, verdict, refusing)
 
-    def _verdict(self, scores: dict[str, Score], contenders: list[str], puzzles: int) -> str:
-        best, *others = (label for label in scores if label != VIRTUAL_BEST)
-        lowest = f"{best} has the lowest {self.mean_name}"
+    def _verdict(self, labels: list[str], means: Floats, scores: dict[str, Score]) -> Verdict:
         if self.disagreements:
-            return "No winner is named while the backends disagree."
-        if not contenders:
-            return "No backend solved anything within the limits."
-        if not others:
+            return Verdict("No winner is named while the backends disagree.")
+        if not any(score.solved for score in scores.values()):
+            return Verdict("No backend solved anything within the limits.")
+        if len(labels) == 1:
             unchecked = ", and nothing cross-checked its counts" * (len(self.study.backends) == 1)
-            return f"One backend alone ranks nothing{unchecked}."
-        if not statistics.can_tell(puzzles, len(others) + 1):
-            return f"{lowest}, but with so few puzzles the data cannot tell."
-        if rivals := contenders[1:]:
-            return f"{lowest}, but the data cannot tell it from {' or '.join(rivals)}."
-        if not scores[best].mean:
-            return f"{best} wins, with a {self.mean_name} of 0."
-        ratio = scores[others[0]].mean / scores[best].mean
-        times_as_much = f"{ratio:.2f}" if ratio < 10 else f"{ratio:,.0f}"
-        return (
-            f"{best} wins. The next, {others[0]}, has {times_as_much} times its {self.mean_name}."
-        )
+            return Verdict(f"One backend alone ranks nothing{unchecked}.")
+        return judge(labels, means, scores, self.ceiling, self.mean_name)

@@ -68,6 +68,8 @@ def _absorb(whole: Study, part: Study) -> tuple[list[int], dict[str, str]]:
         if not is_known:
             whole.add_backend(new, label)
             codes |= {new: code} if code else {}
+        if spec in part.incomplete and new not in whole.incomplete:
+            whole.incomplete.append(new)
         if spec in part.provenance:
             whole.provenance[new] = part.provenance[spec]
     whole.settings["seeds"] = max(whole.settings["seeds"], part.settings["seeds"])
@@ -78,10 +80,14 @@ def _absorb(whole: Study, part: Study) -> tuple[list[int], dict[str, str]]:
 
 
 def _identities(study: Study) -> Iterator[tuple[Any, ...]]:
-    """A puzzle that one study has twice is two puzzles."""
+    """A key for each puzzle. Copies get different keys, since each has runs of its own.
+
+    Rules without a fingerprint may have been edited, so such a puzzle matches no other.
+    """
     seen: Counter[tuple[Any, ...]] = Counter()
     for puzzle in study.puzzles:
-        seen[content := (puzzle["id"], puzzle.get("code"))] += 1
+        code = object() if puzzle.get("code") == UNKNOWN else puzzle.get("code")
+        seen[content := (puzzle["id"], code)] += 1
         yield *content, seen[content]
 
 

@@ -9,7 +9,7 @@ import dis
 import hashlib
 import sys
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial, partialmethod
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
@@ -17,6 +17,7 @@ from typing import Any
 UNKNOWN = "unknown"
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
+_METHODS = (FunctionType, staticmethod, classmethod, partial, partialmethod, type(cache(len)))
 _INSTALLED = ("site-packages", "dist-packages")
 _BOOKKEEPING = (
     "_abc_impl",
@@ -111,8 +112,7 @@ def _members(namespace: Any) -> dict[str, Any]:
     return {
         name: member
         for name, member in namespace.items()
-        if name not in _BOOKKEEPING
-        and (isinstance(member, FunctionType) or not name.startswith("__"))
+        if name not in _BOOKKEEPING and (isinstance(member, _METHODS) or not name.startswith("__"))
     }
 
 

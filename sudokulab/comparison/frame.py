@@ -44,9 +44,9 @@ class Comparison(pd.DataFrame):
 
     @property
     def verdict(self) -> str:
-        """Who wins by wall time, or that the data cannot tell."""
+        """Who wins by wall time, on the typical puzzle and on the total, if the data can tell."""
         overall = self._analysis().overall if len(self) else None
-        return overall.verdict if overall else "Nothing has been run on every backend yet."
+        return overall.verdict.text if overall else "Nothing has been run on every backend yet."
 
     @property
     def disagreements(self) -> list[str]:
@@ -57,13 +57,14 @@ class Comparison(pd.DataFrame):
     def ranking(self, by: str = "wall") -> pd.DataFrame:
         """For each backend, best first: runs solved, PAR-2 with its interval, median and tail.
 
-        For a counter, the `mean` over the runs that all finished takes the place of PAR-2. Runs
-        of several sizes are then ranked apart, with `side` as the outer index.
+        For a counter, the `mean` over the runs that all finished takes the place of PAR-2, and
+        `high` is infinite. Runs of several sizes are then ranked apart, with `side` as the outer
+        index.
         """
         if not len(self):
             return _scores(None)
         analysis = self._analysis(by)
-        for message in [*analysis.study.caveats, *analysis.left_out()]:
+        for message in [*analysis.study.caveats, *analysis.left_out(), *analysis.copies()]:
             warnings.warn(message, stacklevel=3)
         if analysis.is_time or len(analysis.by_size) == 1 or not analysis.of_sizes:
             return _scores(analysis.overall).rename(columns={"mean": "par2"} if by in TIMES else {})
@@ -186,7 +187,7 @@ def compare(
     with progress("Comparing") as meter:
         study = carry_out(plan, jobs, Path(out) if out else None, scheduler, meter.set)
     if out:
-        report.write_report(Analysis(study), Path(out))
+        report.write_report(Analysis(study), Path(out), keep_figures=True)
     return _comparison(study)
 
 
@@ -245,7 +246,7 @@ def _edited(entry: Entry, original: str, values: dict[Any, Any], by: str) -> Ent
         row = cast(
             Row, row | ({by: value} if by in TIMES else {"counters": row["counters"] | {by: value}})
         )
-    return Entry(row, entry.label if label == original else label, entry.fault)
+    return entry._replace(row=row, label=entry.label if label == original else label)
 
 
 def _scores(ranking: Ranking | None) -> pd.DataFrame:

@@ -74,6 +74,7 @@ def make_plan(
         [_describe(puzzle) for puzzle in puzzles],
         {spec: list(backend.provenance()) for spec, backend in backends.items()},
         [{"date": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", "command": command}],
+        [spec for spec, backend in backends.items() if not backend.complete],
     )
     return Plan(study, puzzles, backends)
 

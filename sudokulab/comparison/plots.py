@@ -100,7 +100,7 @@ def scatter(
 def phases(analysis: Analysis, width: float = WIDE) -> Figure:
     """Where each backend's wall time went, over the runs that it solved."""
     ranked, parts = _best_first(analysis), defaultdict(list)
-    for row, label, _ in (entry for entry in analysis.entries if entry.is_solved):
+    for row, label in ((entry.row, entry.label) for entry in analysis.entries if entry.is_solved):
         known = [row["encode"] or 0, row["load"] or 0, row["solve"] or 0]
         parts[label].append([*known, max(row["wall"] - sum(known), 0)])
     names = [f"{looks.wrapped(it, int(5 * width))}\n{len(parts[it]):,} solved" for it in ranked]

@@ -5,16 +5,13 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import partial
-from itertools import product
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sudokulab.comparison import tables
+from sudokulab.comparison import figures, tables
 from sudokulab.comparison.analysis import MOST_LISTED, VIRTUAL_BEST, Analysis, Ranking
-from sudokulab.comparison.statistics import LEVEL, RESAMPLES
+from sudokulab.comparison.statistics import LEVEL
 from sudokulab.comparison.tables import Table
 from sudokulab.core.errors import UsageError
 from sudokulab.core.wording import plural
@@ -23,6 +20,7 @@ from sudokulab.display.shapes import escape
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_FORMS = ("svg", "pdf")
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff;
        max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
@@ -31,9 +29,9 @@ h3 { margin: 1.8rem 0 0; font-size: 1rem } .wide { overflow-x: auto }
 table { border-collapse: collapse; width: 100%; margin: .6rem 0; font-variant-numeric: tabular-nums;
         border-top: 2px solid; border-bottom: 2px solid; font-size: .93rem; line-height: 1.3 }
 th { border-bottom: 1px solid; vertical-align: bottom } th, td { padding: .3rem .6rem }
-th, td { text-align: right } :is(th, td):first-child, .overview :last-child { text-align: left }
+th, td { text-align: right } :is(th, td):first-child, .overview .best { text-align: left }
 td:first-child { min-width: 5.5em } .swatch { white-space: nowrap }
-.overview td { border-top: 1px solid #e4e4e4 } .overview td:last-child { font-weight: 600 }
+.overview td { border-top: 1px solid #e4e4e4 } .overview td.best { font-weight: 600 }
 .virtual td { color: #666; font-style: italic; border-top: 1px solid #ccc }
 .verdict { font-size: 1.1rem; font-weight: 600 }
 .alarm { border: 2px solid #b00020; background: #fdecee; padding: 0 1rem }
@@ -45,7 +43,7 @@ dt { font-weight: 600; margin-top: .7rem } dd { margin-left: 1rem }
   body { margin: 1rem auto } table, tbody { display: block } table { font-size: .88rem }
   tr:first-child { display: none } th, td, .overview td, .virtual td { padding: 0; border: 0 }
   tr { display: flex; flex-wrap: wrap; gap: .15rem .9rem; padding: .45rem 0 }
-  tr + tr + tr { border-top: 1px solid #ddd } td, .overview td:last-child { text-align: left }
+  tr + tr + tr { border-top: 1px solid #ddd } td { text-align: left }
   td:first-child { width: 100%; font-weight: 600 }
   td[data-heading]::before { content: attr(data-heading); color: #555; font-weight: 400 }
   .figures td::before { display: block; font-size: .75rem }
@@ -55,8 +53,9 @@ dt { font-weight: 600; margin-top: .7rem } dd { margin-left: 1rem }
 """
 _CAPTIONS = {
     "against": "Lines are medians and bands run between the quartiles. A time that lies on the "
-    "limit stands for unsolved runs, and so means at least that. A counter is drawn only for the n "
-    "runs that all backends finished, which leaves out the hardest where the share solved is low.",
+    "limit stands for unsolved runs, and so means at least that. A counter is drawn only for the "
+    "runs that all backends finished, on n distinct puzzles. That leaves out the hardest runs "
+    "where the share solved is low.",
     "cactus": "Solved runs, from the cheapest to the dearest. Lower and further right is better.",
     "scatter": "Two backends on the same runs. An unsolved run's time is drawn at twice the limit.",
     "phases": "Where each backend's wall time goes, in the runs that it solved. "
@@ -72,7 +71,8 @@ _MEAN = (
 )
 _OVERVIEW = (
     "Brackets give the runs solved, unless all were. The best is the winner of a statistical test, "
-    "or each backend that the test cannot tell from the leader."
+    "or each backend that the test cannot tell from the leader. The best on the typical puzzle is "
+    "cheaper on most puzzles, but may still get stuck on a few."
 )
 _VIRTUAL_BEST = (
     "The virtual best is no real backend. It takes the quickest backend on each run, and so shows "
@@ -80,13 +80,15 @@ _VIRTUAL_BEST = (
 )
 _METHOD = (
     "Seed 0 is the puzzle as given, and each further seed an equivalent shuffle. A puzzle's seeds "
-    "are averaged first. An interval is a percentile bootstrap over puzzles, from "
-    f"{RESAMPLES:,} resamples. A backend wins only if a one-sided paired permutation test puts it "
-    f"ahead of every other, at a level of {LEVEL:.0%} divided by the number of backends. Each "
-    "table is tested on its own.",
-    "Both speak of puzzles like those that were run. Solving times have heavy tails, and a few "
-    "dozen puzzles may hold none of the rare long runs that decide a mean. The interval is then "
-    "too narrow, and a backend that is usually quick but sometimes stuck wins too easily.",
+    "and copies are one observation. The statistics speak of puzzles like those that were run.",
+    "An interval is that of Learned-Miller and Thomas for a bounded mean. It allows for timeouts "
+    "that the sample has missed, so it is wide unless there are many puzzles. A counter has no "
+    "upper bound, so its interval has no upper end.",
+    "A backend wins on the typical puzzle if a sign test shows that it is cheaper than each other "
+    "backend on more than half of all puzzles. It wins on the total if the lower bound of its mean "
+    f"saving over each other backend is above 0. Each test has a level of {LEVEL:.0%} divided by "
+    "the number of backends, and each table is tested on its own. The share of timeouts that a "
+    "sample can miss is that at which one such sample in twenty holds none.",
     "Each backend ran in a process of its own, with imports and compilation outside the timed "
     "part. Every solution passed a checker, and every claim of uniqueness or of no solution was "
     "compared with all other runs on that puzzle. A run that is shown to be wrong is unsolved.",
@@ -94,41 +96,63 @@ _METHOD = (
 
 
 def write_report(
-    analysis: Analysis, folder: Path, versus: Sequence[str] = (), against: str | None = None
+    analysis: Analysis,
+    folder: Path,
+    versus: Sequence[str] = (),
+    against: str | None = None,
+    keep_figures: bool = False,
 ) -> Path:
-    """Write report.html, each picture as SVG and PDF, and summary.csv and summary.tex."""
-    from sudokulab.comparison import looks, plots, sweep
+    """Write report.html, each picture as SVG and PDF, and summary.csv and summary.tex.
 
-    first, second = [*versus, None, None][:2]
-    drawers: dict[str, Callable[..., Figure]] = {
-        "against": partial(sweep.against, analysis, against or ""),
-        "cactus": partial(plots.cactus, analysis),
-        "scatter": partial(plots.scatter, analysis, first, second),
-        "phases": partial(plots.phases, analysis),
-    }
-    asked = {"against": against, "scatter": versus}
-    skipped = {"against": not against, "scatter": len(analysis.labels) < 2}
-    files, figures = dict[str, bytes](), []
-    for name, draw in drawers.items():
-        with suppress(*[] if asked.get(name) else [UsageError]):  # The data may have no such plot.
-            if not skipped.get(name):
-                figure = draw()
-                files |= {f"{name}.{form}": rendered(figure, form) for form in ("svg", "pdf")}
-                figures.append(
-                    _figure(name, files[f"{name}.svg"], rendered(draw(width=looks.NARROW), "svg"))
-                )
+    With `keep_figures`, a figure for which no option is given keeps those that it had in the
+    folder. Without it, the figures of an earlier report are replaced or removed.
+    """
+    requested = figures.requested(analysis.by, versus, against)
+    earlier = figures.remembered(folder) if keep_figures else {}
+    files, pictures, drawn = dict[str, bytes](), [], {}
+    for name in figures.NAMES:
+        if name == "scatter" and len(analysis.labels) < 2:
+            continue
+        if choice := _first_drawable(name, requested.get(name), earlier.get(name), analysis):
+            drawn[name], figure = choice
+            files |= {f"{name}.{form}": rendered(figure, form) for form in _FORMS}
+            narrow = rendered(figures.draw(name, drawn[name], analysis, narrow=True), "svg")
+            pictures.append(_figure(name, files[f"{name}.svg"], narrow))
     texts = {
+        figures.OPTIONS_FILE: figures.as_json(drawn),
         "summary.csv": tables.as_csv(analysis),
         "summary.tex": tables.as_latex(analysis),
-        "report.html": _page(analysis, figures),
+        "report.html": _page(analysis, pictures),
     }
     files |= {name: text.encode(errors="replace") for name, text in texts.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    for name, form in product(drawers, ("svg", "pdf")):  # An earlier report may have had others.
-        (folder / f"{name}.{form}").unlink(missing_ok=True)
+    others = [folder / f"{name}.{form}" for name in figures.NAMES for form in _FORMS]
+    for path in (path for path in others if path.name not in files and path.exists()):
+        if keep_figures:
+            warnings.warn(f"{path} could not be redrawn, so it shows earlier runs.", stacklevel=2)
+        else:
+            path.unlink()
     for name, content in files.items():
         (folder / name).write_bytes(content)
     return folder / "report.html"
+
+
+def _first_drawable(
+    name: str,
+    requested: figures.Options | None,
+    earlier: figures.Options | None,
+    analysis: Analysis,
+) -> tuple[figures.Options, "Figure"] | None:
+    """A figure and its options: the earlier ones, unless others are given or they no longer fit."""
+    choices = [earlier, requested] if requested in (None, figures.Options()) else [requested]
+    for options in filter(None, choices):
+        try:
+            return options, figures.draw(name, options, analysis)
+        except UsageError:
+            # Some runs allow no such plot. That is an error only if the user asked for the plot.
+            if options is requested and options.arguments:
+                raise
+    return None
 
 
 def rendered(figure: "Figure", form: str) -> bytes:
@@ -147,13 +171,13 @@ def summary_html(analysis: Analysis) -> str:
     """For a notebook: any disagreement and any note, then the verdict and the main table."""
     parts = [*_alarm(analysis), *_notes(analysis)]
     if overall := analysis.overall:
-        parts.append(f'<p class="verdict">{escape(overall.verdict)}</p>')
+        parts.append(f'<p class="verdict">{escape(overall.verdict.text)}</p>')
         parts.append(f"<p>{escape(overall.title)}. {escape(tables.conditions(analysis))}</p>")
         parts.append(_table(tables.ranked(analysis, overall), analysis))
     return "\n".join(parts)
 
 
-def _page(analysis: Analysis, figures: list[str]) -> str:
+def _page(analysis: Analysis, pictures: list[str]) -> str:
     overview = tables.overview(analysis)
     parts = ["<h1>Sudoku backends compared</h1>", *_alarm(analysis)]
     if overview.rows:
@@ -163,7 +187,7 @@ def _page(analysis: Analysis, figures: list[str]) -> str:
     if overall := analysis.overall:
         parts += _ranking(analysis, overall, "h2", "verdict")
         parts += [f'<p class="small">{_VIRTUAL_BEST}</p>'] * (VIRTUAL_BEST in overall.scores)
-    parts += [*figures, *["<h2>By file and size</h2>"] * bool(analysis.breakdown)]
+    parts += [*pictures, *["<h2>By file and size</h2>"] * bool(analysis.breakdown)]
     for ranking in analysis.breakdown:
         parts += _ranking(analysis, ranking, "h3", "small")
     parts += [*_effort(analysis), *_backends(analysis), *_setup(analysis), "<h2>Method</h2>"]
@@ -190,7 +214,7 @@ def _notes(analysis: Analysis) -> Iterator[str]:
 def _ranking(analysis: Analysis, ranking: Ranking, heading: str, emphasis: str) -> Iterator[str]:
     yield f"<{heading}>{escape(ranking.title)}</{heading}>"
     yield _table(tables.ranked(analysis, ranking), analysis)
-    yield f'<p class="{emphasis}">{escape(ranking.verdict)}</p>'
+    yield f'<p class="{emphasis}">{escape(ranking.verdict.text)}</p>'
 
 
 def _figure(name: str, wide: bytes, narrow: bytes) -> str:
@@ -260,13 +284,19 @@ def _table(table: Table, analysis: Analysis, kind: str = "figures") -> str:
 
     def line(name: str, *cells: str) -> str:
         start = '<tr class="virtual">' if name == VIRTUAL_BEST else "<tr>"
-        figures = (
-            f'<td data-heading="{escape(heading)}"><span>{_breakable(cell)}</span></td>'
+        numbers = (
+            f'<td{style(heading)} data-heading="{escape(heading)}">'
+            f"<span>{_breakable(cell)}</span></td>"
             for heading, cell in zip(table.header[1:], cells, strict=True)
         )
-        return f"{start}<td>{_name(name, analysis)}</td>{''.join(figures)}</tr>"
+        return f"{start}<td>{_name(name, analysis)}</td>{''.join(numbers)}</tr>"
 
-    header = "".join(f"<th>{_name(heading, analysis)}</th>" for heading in table.header)
+    def style(heading: str) -> str:
+        return ' class="best"' * heading.startswith("best ")
+
+    header = "".join(
+        f"<th{style(heading)}>{_name(heading, analysis)}</th>" for heading in table.header
+    )
     lines = "\n".join([f"<tr>{header}</tr>", *(line(*row) for row in table.rows)])
     return f'<div class="wide"><table class="{kind}">{lines}</table></div>'
 

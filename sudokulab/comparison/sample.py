@@ -33,11 +33,15 @@ AXES = {"fill": "share of the cells that are given", "side": "side of the board"
 
 
 class Entry(NamedTuple):
-    """A row, the label that it is ranked under, and why its answer is wrong if it is."""
+    """A row, the label that it is ranked under, and why its answer is wrong if it is.
+
+    `observation` is the number of the first copy of its puzzle, since copies count as one puzzle.
+    """
 
     row: Row
     label: str
     fault: str
+    observation: int
 
     @property
     def is_solved(self) -> bool:
@@ -60,14 +64,24 @@ def entries_of(study: Study) -> list[Entry]:
         grids = tuple((int(digest, 16),) for digest in row["solutions"])
         results[row["puzzle"]].append(Result(None, who, row["stop"], grids, row["message"]))
     found = {number: iter(faults(listed)) for number, listed in results.items()}
+    first_copies = study.first_copies()
     return [
-        Entry(row, study.backends[row["backend"]], next(found[row["puzzle"]])) for row in study.rows
+        Entry(
+            row,
+            study.backends[row["backend"]],
+            next(found[row["puzzle"]]),
+            first_copies[row["puzzle"]],
+        )
+        for row in study.rows
     ]
 
 
 @dataclass(frozen=True)
 class Sample:
-    """`costs` has a row for each label and a column for each instance. `puzzles` is by column."""
+    """`costs` has a row for each label and a column for each instance.
+
+    `puzzles` gives each column's observation, which the shuffles and copies of a puzzle share.
+    """
 
     labels: list[str]
     costs: Floats
@@ -83,7 +97,8 @@ class Sample:
             instances[entry.row["puzzle"], entry.row["seed"]][places[entry.label]] = entry.cost(by)
         shared = sorted(key for key, costs in instances.items() if len(costs) == len(places))
         costs = [[instances[key][place] for key in shared] for place in places.values()]
-        puzzles = np.array([puzzle for puzzle, _ in shared], np.int64)
+        observations = {entry.row["puzzle"]: entry.observation for entry in entries}
+        puzzles = np.array([observations[puzzle] for puzzle, _ in shared], np.int64)
         return Sample(list(places), np.reshape(costs, (len(places), len(shared))), puzzles)
 
     def measured(self) -> "Sample":

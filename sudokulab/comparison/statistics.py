@@ -1,25 +1,27 @@
-"""Mean costs, their uncertainty, and whether one backend is really cheaper than another.
+"""Mean costs with confidence intervals, and tests of whether one backend beats the others.
 
-The runs of one puzzle are not independent, so they are averaged first, and it is whole puzzles
-that are resampled or permuted.
+The runs of one puzzle, its shuffles and its copies are not independent. They are averaged first,
+so each distinct puzzle is one observation.
+
+Solving times have heavy tails, and a sample may hold none of the rare timeouts that decide a mean.
+A bootstrap cannot allow for runs that it has not seen. The interval and the test of a mean
+therefore use the bound of Learned-Miller and Thomas (arXiv 1905.06208), which adds one unseen
+observation at the worst possible value.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
-RESAMPLES = 2000
-PERMUTATIONS = 1 << 12  # All of them for up to 12 puzzles, and beyond that this many at random.
-LEVEL = 0.05  # the chance of naming a winner among backends whose costs are distributed alike
+LEVEL = 0.05  # the chance that an interval misses, or that a test names a false winner
 
-FEWEST_FOR_INTERVAL = 6  # puzzles; with fewer, a bootstrap says next to nothing
-
-_AT_ONCE = 1 << 20  # numbers in one array
+_DRAWS = 2000  # random weightings behind an interval or a test of a mean
+_AT_ONCE = 1 << 20  # the most random numbers in one array
 
 
 @dataclass(frozen=True)
@@ -35,66 +37,114 @@ class Score:
     p95: float
 
 
-def by_puzzle(costs: Floats, puzzles: NDArray[np.int64], timeout: float) -> Floats:
-    """Each puzzle's mean cost, with twice the time limit for an unsolved run."""
+def by_puzzle(costs: Floats, puzzles: Integers, ceiling: float) -> Floats:
+    """Each puzzle's mean cost. An unsolved run costs `ceiling`."""
     places = np.unique(puzzles, return_inverse=True)[1]
-    totals = np.bincount(places, np.where(np.isinf(costs), 2 * timeout, costs))
+    totals = np.bincount(places, np.where(np.isinf(costs), ceiling, costs))
     return np.asarray(totals / np.bincount(places), np.float64)
 
 
-def interval(values: Floats) -> tuple[float, float]:
-    """The 95% percentile bootstrap interval of the mean. The same data gives the same interval."""
-    random, size = np.random.default_rng(0), len(values)
-    draws = (random.integers(size, size=(n, size), dtype=np.int32) for n in _parts(RESAMPLES, size))
-    low, high = np.quantile(
-        np.concatenate([values[it].mean(axis=1) for it in draws]), [0.025, 0.975]
-    )
-    return float(low), float(high)
+def quantile(costs: Floats, puzzles: Integers, percent: int) -> float:
+    """A quantile of the runs by nearest rank, with the same weight for each puzzle."""
+    _, places, runs = np.unique(puzzles, return_inverse=True, return_counts=True)
+    order = np.argsort(costs)
+    shares = np.cumsum(1 / runs[places[order]]) / len(runs)
+    return float(costs[order[np.searchsorted(shares, percent / 100 - 1e-9)]])
 
 
-def quantile(costs: Floats, percent: int) -> float:
-    """By nearest rank, which an infinite cost does not disturb."""
-    return float(np.sort(costs)[-(-percent * len(costs) // 100) - 1])
+def median(costs: Floats, puzzles: Integers) -> float:
+    """The median of the runs, with the same weight for each puzzle."""
+    return (quantile(costs, puzzles, 50) - quantile(-costs, puzzles, 50)) / 2
 
 
-def score(costs: Floats, puzzles: NDArray[np.int64], timeout: float) -> Score:
+def interval(means: Floats, ceiling: float) -> tuple[float, float]:
+    """A 95% confidence interval for the mean of costs that lie between 0 and `ceiling`."""
+    seen, unseen = _reweighted(means)
+    low = float(np.quantile(seen, LEVEL / 2))
+    if ceiling == inf:
+        return low, inf
+    return low, float(np.quantile(seen + unseen * max(ceiling, means.max()), 1 - LEVEL / 2))
+
+
+def score(costs: Floats, puzzles: Integers, ceiling: float) -> Score:
     """The figures of one backend, from the cost and the puzzle of each of its runs."""
-    means, solved = by_puzzle(costs, puzzles, timeout), int(np.isfinite(costs).sum())
-    tail = float(np.median(costs)), quantile(costs, 95)
-    return Score(solved, len(costs), float(means.mean()), *interval(means), *tail)
+    means, solved = by_puzzle(costs, puzzles, ceiling), int(np.isfinite(costs).sum())
+    quantiles = median(costs, puzzles), quantile(costs, puzzles, 95)
+    return Score(solved, len(costs), float(means.mean()), *interval(means, ceiling), *quantiles)
 
 
-def p_value(savings: Floats) -> float:
-    """The one-sided paired permutation test: could these savings be chance?
+def sign_test(wins: int, puzzles: int) -> float:
+    """The chance of at least so many wins for a backend that wins half of all puzzles."""
+    steps = np.arange(1, puzzles + 1)
+    log_ways = np.cumsum([0, *np.log((puzzles + 1 - steps) / steps)])
+    return float(np.exp(log_ways[wins:] - puzzles * np.log(2)).sum())
 
-    If two backends are alike, each puzzle's difference is as likely with its sign flipped. This is
-    the share of the ways to flip signs that give a total at least as high.
+
+def mean_test(savings: Floats, ceiling: float) -> float:
+    """The p-value against a mean saving of 0 or less, if no loss can exceed `ceiling`."""
+    seen, unseen = _reweighted(savings)
+    return (int((seen <= unseen * ceiling).sum()) + 1) / (_DRAWS + 1)
+
+
+def typical_contenders(means: Floats) -> list[int]:
+    """The leader on the typical puzzle, and then each backend that the data cannot tell from it.
+
+    `means` has a row of costs by puzzle for each backend. The leader beats the most rivals on more
+    than half of the puzzles. A tie on a puzzle is not a win.
     """
-    size, least = len(savings), savings.sum() - 1e-9 * np.abs(savings).sum()
-    if 1 << size <= PERMUTATIONS:
-        return float((np.array(list(product([1, -1], repeat=size))) @ savings >= least).mean())
-    random = np.random.default_rng(0)
-    flips = (random.integers(2, size=(n, size), dtype=np.int8) for n in _parts(PERMUTATIONS, size))
-    as_high = sum(int((savings.sum() - 2 * (it @ savings) >= least).sum()) for it in flips)
-    return (as_high + 1) / (PERMUTATIONS + 1)
+    puzzles = means.shape[1]
+    wins = np.array([(costs < means).sum(axis=1) for costs in means])
+    leader, *rivals = np.lexsort([means.mean(axis=1), -(2 * wins > puzzles).sum(axis=1)]).tolist()
+    level = _level(len(means))
+    return [leader, *(rival for rival in rivals if sign_test(wins[leader, rival], puzzles) > level)]
 
 
-def contenders(means: Floats) -> list[int]:
-    """The backend with the lowest mean, and then each that the test cannot tell from it.
+def total_contenders(means: Floats, ceiling: float) -> list[int]:
+    """The backend with the lowest mean, and then each that the data cannot tell from it."""
+    leader, *rivals = np.argsort(means.mean(axis=1), kind="stable").tolist()
+    level, worst = _level(len(means)), max(ceiling, means.max())
+    return [
+        leader,
+        *(rival for rival in rivals if mean_test(means[rival] - means[leader], worst) > level),
+    ]
 
-    `means` has a row of costs by puzzle for each backend. Any of them might come first by chance,
-    so the level is divided by their number (Bonferroni). A winner must pass against every rival,
-    so the number of rivals needs no further correction.
-    """
-    best, *others = np.argsort(means.mean(axis=1), kind="stable").tolist()
-    return [best, *(it for it in others if p_value(means[it] - means[best]) > LEVEL / len(means))]
+
+def median_ratio(costs: Floats, baseline: Floats) -> float:
+    """The median over the puzzles of one backend's cost divided by another's."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float(np.median(np.where(costs == baseline, 1, costs / baseline)))
 
 
 def can_tell(puzzles: int, backends: int) -> bool:
-    """Whether a backend that is cheaper on every puzzle would pass the test."""
-    return 0.5 ** min(puzzles, 12) <= LEVEL / backends
+    """Whether a backend that is cheaper on every puzzle would win on the typical puzzle."""
+    return sign_test(puzzles, puzzles) <= _level(backends)
 
 
-def _parts(rows: int, columns: int) -> Iterator[int]:
-    step = max(_AT_ONCE // columns, 1)
-    return (min(step, rows - start) for start in range(0, rows, step))
+def missable_share(puzzles: int) -> float:
+    """The share of bad puzzles at which one sample of this size in twenty holds none of them."""
+    return float(1 - LEVEL ** (1 / puzzles))
+
+
+def _level(backends: int) -> float:
+    """Any backend might lead by chance, so the level is divided by their number (Bonferroni).
+
+    A winner must pass against every rival, so the number of rivals needs no further correction.
+    """
+    return LEVEL / backends
+
+
+def _reweighted(values: Floats) -> tuple[Floats, Floats]:
+    """Draw weights for the values and for one unseen value from a flat Dirichlet distribution.
+
+    For each draw, return the weighted sum of the values and the weight of the unseen one. The same
+    values always give the same draws.
+    """
+    random, ordered = np.random.default_rng(0), np.sort(values)
+    step = max(_AT_ONCE // len(values), 1)
+    seen, unseen = [], []
+    for start in range(0, _DRAWS, step):
+        weights = random.standard_exponential((min(step, _DRAWS - start), len(values) + 1))
+        totals = weights.sum(axis=1)
+        seen.append(weights[:, 1:] @ ordered / totals)
+        unseen.append(weights[:, 0] / totals)
+    return np.concatenate(seen), np.concatenate(unseen)

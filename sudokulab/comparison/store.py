@@ -15,7 +15,7 @@ from sudokulab.core.result import Stop
 
 STUDY, RESULTS = "study.json", "results.jsonl"
 _HEADER = ("backends", "settings", "versions", "machine", "unreadable", "puzzles")
-_OPTIONAL = ("provenance", "history")  # Release 0.1.0 did not write these.
+_OPTIONAL = ("provenance", "history", "incomplete")  # Earlier releases did not write all of these.
 
 
 def load(folder: Path) -> Study:

@@ -23,6 +23,7 @@ from sudokulab.solving.limits import Limits
 FORMAT_VERSION = 1
 
 _LIBRARIES = ("python-sat", "ortools", "numba", "numpy")
+_NOT_CONTENT = ("id", "source", "file", "alphabet")  # Copies of a puzzle may differ in these.
 
 
 class Row(TypedDict):
@@ -60,6 +61,7 @@ class Study:
     backends    each full SPEC, with its label
     provenance  for each SPEC, what it is written in and what was tuned
     history     the date and the command of each comparison that added runs
+    incomplete  the SPECs of the backends that cannot prove that they have found every solution
     caveats     what a reader must know because several studies were combined. It is not stored
     """
 
@@ -71,6 +73,7 @@ class Study:
     puzzles: list[dict[str, Any]]
     provenance: dict[str, list[str]] = field(default_factory=dict)
     history: list[dict[str, str]] = field(default_factory=list)
+    incomplete: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
 
@@ -93,6 +96,15 @@ class Study:
         """How many runs a complete study has."""
         seeds: int = self.settings["seeds"]
         return len(self.puzzles) * len(self.backends) * seeds
+
+    def first_copies(self) -> list[int]:
+        """For each puzzle, the number of the first one with the same givens, marks and rules."""
+        first: dict[str, int] = {}
+        contents = (
+            digest(sorted(item for item in puzzle.items() if item[0] not in _NOT_CONTENT))
+            for puzzle in self.puzzles
+        )
+        return [first.setdefault(content, number) for number, content in enumerate(contents)]
 
     def missing(self, numbers: Sequence[int], specs: list[str]) -> Iterator[Key]:
         """Their runs without a row. Backends take turns, and another goes first on each puzzle."""

@@ -13,7 +13,7 @@ from sudokulab.comparison import looks
 from sudokulab.comparison.analysis import Analysis
 from sudokulab.comparison.looks import FLOOR, WIDE
 from sudokulab.comparison.sample import AXES, Entry, Sample
-from sudokulab.comparison.statistics import quantile
+from sudokulab.comparison.statistics import Floats, Integers, by_puzzle, median, quantile
 from sudokulab.comparison.study import fill_of
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.display.charts import blank_figure, style
@@ -67,15 +67,25 @@ def _by_fill(analysis: Analysis, entries: Sequence[Entry]) -> Points:
     return dict(sorted(points.items()))
 
 
+def _runs_of(label: str, samples: dict[float, Sample]) -> dict[float, tuple[Floats, Integers]]:
+    """At each point where a backend has runs, their costs and their puzzles."""
+    return {
+        x: (sample.row(label), sample.puzzles)
+        for x, sample in samples.items()
+        if label in sample.labels and sample.costs.size
+    }
+
+
 def _draw_costs(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any]:
     """An unsolved run counts as the time limit here, so a line that reaches it means "at least"."""
     samples = {x: analysis.sample(entries) for x, entries in points.items()}
     for label in analysis.labels:
-        costs = {
-            x: it.row(label) for x, it in samples.items() if label in it.labels and it.costs.size
-        }
+        runs = _runs_of(label, samples)
         quartiles = np.array(
-            [[quantile(it, 25), np.median(it), quantile(it, 75)] for it in costs.values()]
+            [
+                [quantile(costs, puzzles, 25), median(costs, puzzles), quantile(costs, puzzles, 75)]
+                for costs, puzzles in runs.values()
+            ]
         )
         if analysis.is_time:
             quartiles = np.where(
@@ -83,9 +93,9 @@ def _draw_costs(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any
             )
         low, middle, high = quartiles.reshape(-1, 3).T
         axes.fill_between(
-            list(costs), low, high, color=analysis.colour(label), alpha=0.15, linewidth=0
+            list(runs), low, high, color=analysis.colour(label), alpha=0.15, linewidth=0
         )
-        axes.plot(list(costs), middle, **looks.look(analysis, label))
+        axes.plot(list(runs), middle, **looks.look(analysis, label))
     lines = {}
     if any(np.isinf(sample.costs).any() for sample in samples.values()):
         lines["time limit"] = axes.axhline(analysis.timeout, color="black", linewidth=0.7)
@@ -94,7 +104,7 @@ def _draw_costs(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any
     high = max(high, analysis.timeout * bool(lines))
     axes.set_ylim(low / 1.4 or -0.2, max(high, FLOOR) * 1.4 if analysis.is_time else 2 * high + 1)
     for x, sample in samples.items() if not analysis.is_time else ():
-        count = f"n={len(sample.puzzles)}"  # Each point rests on other runs.
+        count = f"n={len(set(sample.puzzles))}"  # The number of puzzles differs between points.
         axes.text(
             x, 0.99, count, transform=axes.get_xaxis_transform(), ha="center", va="top", size=7
         )
@@ -108,11 +118,12 @@ def _draw_shares(analysis: Analysis, points: Points, axes: Axes) -> dict[str, An
     samples = {x: Sample.of(entries, analysis.labels, "wall") for x, entries in points.items()}
     lines = {}
     for label in analysis.labels:
-        costs = {
-            x: it.row(label) for x, it in samples.items() if label in it.labels and it.costs.size
-        }
-        shares = [np.isfinite(it).mean() for it in costs.values()]
-        (lines[label],) = axes.plot(list(costs), shares, **looks.look(analysis, label))
+        runs = _runs_of(label, samples)
+        shares = [
+            by_puzzle(np.isfinite(costs).astype(float), puzzles, 0).mean()
+            for costs, puzzles in runs.values()
+        ]
+        (lines[label],) = axes.plot(list(runs), shares, **looks.look(analysis, label))
     axes.set(ylim=(-0.08, 1.08), yticks=[0, 0.5, 1], ylabel="solved")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()

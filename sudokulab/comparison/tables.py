@@ -4,19 +4,21 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
+from math import isinf
 from pathlib import PurePath
-from statistics import median
 from typing import NamedTuple
+
+import numpy as np
 
 from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis, Ranking
 from sudokulab.comparison.sample import Entry, Sample
-from sudokulab.comparison.statistics import FEWEST_FOR_INTERVAL
+from sudokulab.comparison.statistics import median
 from sudokulab.core.wording import duration, listed, plural
 from sudokulab.formats.write import inert
 
-_WIDEST = 72  # letters across, for the backends of the overview
+_WIDEST = 60  # letters across, for the backends of the overview
 _REDUCTIONS = {
     "true": ": the givens were taken out of the domains",
     "singles": ": singles were filled in first",
@@ -56,34 +58,39 @@ def overview(analysis: Analysis) -> Table:
         share = f" ({score.solved:,}/{score.runs:,})" * (score.solved < score.runs)
         return analysis.show(score.mean) + share
 
-    def advice(ranking: Ranking) -> str:
-        backends = [label for label in ranking.scores if label != VIRTUAL_BEST]
-        if len(backends) == 1 or not ranking.contenders:
+    def advice(ranking: Ranking, contenders: Sequence[str]) -> str:
+        if not contenders:
             return "-"
-        is_open = len(ranking.contenders) == len(backends)
-        return "cannot tell" if is_open else " or ".join(ranking.contenders)
+        return " or ".join(contenders) if _leaves_some_out(ranking, contenders) else "cannot tell"
+
+    def marks(ranking: Ranking, label: str) -> str:
+        questions = {"* ": ranking.verdict.typical, "+ ": ranking.verdict.total}
+        return "".join(
+            mark
+            for mark, contenders in questions.items()
+            if label in contenders and _leaves_some_out(ranking, contenders)
+        )
 
     title, files = f"Which algorithm? By {analysis.mean_name}", analysis.of_files
     folders = {PurePath(it.name).parent for it in files}
     names = [(len(folders) == 1 and PurePath(it.name).name) or it.name for it in files]
     if sum(max(len(label), 12) for label in labels) <= _WIDEST:
+        header = ["puzzles", *labels, "best typically", *["best in total"] * analysis.is_time]
         rows = [
-            [name, *(cell(it, label) for label in labels), advice(it)]
-            for name, it in zip(names, files, strict=True)
+            [
+                name,
+                *(cell(file, label) for label in labels),
+                advice(file, file.verdict.typical),
+                *[advice(file, file.verdict.total)] * analysis.is_time,
+            ]
+            for name, file in zip(names, files, strict=True)
         ]
-        return Table(title, ["puzzles", *labels, "best"], rows)
-    best = [[] if advice(it) in ("-", "cannot tell") else it.contenders for it in files]
+        return Table(title, header, rows)
     rows = [
-        [
-            label,
-            *(
-                "* " * (label in them) + cell(it, label)
-                for it, them in zip(files, best, strict=True)
-            ),
-        ]
-        for label in labels
+        [label, *(marks(file, label) + cell(file, label) for file in files)] for label in labels
     ]
-    return Table(f"{title}, with * for the best", ["backend", *names], rows)
+    key = "* for the best on the typical puzzle" + " and + on the total" * analysis.is_time
+    return Table(f"{title}, with {key}", ["backend", *names], rows)
 
 
 def ranked(analysis: Analysis, ranking: Ranking) -> Table:
@@ -91,9 +98,12 @@ def ranked(analysis: Analysis, ranking: Ranking) -> Table:
     show, rows = analysis.show, []
     for label, score in ranking.scores.items():
         low, high = show(score.low), show(score.high)
-        if low.partition(" ")[2] == high.partition(" ")[2]:  # A unit that both share stands once.
-            low = low.partition(" ")[0]
-        interval = f"{low} to {high}" if ranking.puzzles >= FEWEST_FOR_INTERVAL else "-"
+        if isinf(score.high):
+            interval = f"{low} or more"
+        elif low.partition(" ")[2] == high.partition(" ")[2]:  # A shared unit is written once.
+            interval = f"{low.partition(' ')[0]} to {high}"
+        else:
+            interval = f"{low} to {high}"
         figures = [show(score.mean), interval, show(score.median), show(score.p95)]
         rows.append([label, f"{score.solved:,}/{score.runs:,}", *figures])
     mean = "PAR-2" if analysis.is_time else "mean"
@@ -178,20 +188,31 @@ def as_latex(analysis: Analysis) -> str:
     return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
 
 
+def _leaves_some_out(ranking: Ranking, contenders: Sequence[str]) -> bool:
+    """Whether the test has ruled out any backend of this ranking."""
+    return len(contenders) < len(ranking.scores.keys() - {VIRTUAL_BEST})
+
+
 def _rankings(analysis: Analysis) -> list[Ranking]:
     """The overall ranking, and then those by file and size."""
     return [*filter(None, [analysis.overall]), *analysis.breakdown]
 
 
 def _medians(entries: list[Entry]) -> list[str]:
-    def middle(values: Iterable[float | None], scale: float = 1) -> str:
-        known = [value / scale for value in values if value is not None]
-        return f"{median(known):,.0f}" if known else "-"
+    def middle(values: Iterable[float | None]) -> float | None:
+        costs = np.array(list(values), float)
+        is_known = ~np.isnan(costs)
+        return median(costs[is_known], puzzles[is_known]) if is_known.any() else None
+
+    def shown(values: Iterable[float | None], scale: float = 1) -> str:
+        value = middle(values)
+        return "-" if value is None else f"{value / scale:,.0f}"
 
     rows = [entry.row for entry in entries]
+    puzzles = np.array([entry.observation for entry in entries])
     return [
-        duration(median(row["cpu"] or 0 for row in rows)),
-        middle((row["memory"] for row in rows), 2**20),
-        *(middle(row["size"].get(name) for row in rows) for name in ("variables", "constraints")),
-        *(middle(row["counters"].get(name) for row in rows) for name in ("conflicts", "nodes")),
+        duration(middle(row["cpu"] for row in rows) or 0),
+        shown((row["memory"] for row in rows), 2**20),
+        *(shown(row["size"].get(name) for row in rows) for name in ("variables", "constraints")),
+        *(shown(row["counters"].get(name) for row in rows) for name in ("conflicts", "nodes")),
     ]

@@ -1,7 +1,9 @@
 """A comparison measures the algorithms, and not the harness's defaults."""
 
 import shutil
+from itertools import islice
 
+import pandas as pd
 import pytest
 from pysat import solvers
 
@@ -130,6 +132,35 @@ def test_a_programs_counters_add_up_over_its_two_runs(tmp_path, printed, conflic
 @pytest.mark.skipif(not shutil.which("cadical"), reason="cadical is not installed")
 def test_a_counter_that_cadical_does_not_print_is_zero():
     assert sl.solve(SMALL, "external:command=cadical").counters["conflicts"] == 0
+
+
+class FirstOnly(Reference):
+    """Finds one solution of a 4x4, and gives up at once on any other board."""
+
+    name = "first"
+    complete = False
+
+    def solutions(self, puzzle, run):
+        yield from islice(super().solutions(puzzle, run), int(puzzle.board.side == 4))
+
+
+def test_an_incomplete_backend_that_gives_up_is_unsolved_and_never_wrong(tmp_path):
+    sl.compare([SMALL, "." * 16, EASY], [FirstOnly(), "reference"], out=tmp_path)
+    runs = sl.load_comparison(tmp_path)
+    first = runs[runs.backend == "first"]
+    assert list(first.status) == ["solved", "solved", "timeout"]
+    assert (first.finished.any(), runs.wrong.any(), runs.disagreements) == (False, False, [])
+    assert list(runs.ranking().loc["first", ["solved", "par2"]]) == [0, 20]
+    for page in ((tmp_path / "report.html").read_text(), runs._repr_html_()):
+        assert (page.count(" is incomplete"), "first is incomplete" in page) == (1, True)
+
+
+def test_an_incomplete_backend_is_ranked_like_any_other_under_a_limit_of_one():
+    parts = [sl.compare([SMALL, "." * 16], [each], limit=1) for each in ("reference", FirstOnly())]
+    runs = pd.concat(parts)
+    assert (runs.finished.all(), list(runs.ranking().solved)) == (True, [2, 2, 2])
+    assert runs.ranking().par2["first"] == pytest.approx(parts[1].wall.mean())
+    assert "first is incomplete" in " ".join(runs._analysis().notes)
 
 
 class StepReporter(Reference):

@@ -6,6 +6,7 @@ import threading
 from functools import partial, wraps
 from itertools import combinations
 
+import pandas as pd
 import pytest
 
 import sudokulab as sl
@@ -102,6 +103,8 @@ class Base:
     def static(): return 40
     @property
     def computed(self): return 50
+    @classmethod
+    def __class_getitem__(cls, key): return 110
 @dataclasses.dataclass(frozen=True)
 class Mine(Base, sl.rules.Rule):
     weight: int = 60
@@ -120,7 +123,7 @@ def fingerprint_of(program):
 
 
 @pytest.mark.parametrize(
-    "old", ['"a",', "[1, 2]", "a+", "floor", "all(", "r1c2", *map(str, range(10, 101, 10))]
+    "old", ['"a",', "[1, 2]", "a+", "floor", "all(", "r1c2", *map(str, range(10, 111, 10))]
 )
 def test_any_change_to_what_the_code_uses_changes_its_fingerprint(old):
     new = {'"a",': "", "[1, 2]": "[1, 3]", "a+": "a*", "floor": "ceil", "all(": "any("}.get(old)
@@ -184,7 +187,77 @@ def test_a_folder_resumes_only_with_the_same_program(cli, tmp_path):
     assert "has changed" in cli(*arguments).err
 
 
+CELLS = {
+    "encoding": """
+@sl.encodings.amo.register
+def edited(literals, fresh):
+    yield from sl.encodings.amo.pairwise(literals, fresh)
+    yield from [[-literals[0]]] * EDITED
+backend = "pysat:amo=edited"
+""",
+    "rule": """
+class Mine(sl.rules.Rule):
+    def holds(self, values): return not EDITED
+puzzle = puzzle.with_rules(Mine("r1c2"))
+""",
+    "lowering": """
+class Mine(sl.rules.Rule):
+    def holds(self, values): return values[0] == 2
+@sl.encodings.model.register(Mine)
+def _(rule, cells, side):
+    yield sl.encodings.model.Linear(cells, [1 + EDITED], 2 + 2 * EDITED)
+puzzle = puzzle.with_rules(Mine("r1c2"))
+""",
+    "backend": """
+@sl.backends.register
+class Mine(Reference):
+    name = "edited"
+    def solutions(self, puzzle, run):
+        yield from () if EDITED else super().solutions(puzzle, run)
+backend = "edited"
+""",
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", CELLS)
+def test_a_notebook_cell_that_is_edited_is_never_served_from_old_runs(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(amo.registry, "_functions", dict(amo.registry))
+    monkeypatch.setattr(sl.backends.registry, "_registered", {})
+    notebook = {"__name__": "__main__", "sl": sl, "Reference": Reference}
+
+    def run_cell(edited, out=None):
+        notebook.update(puzzle=sl.parse(SMALL), backend="pysat")
+        exec(CELLS[kind].replace("EDITED", str(edited)), notebook)
+        return sl.compare([notebook["puzzle"]], notebook["backend"], out=out)
+
+    old = run_cell(0, tmp_path)
+    assert list(run_cell(0, tmp_path).wall) == list(old.wall)
+    with pytest.raises(sl.UsageError, match="has changed"):
+        run_cell(1, tmp_path)
+    new = run_cell(1)
+    assert [*old.status, *new.status] == [
+        "unique",
+        "unique" if kind == "lowering" else "unsolvable",
+    ]
+    ranking = pd.concat([old, new]).ranking()
+    assert ranking.runs.drop("virtual best", errors="ignore").sum() == 2
+
+
 LOCK = threading.Lock()
+
+
+class Locking(sl.rules.Rule):
+    def holds(self, values):
+        with LOCK:
+            return True
+
+
+def test_rules_without_a_fingerprint_are_not_taken_for_the_same():
+    puzzle = sl.parse(SMALL).with_rules(Locking("r1c2"))
+    both = pd.concat([sl.compare([puzzle], "reference") for _ in range(2)])
+    with pytest.warns(UserWarning, match="Copies"):
+        assert list(both.ranking().runs) == [2]
 
 
 def locking(literals, fresh):

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 import sudokulab as sl
+from sudokulab.comparison import store, tables
+from sudokulab.comparison.analysis import Analysis
 
 from helpers import EASY, HARD, SMALL, TWO_SOLUTIONS
 
@@ -65,7 +67,11 @@ def test_ranking_by_each_time(folder):
     assert dict(small.ranking().par2) == {"quick": 1, "mute": 3, "lean": 4.25, "virtual best": 1}
     assert small.ranking(by="cpu").par2["lean"] == (7 * 1 + 20) / 8
     assert small.ranking(by="solve").index[0] == "mute"
-    assert small.verdict == "quick wins. The next, mute, has 3.00 times its PAR-2."
+    assert small.verdict == (
+        "quick wins on the typical puzzle, by a factor of 2.00 over lean. On the total, quick has "
+        "the lowest PAR-2, but the data cannot tell it from the others. A sample of 8 puzzles can "
+        "miss timeouts that occur on up to 31% of puzzles."
+    )
 
 
 def test_a_counter_is_compared_within_a_size_on_runs_that_all_finished(folder):
@@ -163,6 +169,82 @@ def test_a_sweep_draws_the_median_and_the_share_solved(cli, folder):
     assert "Unknown axis 'size'" in cli("report", folder, "--against", "size").err
 
 
+def test_a_backend_that_is_quick_but_sometimes_stuck_wins_only_the_typical_puzzle(tmp_path):
+    rows = [("steady", 25, n, run(1.25)) for n in range(300)]
+    rows += [("stuck", 25, n, run(1) if n % 5 else run(10, **TIMEOUT)) for n in range(300)]
+    folder = invented(tmp_path / "a", rows)
+    assert sl.load_comparison(folder).verdict == (
+        "stuck wins on the typical puzzle, by a factor of 1.25 over steady, but left 60 runs "
+        "unsolved. steady wins on the total, by a factor of 3.84 in PAR-2 over stuck. A sample of "
+        "300 puzzles can miss timeouts that occur on up to 0.99% of puzzles."
+    )
+    assert tables.overview(Analysis(store.load(folder))).rows[0][-2:] == ["stuck", "steady"]
+
+
+def test_a_counter_has_no_upper_bound_and_no_winner_on_the_total(folder):
+    runs = sl.load_comparison(folder)
+    assert list(runs[runs.side == 4].ranking("conflicts").high) == [float("inf")] * 2
+    analysis = Analysis(store.load(folder), "conflicts")
+    text = analysis.of_sizes[4].verdict.text
+    assert tables.ranked(analysis, analysis.of_sizes[4]).rows[0][3].endswith(" or more")
+    assert "wins on the total" not in text
+    assert "lean wins on the typical puzzle, by a factor of 100 over quick" in text
+
+
+def test_copies_of_one_puzzle_give_no_winner(tmp_path):
+    letters = SMALL.translate(str.maketrans("1234", "ABCD"))
+    (tmp_path / "one.txt").write_text(f"{SMALL}\n" * 4)
+    (tmp_path / "two.txt").write_text(f"{SMALL.replace('.', '0')}\n" * 3)
+    copies = [*sl.read(tmp_path / "one.txt"), *sl.read(tmp_path / "two.txt")]
+    copies.append(sl.parse(letters, alphabet="ABCD"))
+    runs = sl.compare(copies, ["reference", "pysat"], out=tmp_path / "out")
+    assert (len(runs), "wins" in runs.verdict, "of 1 puzzle " in runs.verdict) == (16, False, True)
+    text = sl.load_comparison(tmp_path / "out")._repr_html_()
+    assert ("the 8 puzzles are 1 distinct puzzle." in text, "wins" in text) == (True, False)
+
+
+def test_copies_weigh_as_much_as_one_puzzle_in_every_figure(tmp_path):
+    """Seven copies of a puzzle take 1 s, another puzzle takes 4 s, and a third is unsolved."""
+    rows = [("a", 4, n, run(1, 10)) for n in range(1, 8)]
+    folder = invented(
+        tmp_path / "a", [*rows, ("a", 4, 8, run(4, 40)), ("a", 4, 9, run(9, **TIMEOUT))]
+    )
+    study = json.loads((folder / "study.json").read_text())
+    for puzzle in study["puzzles"][:7]:
+        puzzle["givens"] = study["puzzles"][0]["givens"]
+    (folder / "study.json").write_text(json.dumps(study))
+    runs = sl.load_comparison(folder)
+    with pytest.warns(UserWarning, match="the 9 puzzles are 3 distinct puzzles"):
+        assert list(runs.ranking().loc["a", ["par2", "median"]]) == [25 / 3, 4]
+    costs, shares = runs.plot_against("side").axes
+    assert (costs.lines[0].get_ydata()[0], shares.lines[0].get_ydata()[0]) == (4, 2 / 3)
+    assert runs.plot_against("side", "conflicts").axes[0].texts[0].get_text() == "n=2"
+    assert '"conflicts"><span>25<' in runs.write_report(folder).read_text()
+
+
+def test_adding_a_backend_redraws_each_figure_with_its_options(cli, tmp_path):
+    def drawn(name):
+        return (tmp_path / f"{name}.svg").read_text()
+
+    puzzles = [SMALL, "." * 16]
+    cli("compare", *puzzles, "-b", "reference", "-b", "backtracking:order=first", "--out", tmp_path)
+    cli("report", tmp_path, "--by", "cpu", "--against", "fill", "--scatter", "reference")
+    before = (tmp_path / "against.pdf").read_bytes()
+    sl.compare(puzzles, "pysat", out=tmp_path)
+    assert (tmp_path / "against.pdf").read_bytes() != before
+    assert all(word in drawn("against") for word in ("pysat", "order=first", "CPU time", "given"))
+    assert all(word in drawn("scatter") for word in ("reference", "CPU time"))
+    assert json.loads((tmp_path / "figures.json").read_text())["figures"]["scatter"] == {
+        "by": "cpu",
+        "arguments": ["reference"],
+    }
+    assert "CPU time" in drawn("cactus")
+    (tmp_path / "figures.json").write_text("[")
+    done = cli("compare", *puzzles, "-b", "pysat", "--out", tmp_path)
+    assert (done.code, "against.pdf could not be redrawn" in done.err) == (0, True)
+    assert "pysat" in drawn("against")
+
+
 def test_a_sweep_is_drawn_by_the_command_that_runs_it(cli, tmp_path):
     command = ["compare", "1.3...2..1...4.3", "." * 16, "-b", "reference", "--against"]
     assert "needs --out" in cli(*command, "fill").err
@@ -193,7 +275,7 @@ def test_several_folders_are_one_comparison(cli, folder, tmp_path):
 def test_relabelled_runs_are_ranked_apart(folder, tmp_path):
     later = invented(tmp_path / "b", [("quick", 4, n, run(0.5)) for n in range(1, 9)])
     runs = pd.concat([sl.load_comparison(folder), sl.load_comparison(later).assign(backend="v2")])
-    assert runs.verdict == "v2 wins. The next, quick, has 2.00 times its PAR-2."
+    assert runs.verdict.startswith("v2 wins on the typical puzzle, by a factor of 2.00 over quick.")
 
 
 def test_folders_with_other_limits_are_refused(cli, folder, tmp_path):
