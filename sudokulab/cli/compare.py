@@ -1,4 +1,4 @@
-"""`sudokulab compare` and `sudokulab report`"""
+"""The commands `compare`, which times and ranks backends, and `report`, which ranks stored runs."""
 
 from __future__ import annotations
 
@@ -94,8 +94,9 @@ def compare(
 
     entries = options.read_inputs(inputs, box, alphabet) if inputs else None
     plan = make_plan(entries, backend, limit, timeout, memory, seeds, context.obj)
-    # A typing error should not cost a whole run. A user's backend may have any counter.
-    if all(is_ours(type(it)) for it in plan.backends.values()):
+    # Check the measure first, so that a typing error does not waste the runs. A user's backend may
+    # have any counter, so then the measure cannot be checked yet.
+    if all(is_ours(type(entrant)) for entrant in plan.backends.values()):
         options.chosen("measure", by, [*TIMES, *COUNTERS])
     if against:
         options.chosen("axis", against, list(AXES))
@@ -171,7 +172,7 @@ def _conclude(
     against: str | None = None,
     keep_figures: bool = False,
 ) -> Exit:
-    """Print the rankings, and last, where the eye ends up, the answer for each file."""
+    """Write the report and print the rankings. The overview comes last, to stay on the screen."""
     from sudokulab.comparison import tables
     from sudokulab.comparison.analysis import MOST_LISTED, Analysis
     from sudokulab.comparison.report import write_report

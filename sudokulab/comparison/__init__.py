@@ -1,7 +1,11 @@
 """Compare backends: plan the runs, make them, store them, and report on them.
 
-plan, runs, bench, cluster    what to run, and running it
-study, store, combine         the rows, their folder, and several folders as one
-sample, statistics, analysis  what the rows amount to
-report, plots, sweep, tables  how that is shown; `frame` offers it all from Python
+plan, fingerprint              decide what to run, and identify the user's own code
+runs, bench, cluster           make the runs, on this machine or on a Dask cluster
+study, store, combine          hold the results, store them in a folder, and merge folders
+sample, statistics             pair the runs, and compute means, intervals and tests
+analysis, verdict              rank the backends, and say which one wins
+report, tables, figures        write the HTML report, its tables and its figures
+plots, sweep, looks            draw each figure
+frame                          offer all of this from Python, as a pandas frame
 """

@@ -1,7 +1,8 @@
-"""What the rows of a study amount to: disagreements, rankings, and who wins.
+"""Rank the backends of a comparison, and collect the disagreements and caveats of its runs.
 
-A time is ranked by PAR-2, over all runs. A counter is ranked by its mean over the runs that every
-backend finished, and only within one size of board.
+A time is ranked by PAR-2: the mean over all runs, with twice the time limit for an unsolved one.
+A counter is ranked by its mean over the runs that every backend finished, and only within one size
+of board.
 """
 
 import os
@@ -24,9 +25,10 @@ from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.wording import duration, plural
 
 VIRTUAL_BEST = "virtual best"
-MOST_LISTED = 20  # disagreements
+MOST_LISTED = 20  # the most disagreements that a report lists
 
-_MOST_FILES = 12  # Beyond this, files are grouped by folder, and beyond as many folders by size.
+# With more files than this, rankings are by folder. With more folders too, they are by size.
+_MOST_FILES = 12
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a"]
 _COLOURS += ["#8c510a", "#000000", "#a6ad00", "#b2182b", "#01665e", "#878787", "#c51b7d"]
 
@@ -35,7 +37,7 @@ K = TypeVar("K", bound=Hashable)
 
 @dataclass(frozen=True)
 class Ranking:
-    """The backends on some of the puzzles, best first, and for a time the virtual best."""
+    """The backends' scores on some puzzles, lowest mean first. Times also get the virtual best."""
 
     name: str
     title: str
@@ -50,12 +52,15 @@ class Analysis:
     def __init__(self, study: Study, by: str = "wall", entries: list[Entry] | None = None) -> None:
         self.study, self.by, self.timeout = study, by, float(study.settings["timeout"])
         listed = entries_of(study) if entries is None else entries
-        runs = {(it.row["puzzle"], it.label, it.row["seed"]): it for it in reversed(listed)}
+        runs = {
+            (entry.row["puzzle"], entry.label, entry.row["seed"]): entry
+            for entry in reversed(listed)
+        }
         self.entries, self._listed = list(runs.values())[::-1], listed
         self.every_label = list(
-            dict.fromkeys([*study.backends.values(), *(it.label for it in listed)])
+            dict.fromkeys([*study.backends.values(), *(entry.label for entry in listed)])
         )
-        present = {it.label for it in listed}
+        present = {entry.label for entry in listed}
         self.labels = [label for label in self.every_label if label in present]
         if by not in TIMES and by not in (known := self._counters()):
             if by in COUNTERS:
@@ -80,7 +85,7 @@ class Analysis:
 
     @property
     def measure(self) -> str:
-        """As in "CPU time" or "conflicts"."""
+        """The name of the measure in text, such as "CPU time" or "conflicts"."""
         return TIMES.get(self.by, self.by)
 
     @property
@@ -101,26 +106,28 @@ class Analysis:
         return _COLOURS[self.every_label.index(label) % len(_COLOURS)]
 
     def sample(self, entries: Sequence[Entry]) -> Sample:
-        """The instances among these entries that the measure is compared on."""
+        """The costs of these entries, on the instances where the backends can be compared."""
         sample = Sample.of(entries, self.labels, self.by)
         return sample.measured() if self.is_time else sample.finished_by_all()
 
     def grouped(self, key: Callable[[dict[str, Any]], K]) -> dict[K, list[Entry]]:
-        """The entries, by some property of their stored puzzle."""
+        """The entries, grouped by a key that is computed from their stored puzzle."""
         keys, groups = [key(puzzle) for puzzle in self.study.puzzles], defaultdict(list)
-        for entry in sorted(self.entries, key=lambda it: it.row["puzzle"]):
+        for entry in sorted(self.entries, key=lambda entry: entry.row["puzzle"]):
             groups[keys[entry.row["puzzle"]]].append(entry)
         return groups
 
     @cached_property
     def by_size(self) -> dict[int, list[Entry]]:
-        """The entries for each side, from the smallest."""
+        """The entries for each size of board, smallest first."""
         return dict(sorted(self.grouped(lambda puzzle: int(puzzle["side"])).items()))
 
     @cached_property
     def disagreements(self) -> list[str]:
         """One line for each puzzle on which some run, of any seed, must be wrong."""
-        faults = {it.row["puzzle"]: it.fault for it in reversed(self._listed) if it.fault}
+        faults = {
+            entry.row["puzzle"]: entry.fault for entry in reversed(self._listed) if entry.fault
+        }
         return [
             f"{self.study.puzzles[number]['source']}: {faults[number]}" for number in sorted(faults)
         ]
@@ -133,20 +140,22 @@ class Analysis:
 
     @cached_property
     def overall(self) -> Ranking | None:
-        """The ranking on every puzzle. A counter has none across sizes."""
+        """The ranking on all puzzles, or None if that would compare a counter across sizes."""
         is_comparable = self.is_time or len(self.by_size) == 1
         return self._ranking("All puzzles", self.entries) if is_comparable else None
 
     @cached_property
     def of_sizes(self) -> dict[int, Ranking]:
-        """A ranking for each size that has something to rank."""
-        rankings = {n: self._ranking(f"Every {n}x{n}", it) for n, it in self.by_size.items()}
+        """A ranking for each size of board on which the backends have runs in common."""
+        rankings = {
+            n: self._ranking(f"Every {n}x{n}", entries) for n, entries in self.by_size.items()
+        }
         return {side: ranking for side, ranking in rankings.items() if ranking}
 
     @cached_property
     def of_files(self) -> list[Ranking]:
         """A ranking for each input file, and for each size within one."""
-        files = {self.study.puzzles[it.row["puzzle"]]["file"] for it in self.entries}
+        files = {self.study.puzzles[entry.row["puzzle"]]["file"] for entry in self.entries}
         names = {file: file for file in files}
         if len(files) > _MOST_FILES:
             names = {file: f"{PurePath(file).parent}{os.sep}" for file in files}
@@ -165,15 +174,16 @@ class Analysis:
         """The rankings by file and by size, without any that repeats another."""
         shown = [self.overall] if self.overall else []
         for ranking in [*self.of_files, *self.of_sizes.values()]:
-            shown += [ranking] * all(ranking.scores != other.scores for other in shown)
+            if all(ranking.scores != other.scores for other in shown):
+                shown.append(ranking)
         return shown[bool(self.overall) :]
 
     def _counters(self) -> list[str]:
-        counters = (it.row["counters"].items() for it in self.entries)
+        counters = (entry.row["counters"].items() for entry in self.entries)
         return list({name: 0 for items in counters for name, count in items if count is not None})
 
     def left_out(self) -> Iterator[str]:
-        """Why some of the runs are in no ranking."""
+        """Notes that say which runs are left out of the rankings, and why."""
         if (repeats := len(self._listed) - len(self.entries)) > 0:
             yield (
                 f"Left out: {plural(repeats, 'run')} with the same backend, puzzle and seed as an "
@@ -181,19 +191,21 @@ class Analysis:
             )
         made = Counter(entry.label for entry in self.entries)
         is_whole = len(self._listed) == len(self.study.rows)
-        each = len({(it.row["puzzle"], it.row["seed"]) for it in self.entries})
+        expected = len({(entry.row["puzzle"], entry.row["seed"]) for entry in self.entries})
         if is_whole:
-            each = len(self.study.puzzles) * self.study.settings["seeds"]
+            expected = len(self.study.puzzles) * self.study.settings["seeds"]
         if short := [
-            label for label in (self.every_label if is_whole else made) if made[label] < each
+            label for label in (self.every_label if is_whole else made) if made[label] < expected
         ]:
             listed = ", ".join(f"{label} has {made[label]:,}" for label in short)
             yield (
-                f"Incomplete: of {plural(each, 'run')} each, {listed}. "
+                f"Incomplete: of {plural(expected, 'run')} each, {listed}. "
                 "A table covers only the runs that all of its backends have."
             )
-        keeping = {it.label for it in self.entries if np.isfinite(it.cost(self.by))}
-        if lacking := sum(it.label in keeping and isnan(it.cost(self.by)) for it in self.entries):
+        measuring = {entry.label for entry in self.entries if np.isfinite(entry.cost(self.by))}
+        if lacking := sum(
+            entry.label in measuring and isnan(entry.cost(self.by)) for entry in self.entries
+        ):
             runs = plural(lacking, "solved run")
             yield f"Left out for every backend: {runs} without {self.measure}."
 
@@ -218,16 +230,18 @@ class Analysis:
 
     def _remarks(self) -> Iterator[str]:
         study = self.study
-        if self.by == "solve" and any(it.row["backend"].startswith("cpsat") for it in self.entries):
+        if self.by == "solve" and any(
+            entry.row["backend"].startswith("cpsat") for entry in self.entries
+        ):
             yield "CP-SAT loads its model within its solve time. Other backends load theirs before."
         if (
             not self.is_time
-            and len({it.row["backend"].partition(":")[0] for it in self.entries}) > 1
+            and len({entry.row["backend"].partition(":")[0] for entry in self.entries}) > 1
         ):
             yield f"Different kinds of solver do different work for one of their {self.measure}."
         if unreadable := study.unreadable:
             yield f"Unreadable entries left out: {len(unreadable):,}. {unreadable[0]}"
-        if len({it.row["jobs"] for it in self.entries}) > 1:
+        if len({entry.row["jobs"] for entry in self.entries}) > 1:
             yield "The number of runs made side by side changed, which affects times."
 
     def _failures(self) -> Iterator[str]:
@@ -246,25 +260,30 @@ class Analysis:
             return None
         costs = dict(zip(sample.labels, sample.costs, strict=True))
         means = np.array(
-            [statistics.by_puzzle(it, sample.puzzles, self.ceiling) for it in sample.costs]
+            [statistics.by_puzzle(row, sample.puzzles, self.ceiling) for row in sample.costs]
         )
         order = [sample.labels[place] for place in np.argsort(means.mean(axis=1), kind="stable")]
         if self.is_time and len(order) > 1:
             costs[VIRTUAL_BEST], order = sample.costs.min(axis=0), [*order, VIRTUAL_BEST]
-        scores = {it: statistics.score(costs[it], sample.puzzles, self.ceiling) for it in order}
+        scores = {
+            label: statistics.score(costs[label], sample.puzzles, self.ceiling) for label in order
+        }
         total = len({entry.observation for entry in entries})
         part = f"{means.shape[1]:,} of " * (means.shape[1] < total)
         has_copies = total < len({entry.row["puzzle"] for entry in entries})
         title = f"{name}: {part}{plural(total, 'distinct puzzle' if has_copies else 'puzzle')}"
         if not self.is_time:
             made, solved = (
-                Counter(it.label for it in entries),
-                Counter(it.label for it in entries if it.is_solved),
+                Counter(entry.label for entry in entries),
+                Counter(entry.label for entry in entries if entry.is_solved),
             )
-            scores = {it: replace(scores[it], solved=solved[it], runs=made[it]) for it in scores}
+            scores = {
+                label: replace(scores[label], solved=solved[label], runs=made[label])
+                for label in scores
+            }
             title += f", in the {plural(len(sample.puzzles), 'run')} that all of these finished"
         verdict = self._verdict(sample.labels, means, scores)
-        refusing = set(order) - {it.label for it in entries if it.row["stop"] != "refused"}
+        refusing = set(order) - {entry.label for entry in entries if entry.row["stop"] != "refused"}
         return Ranking(name, title, scores, verdict, refusing)
 
     def _verdict(self, labels: list[str], means: Floats, scores: dict[str, Score]) -> Verdict:

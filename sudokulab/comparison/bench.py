@@ -1,4 +1,4 @@
-"""Make one run in a supervised worker, and turn its result into a row."""
+"""Run one backend on one puzzle in a worker process, and turn the result into a stored row."""
 
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
@@ -26,7 +26,7 @@ class Job:
 
 
 class Bench:
-    """Idle supervisors for each backend. A process serves one backend, and one job at a time."""
+    """A pool of supervised workers. Each serves one backend, and runs one job at a time."""
 
     def __init__(self) -> None:
         self._idle: dict[str, SimpleQueue[Supervisor]] = {}
@@ -34,7 +34,7 @@ class Bench:
         self.is_closed = False
 
     def run(self, job: Job) -> Row:
-        """Seed 0 is the puzzle as given, and any other a shuffle of it."""
+        """Make one run. Seed 0 uses the puzzle as given, and any other seed a shuffle of it."""
         _, spec, seed = job.key
         idle = self._idle.setdefault(spec, SimpleQueue())
         try:
@@ -59,7 +59,7 @@ class Bench:
 
 
 def row_of(job: Job, result: Result, solutions: list[str]) -> Row:
-    """The stored form of a result. What a killed worker never reported is null, not 0."""
+    """The stored form of a result. A time that a killed worker never reported is null, not 0."""
     times = result.times
 
     def measured(seconds: float) -> float | None:

@@ -1,6 +1,6 @@
-"""Make the same runs on Dask distributed.
+"""Make the runs of a comparison on a Dask cluster.
 
-A Dask task only supervises. The solver runs in a worker process of ours on that host, so limits
+A Dask task only supervises. The solver runs in a separate process on the same host, so the limits
 hold, and neither an abort nor a solver that keeps the GIL can harm the Dask worker.
 """
 
@@ -22,13 +22,13 @@ from sudokulab.core.result import Result
 from sudokulab.solving.workers.transport import dump_request
 
 _CONNECT_SECONDS = 10
-_IDLE_SECONDS = 3.0  # before a host ends the processes of a command that has gone quiet
+_IDLE_SECONDS = 3.0  # A host ends a command's processes after this long without a job.
 
 
 def on_cluster(
     waiting: Iterator[Job], address: str, expected: dict[str, str]
 ) -> Generator[Row, None, None]:
-    """The rows of these jobs, as they finish. Dask reruns the job of a host that is lost."""
+    """Yield the row of each job as it finishes. If a host is lost, Dask runs its jobs again."""
     try:
         import distributed
     except ImportError:
@@ -72,10 +72,11 @@ def _rows(client: Any, waiting: Iterator[Job], expected: dict[str, str]) -> Iter
     client.run(_release, token, on_error="ignore")
 
 
-# The rest runs on the hosts.
+# The code below runs on the cluster's hosts.
 
 _lock = threading.Lock()
-_benches: dict[str, tuple[Bench, list[int]]] = {}  # with the jobs started, and those still running
+# For each command's token: its bench, and the numbers of jobs started and still running.
+_benches: dict[str, tuple[Bench, list[int]]] = {}
 
 
 def _run(pickled: bytes, token: str, expected: dict[str, str]) -> Row:
@@ -83,10 +84,14 @@ def _run(pickled: bytes, token: str, expected: dict[str, str]) -> Row:
 
     job: Job = pickle.loads(pickled)
     try:
-        here = {name: it for name, it in versions([job.backend]).items() if name != "python"}
+        here = {
+            name: version for name, version in versions([job.backend]).items() if name != "python"
+        }
     except UsageError as error:
         raise UsageError(f"{get_worker().address}: {error}") from None
-    if differing := [f"{name} {it}" for name, it in here.items() if expected.get(name) != it]:
+    if differing := [
+        f"{name} {version}" for name, version in here.items() if expected.get(name) != version
+    ]:
         raise UsageError(
             f"{get_worker().address} has other versions than we do: {', '.join(differing)}."
         )
@@ -115,7 +120,7 @@ def _bench(token: str) -> Iterator[Bench]:
 
 
 def _release_when_idle(token: str) -> None:
-    """End the workers of a command that has gone quiet, since it may have been killed."""
+    """End a command's workers once it stops sending jobs, since it may have been killed."""
     before: list[int] = []
     while True:
         time.sleep(_IDLE_SECONDS)

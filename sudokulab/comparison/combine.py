@@ -1,7 +1,7 @@
-"""Put studies together: a request into a stored study, or several stored ones into one.
+"""Merge comparisons: add a new request to a stored study, or join several stored studies.
 
-A puzzle is the same if its content and its custom rules are, wherever it was read from. A backend
-is the same if its full SPEC and its custom code are.
+Two studies share a puzzle if its content and the code of its custom rules are the same, wherever it
+was read from. They share a backend if its full SPEC and its custom code are the same.
 """
 
 from collections import Counter
@@ -16,9 +16,9 @@ from sudokulab.core.errors import UsageError
 
 
 def extend(stored: Study, wanted: Study, name: str) -> list[int]:
-    """Add the wanted backends, puzzles and seeds to a stored study, and give each puzzle's number.
+    """Add the wanted backends, puzzles and seeds to a stored study. Return the puzzles' numbers.
 
-    Raises UsageError, and changes nothing, unless the new runs would be like the stored ones.
+    Raises UsageError, and changes nothing, if the limits, versions, processor or code differ.
     """
     if changes := [*_changes(_conditions(stored), _conditions(wanted)), *_edits(stored, wanted)]:
         raise UsageError(
@@ -29,7 +29,7 @@ def extend(stored: Study, wanted: Study, name: str) -> list[int]:
 
 
 def combined(studies: Sequence[Study]) -> Study:
-    """One study with the rows of all, in their order. A run may then be there more than once."""
+    """Join studies into one, with their rows in order. A run that two hold appears twice."""
     first, *others = studies
     if not others:
         return first
@@ -44,22 +44,28 @@ def combined(studies: Sequence[Study]) -> Study:
             {**row, "puzzle": numbers[row["puzzle"]], "backend": specs[row["backend"]]}
             for row in study.rows
         )
-    renamed = set(whole.backends.values()).difference(*(it.backends.values() for it in studies))
+    renamed = set(whole.backends.values()).difference(
+        *(study.backends.values() for study in studies)
+    )
     whole.caveats = list(_caveats(studies))
     whole.caveats += (
-        f"{it} shares its name with a backend that has another SPEC or other code."
-        for it in sorted(renamed)
+        f"{label} shares its name with a backend that has another SPEC or other code."
+        for label in sorted(renamed)
     )
     return whole
 
 
 def _absorb(whole: Study, part: Study) -> tuple[list[int], dict[str, str]]:
-    """Add all but the rows. Returns what the part's puzzles and SPECs are called in the whole."""
+    """Add everything in `part` except its rows to `whole`.
+
+    Returns the numbers that its puzzles have in `whole`, and the names that its SPECs have there.
+    """
     known = {identity: number for number, identity in enumerate(_identities(whole))}
     numbers = []
     for identity, puzzle in zip(_identities(part), part.puzzles, strict=True):
         numbers.append(known.get(identity, len(whole.puzzles)))
-        whole.puzzles += [puzzle] * (identity not in known)
+        if identity not in known:
+            whole.puzzles.append(puzzle)
     specs, codes = {}, whole.settings.setdefault("custom code", {})
     for spec, label in part.backends.items():
         code = _codes(part).get(spec)
@@ -73,8 +79,10 @@ def _absorb(whole: Study, part: Study) -> tuple[list[int], dict[str, str]]:
         if spec in part.provenance:
             whole.provenance[new] = part.provenance[spec]
     whole.settings["seeds"] = max(whole.settings["seeds"], part.settings["seeds"])
-    whole.unreadable += [it for it in part.unreadable if it not in whole.unreadable]
-    whole.versions |= {name: it for name, it in part.versions.items() if name not in whole.versions}
+    whole.unreadable += [message for message in part.unreadable if message not in whole.unreadable]
+    whole.versions |= {
+        name: version for name, version in part.versions.items() if name not in whole.versions
+    }
     whole.history += part.history
     return numbers, specs
 
@@ -104,18 +112,22 @@ def _conditions(study: Study) -> dict[str, Any]:
 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
-    """A solver that takes part for the first time is no change."""
-    return [f"{key} was {old[key]}, now {it}" for key, it in new.items() if old.get(key, it) != it]
+    """Describe each condition that differs. A new key, such as a new solver, is no change."""
+    return [
+        f"{key} was {old[key]}, now {value}"
+        for key, value in new.items()
+        if old.get(key, value) != value
+    ]
 
 
 def _edits(stored: Study, wanted: Study) -> list[str]:
-    """The user's code that the stored runs share with the wanted ones, and may have changed."""
+    """Describe each piece of the user's code that may have changed since the stored runs."""
     shared = [spec for spec in wanted.backends if spec in stored.backends]
     pairs = [(spec, [_codes(stored).get(spec)], _codes(wanted).get(spec)) for spec in shared]
     before: dict[str, list[str | None]] = {}
     for puzzle in stored.puzzles:
         before.setdefault(puzzle["id"], []).append(puzzle.get("code"))
-    for puzzle in (it for it in wanted.puzzles if it["id"] in before):
+    for puzzle in (puzzle for puzzle in wanted.puzzles if puzzle["id"] in before):
         pairs.append(("the puzzles' rules", before[puzzle["id"]], puzzle.get("code")))
     unknown = "uses an object that cannot be pickled, so there is no telling whether it has changed"
     edits = (
@@ -127,10 +139,12 @@ def _edits(stored: Study, wanted: Study) -> list[str]:
 
 
 def _caveats(studies: Sequence[Study]) -> Iterator[str]:
-    machines = dict.fromkeys(f"{it.machine['host']} ({it.machine['processor']})" for it in studies)
+    machines = dict.fromkeys(
+        f"{study.machine['host']} ({study.machine['processor']})" for study in studies
+    )
     if len(machines) > 1:
         yield f"The runs come from different machines, which affects times: {', '.join(machines)}."
-    for name in dict.fromkeys(name for it in studies for name in it.versions):
-        found = dict.fromkeys(it.versions[name] for it in studies if name in it.versions)
+    for name in dict.fromkeys(name for study in studies for name in study.versions):
+        found = dict.fromkeys(study.versions[name] for study in studies if name in study.versions)
         if len(found) > 1:
             yield f"The runs come from different versions of {name}: {', '.join(found)}."

@@ -1,7 +1,8 @@
-"""A digest of the user's own code, so that stored runs are reused only if it is unchanged.
+"""Hash the user's own code, so that stored runs are reused only if that code is unchanged.
 
-It follows a function into its defaults, its closure and the global names that it uses, and an
-object into its class and its state. Installed libraries count by name, version and file.
+The hash of a function covers its bytecode, defaults, closure and the globals that it uses. The hash
+of an object covers its class and its state. An installed library counts only by its name, its
+version and the module's file.
 """
 
 import copyreg
@@ -29,7 +30,7 @@ _BOOKKEEPING = (
 
 
 def fingerprint(*values: object) -> str:
-    """It is UNKNOWN if some value cannot be looked into."""
+    """A hash of these values and the code that they use, or UNKNOWN if one cannot be inspected."""
     try:
         return _Walk().digest(values)
     except Exception:  # Pickling a user's object can raise anything.
@@ -46,8 +47,11 @@ def is_ours(value: object) -> bool:
 
 
 class _Walk:
+    """A traversal that hashes each object once, from the hashes of its parts."""
+
     def __init__(self) -> None:
-        self._seen: dict[int, tuple[object, str]] = {}  # The object is kept, so that its id is.
+        # Each object is kept alive with its hash, so that Python cannot reuse its id.
+        self._seen: dict[int, tuple[object, str]] = {}
 
     def digest(self, value: Any) -> str:
         if type(value) in _PLAIN:
@@ -62,7 +66,7 @@ class _Walk:
 
 
 def _parts(value: Any) -> Iterable[Any]:
-    """All that decides how a value behaves."""
+    """The parts of a value that decide how it behaves."""
     if type(value) in (tuple, list, set, frozenset):
         return list(value)
     if type(value) in (dict, MappingProxyType):
@@ -80,7 +84,7 @@ def _parts(value: Any) -> Iterable[Any]:
     if isinstance(value, cached_property):
         return [value.func]
     if hasattr(type(value), "__get__") and (inner := getattr(value, "__wrapped__", None)):
-        return [type(value), inner]  # as of a static method, or of `functools.cache`
+        return [type(value), inner]  # A static method or a `functools.cache` wraps a function.
     return _as_pickled(value)
 
 
@@ -88,7 +92,7 @@ def _definition(value: Any) -> list[Any]:
     if isinstance(value, type):
         return [] if _is_library(value.__module__) else [value.__bases__, _members(vars(value))]
     closure = [cell.cell_contents for cell in value.__closure__ or ()]
-    if _is_library(value.__globals__.get("__name__")):  # It may wrap a function of the user's.
+    if _is_library(value.__globals__.get("__name__")):  # Its closure may hold the user's code.
         return [closure]
     used = _used(value.__code__, value.__globals__)
     return [value.__code__, value.__defaults__, value.__kwdefaults__, closure, vars(value), *used]
@@ -101,14 +105,14 @@ def _used(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in scope:
             yield scope[step.argval]
         elif step.opname == "IMPORT_NAME":
-            level, names = (it.argval for it in steps[place - 2 : place])
+            level, names = (earlier.argval for earlier in steps[place - 2 : place])
             yield __import__(step.argval, scope, None, names, level)
         elif isinstance(step.argval, CodeType):
             yield from _used(step.argval, scope)
 
 
 def _members(namespace: Any) -> dict[str, Any]:
-    """Without what Python keeps there for itself."""
+    """The members of a class or module, without Python's own bookkeeping."""
     return {
         name: member
         for name, member in namespace.items()
@@ -117,14 +121,19 @@ def _members(namespace: Any) -> dict[str, Any]:
 
 
 def _as_pickled(value: Any) -> list[Any]:
-    reduced = copyreg.dispatch_table.get(type(value), lambda it: it.__reduce_ex__(4))(value)
+    reduced = copyreg.dispatch_table.get(type(value), lambda instance: instance.__reduce_ex__(4))(
+        value
+    )
     if isinstance(reduced, str):
         return [reduced]
-    return [type(value), *(list(it) if isinstance(it, Iterator) else it for it in reduced)]
+    return [type(value), *(list(part) if isinstance(part, Iterator) else part for part in reduced)]
 
 
 def _origin(name: str | None) -> list[Any]:
-    """A module's file counts too, since a worker imports it afresh. A script travels by value."""
+    """Identify a module by its name, version and file, since a worker imports it from that file.
+
+    The file of `__main__` does not count, since its code is pickled and sent to the worker.
+    """
     package = _package(name)
     if package in ("__main__", "sudokulab") or package in sys.stdlib_module_names:
         return [package]
@@ -134,7 +143,7 @@ def _origin(name: str | None) -> list[Any]:
 
 
 def digest_of_file(path: Path) -> str:
-    """Of its content."""
+    """A short hash of a file's content."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 

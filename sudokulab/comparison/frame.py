@@ -1,4 +1,4 @@
-"""A comparison from Python: a pandas frame with a row for each run."""
+"""The Python interface to comparisons: `compare`, and the pandas frame of runs that it returns."""
 
 from __future__ import annotations
 
@@ -32,15 +32,16 @@ _COPIED = ("seed", "status", "stop", "count", "wall", "cpu", "encode", "load", "
 
 
 class Comparison(pd.DataFrame):
-    """The runs, with ways to rank and draw them. Those work on any selection of its rows too.
+    """A frame with a row for each run. Its rankings and plots also work on a selection of rows.
 
     `by` is "wall", "cpu", "solve", or a counter such as "conflicts". The column `run` ties a row to
     the comparison that it came from, so keep it when filtering or concatenating.
     """
 
     _metadata: ClassVar = ["_studies"]
-    _studies: dict[str, Study] = {}  # noqa: RUF012  by the first part of `run`; never changed in place
-    _shows_summary = False  # A selection shows its rows, as any frame does.
+    # The studies behind the rows, keyed by the first part of `run`. It is never changed in place.
+    _studies: dict[str, Study] = {}  # noqa: RUF012
+    _shows_summary = False  # Only a whole comparison shows a summary. A selection shows its rows.
 
     @property
     def verdict(self) -> str:
@@ -69,12 +70,12 @@ class Comparison(pd.DataFrame):
         if analysis.is_time or len(analysis.by_size) == 1 or not analysis.of_sizes:
             return _scores(analysis.overall).rename(columns={"mean": "par2"} if by in TIMES else {})
         return pd.concat(
-            {side: _scores(it) for side, it in analysis.of_sizes.items()}, names=["side"]
+            {side: _scores(ranking) for side, ranking in analysis.of_sizes.items()}, names=["side"]
         )
 
     @typed
     def plot_cactus(self, by: str = "wall") -> Figure:
-        """Each backend's solved runs, sorted by cost."""
+        """Plot each backend's solved runs, sorted by cost."""
         from sudokulab.comparison import plots
 
         return plots.cactus(self._analysis(by))
@@ -83,20 +84,20 @@ class Comparison(pd.DataFrame):
     def plot_scatter(
         self, first: str | None = None, second: str | None = None, by: str = "wall"
     ) -> Figure:
-        """Two backends, by label, run against run. By default, the best two."""
+        """Plot each run of one backend against the same run of another, by default the best two."""
         from sudokulab.comparison import plots
 
         return plots.scatter(self._analysis(by), first, second)
 
     def plot_phases(self) -> Figure:
-        """How each backend's time divides into encoding, loading and solving."""
+        """Plot how each backend's time divides into encoding, loading and solving."""
         from sudokulab.comparison import plots
 
         return plots.phases(self._analysis())
 
     @typed
     def plot_against(self, variable: str, by: str = "wall") -> Figure:
-        """Each backend's cost and its share solved, against "fill" or "side"."""
+        """Plot each backend's cost and its share of solved runs against "fill" or "side"."""
         from sudokulab.comparison import sweep
 
         return sweep.against(self._analysis(by), variable)
@@ -113,12 +114,16 @@ class Comparison(pd.DataFrame):
         return Comparison
 
     def __finalize__(self, other: Any, method: str | None = None, **kwargs: Any) -> Comparison:
-        """pandas calls this on each derived frame. A concatenation gets the studies of all."""
+        """pandas calls this on each derived frame. A concatenation keeps every part's studies."""
         super().__finalize__(other, method, **kwargs)  # type: ignore[misc]
         if method in ("concat", "merge"):
             parts = getattr(other, "input_objs", None) or getattr(other, "objs", None)
-            frames = [it for it in parts or [other.left, other.right] if isinstance(it, Comparison)]
-            self._studies = {key: study for it in frames for key, study in it._studies.items()}
+            frames = [
+                part for part in parts or [other.left, other.right] if isinstance(part, Comparison)
+            ]
+            self._studies = {
+                key: study for frame in frames for key, study in frame._studies.items()
+            }
         return self
 
     def _repr_html_(self) -> str | None:
@@ -128,7 +133,7 @@ class Comparison(pd.DataFrame):
         return f'<div class="tex2jax_ignore mathjax_ignore">{summary}</div>'
 
     def _analysis(self, by: str = "wall") -> Analysis:
-        """Of these rows. An answer is still checked against runs that were filtered out."""
+        """Analyse these rows. Answers are still checked against runs that were filtered out."""
         if not len(self):
             raise UsageError("This frame has no runs.")
         places = [str(run).partition(":")[::2] for run in self.get("run", [""])]
@@ -136,12 +141,19 @@ class Comparison(pd.DataFrame):
         if not used <= self._studies.keys():
             raise UsageError("Only rows of a comparison can be ranked, each with its column `run`.")
         whole = combined([study for key, study in self._studies.items() if key in used])
-        studies = {key: it for key, it in self._studies.items() if it.limits == whole.limits}
-        if studies.keys() != used:  # Those filtered out add no caveat, but still check answers.
+        studies = {
+            key: study for key, study in self._studies.items() if study.limits == whole.limits
+        }
+        if studies.keys() != used:
+            # Studies that were filtered out add no caveat, but their runs still check answers.
             whole = replace(combined(list(studies.values())), caveats=whole.caveats)
         every = entries_of(whole)
         starts = dict(
-            zip(studies, accumulate([0, *(len(it.rows) for it in studies.values())]), strict=False)
+            zip(
+                studies,
+                accumulate([0, *(len(study.rows) for study in studies.values())]),
+                strict=False,
+            )
         )
         columns = [name for name in dict.fromkeys(["backend", by]) if name in self]
         chosen = []
@@ -178,7 +190,7 @@ def compare(
     if isinstance(puzzles, str | os.PathLike):
         source, puzzles = repr(os.fspath(puzzles)), read(puzzles)
     specs = [backends] if isinstance(backends, str | Backend) else list(backends or ())
-    named = [getattr(it, "spec", it) for it in specs] or None
+    named = [getattr(spec, "spec", spec) for spec in specs] or None
     options = {"limit": limit, "timeout": timeout, "memory": memory, "seeds": seeds, "jobs": jobs}
     listed = "".join(f", {key}={value!r}" for key, value in options.items() if value is not None)
     command = f"sl.compare({source}, {named!r}{listed})"
@@ -193,19 +205,22 @@ def compare(
 
 @typed
 def load_comparison(folder: str | os.PathLike[str], *others: str | os.PathLike[str]) -> Comparison:
-    """The comparison that was stored in a folder, finished or not, or those of several as one.
+    """Load the comparison in a folder, finished or not. Several folders are joined into one.
 
     Their limits must be the same. Different machines or versions raise a warning.
     """
-    return _comparison(combined([store.load(Path(it)) for it in (folder, *others)]))
+    return _comparison(combined([store.load(Path(path)) for path in (folder, *others)]))
 
 
 def _comparison(study: Study) -> Comparison:
-    listed, key = entries_of(study), digest([study.backends, [it["wall"] for it in study.rows]])[:8]
+    listed, key = (
+        entries_of(study),
+        digest([study.backends, [row["wall"] for row in study.rows]])[:8],
+    )
     fills = list(map(fill_of, study.puzzles))
     order = sorted(range(len(listed)), key=lambda index: key_of(study.rows[index]))
     comparison = Comparison(
-        [_flat(listed[it], study, fills) | {"run": f"{key}:{it}"} for it in order]
+        [_flat(listed[index], study, fills) | {"run": f"{key}:{index}"} for index in order]
     )
     comparison._studies, comparison._shows_summary = {key: study}, bool(listed)
     messages = list(study.caveats)
@@ -237,7 +252,7 @@ def _flat(entry: Entry, study: Study, fills: list[float]) -> dict[str, Any]:
 
 
 def _edited(entry: Entry, original: str, values: dict[Any, Any], by: str) -> Entry:
-    """The entry with the label and the measure that the frame has now."""
+    """The entry with the user's edits to the frame's label and measure applied."""
     label, row = str(values.get("backend", original)), entry.row
     if by in values and (by in TIMES or by in row["counters"]):
         value = (
@@ -252,5 +267,5 @@ def _edited(entry: Entry, original: str, values: dict[Any, Any], by: str) -> Ent
 def _scores(ranking: Ranking | None) -> pd.DataFrame:
     scores = ranking.scores if ranking else {}
     return pd.DataFrame(
-        [asdict(it) for it in scores.values()], pd.Index(list(scores), name="backend")
+        [asdict(score) for score in scores.values()], pd.Index(list(scores), name="backend")
     )

@@ -1,7 +1,7 @@
-"""What the plots of a comparison share: each backend's look, the axes, and the legend.
+"""The styling that all plots of a comparison share: line styles, cost axes and the legend.
 
-A backend keeps its colour, marker and dashes in every plot and in the report's tables. Markers
-and dashes tell backends apart without colour.
+A backend keeps its colour, marker and dashes in every plot, and its colour in the report's tables.
+Markers and dashes tell backends apart without colour.
 """
 
 import re
@@ -17,8 +17,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from sudokulab.comparison.analysis import Analysis
 from sudokulab.core.wording import printable
 
-WIDE, NARROW = 8.0, 4.0  # inches: for a page, and for a phone
-FLOOR = 1e-6  # seconds; a logarithmic axis has no zero
+WIDE, NARROW = 8.0, 4.0  # figure widths in inches, for a page and for a phone
+FLOOR = 1e-6  # the least time that is drawn, in seconds, since a logarithmic axis has no zero
 MARKERS = "os^DvPX<>*h"
 
 _DASHES = ["-", "--", "-.", ":"]
@@ -46,7 +46,7 @@ def scale_costs(analysis: Analysis, axes: Axes, which: str) -> None:
 
 
 def label_costs(analysis: Analysis, axis: Axis) -> None:
-    """Tick an axis of costs, once its limits are set."""
+    """Set the ticks and labels of a cost axis. Call this after setting its limits."""
     low, high = axis.get_view_interval()
     if high < 6 * low or (not analysis.is_time and high < 8):
         axis.set_major_locator(MaxNLocator(4, integer=not analysis.is_time))
@@ -61,7 +61,7 @@ def label_costs(analysis: Analysis, axis: Axis) -> None:
 
 
 def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
-    """Below the plot, in as many columns as fit. The figure grows to make room."""
+    """Add a legend below the plot, in as many columns as fit. The figure grows to make room."""
     width, height = figure.get_size_inches()
     letters = int(width * 11.5)
     labels = [wrapped(label, letters - 8) for label in entries]
@@ -73,5 +73,5 @@ def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
 
 
 def wrapped(label: str, width: int) -> str:
-    """A long SPEC is broken after a comma or a colon."""
+    """Wrap a label to a width, breaking a long SPEC after a comma or a colon."""
     return re.sub("([,:]) ", r"\1", fill(re.sub("([,:])", r"\1 ", printable(label)), width))

@@ -1,4 +1,4 @@
-"""From a request to a plan: the backends as they will really run, the puzzles, and the limits."""
+"""Check a request for a comparison, and work out which backends, puzzles and limits it means."""
 
 import json
 import os
@@ -28,7 +28,7 @@ DEFAULT_TIMEOUT, SUITE_TIMEOUT = 10.0, 0.5
 
 @dataclass
 class Plan:
-    """A study without rows, and the live objects that its runs need."""
+    """A study that has no rows yet, with the Puzzle and Backend objects that its runs need."""
 
     study: Study
     puzzles: list[Puzzle]
@@ -63,7 +63,9 @@ def make_plan(
         "timeout": limits.seconds,
         "memory": limits.memory,
         "seeds": int(seeds),
-        "custom code": {spec: code for spec, it in backends.items() if (code := _code_of(it))},
+        "custom code": {
+            spec: code for spec, backend in backends.items() if (code := _code_of(backend))
+        },
     }
     study = Study(
         {spec: label for spec, (_, label) in entrants.items()},
@@ -91,7 +93,7 @@ def expand(spec: str | Backend) -> Iterator[tuple[Backend, str]]:
 
 
 def suite() -> Iterator[Puzzle | Invalid]:
-    """The built-in puzzles, each named for its file alone."""
+    """The built-in puzzles. Their sources name the file without its folder."""
     for path in sorted(Path(__file__).with_name("suite").glob("*.txt")):
         for entry in read(path):
             yield replace(entry, source=entry.source.removeprefix(f"{path.parent}{os.sep}"))
@@ -109,12 +111,17 @@ def parse_size(size: int | str | None) -> int | None:
 
 
 def _entrants(specs: Sequence[str | Backend], limit: int) -> dict[str, tuple[Backend, str]]:
-    """Each backend and its label, under the SPEC that really runs. Only true repeats merge."""
+    """Each backend and its label, keyed by the SPEC that really runs.
+
+    A backend that is listed twice runs once. Different backends with one SPEC are numbered.
+    """
     entrants: dict[str, tuple[Backend, str]] = {}
     seen: list[list[Any]] = []
-    for asked, label in [it for spec in specs for it in expand(spec)]:
+    for asked, label in [entrant for spec in specs for entrant in expand(spec)]:
         backend = asked._recipe(**asked._compared_settings()).build()
-        if (recipe := [it if is_ours(it) else id(it) for it in _ingredients(backend)]) in seen:
+        if (
+            recipe := [part if is_ours(part) else id(part) for part in _ingredients(backend)]
+        ) in seen:
             continue
         seen.append(recipe)
         forced = backend._forced_settings(limit)
@@ -127,13 +134,13 @@ def _entrants(specs: Sequence[str | Backend], limit: int) -> dict[str, tuple[Bac
 
 
 def _ingredients(backend: Backend) -> list[Any]:
-    """Its recipe as one flat list. A SPEC says less, since two functions can share a name."""
+    """A backend's class, arguments and attributes. Unlike a SPEC, they tell namesakes apart."""
     kind, args, kwargs, attributes = backend._recipe()
     return [kind, *args, *chain(*sorted(kwargs.items()), *sorted(attributes.items()))]
 
 
 def _code_of(backend: Backend) -> str:
-    """A fingerprint of what the user brought to a backend, which may change and keep its name."""
+    """A fingerprint of the user's code and files in a backend, or "" if it has none."""
     files = [digest_of_file(path) for path in backend._outside_files()]
     is_custom = files or not all(map(is_ours, _ingredients(backend)))
     return fingerprint(_ingredients(backend), files) if is_custom else ""

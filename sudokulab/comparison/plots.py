@@ -24,7 +24,7 @@ _PHASES = {"encode": (0.25, "////"), "load": (0.55, "||"), "solve": (1, ""), "th
 
 @style()
 def cactus(analysis: Analysis, width: float = WIDE) -> Figure:
-    """Each backend's solved runs, sorted by cost. A counter gets a panel for each size."""
+    """Plot each backend's solved runs, sorted by cost. A counter gets a panel for each size."""
     groups = {0: analysis.entries} if analysis.is_time else analysis.by_size
     samples = {side: analysis.sample(entries) for side, entries in groups.items()}
     samples = {side: sample for side, sample in samples.items() if sample.costs.size}
@@ -45,14 +45,16 @@ def cactus(analysis: Analysis, width: float = WIDE) -> Figure:
 def scatter(
     analysis: Analysis, first: str | None = None, second: str | None = None, width: float = WIDE
 ) -> Figure:
-    """Each run of one backend against the same run of another. By default, the best two."""
+    """Plot each run of one backend against the same run of another, by default the best two."""
     for label in (first, second):
         if label is not None and label not in analysis.labels:
             raise unknown("backend", label, analysis.labels)
     ranked = _best_first(analysis)
-    first = first or next((it for it in ranked if it != second), ranked[0])
-    second = second or next((it for it in ranked if it != first), first)
-    sample = analysis.sample([it for it in analysis.entries if it.label in (first, second)])
+    first = first or next((label for label in ranked if label != second), ranked[0])
+    second = second or next((label for label in ranked if label != first), first)
+    sample = analysis.sample(
+        [entry for entry in analysis.entries if entry.label in (first, second)]
+    )
     if not sample.costs.size or not {first, second} <= set(sample.labels):
         raise UsageError(f"{first} and {second} have no runs in common with {analysis.measure}.")
     pair = np.array([sample.row(first), sample.row(second)])
@@ -98,14 +100,16 @@ def scatter(
 
 @style()
 def phases(analysis: Analysis, width: float = WIDE) -> Figure:
-    """Where each backend's wall time went, over the runs that it solved."""
+    """Plot the share of each phase in each backend's wall time, over the runs that it solved."""
     ranked, parts = _best_first(analysis), defaultdict(list)
     for row, label in ((entry.row, entry.label) for entry in analysis.entries if entry.is_solved):
         known = [row["encode"] or 0, row["load"] or 0, row["solve"] or 0]
         parts[label].append([*known, max(row["wall"] - sum(known), 0)])
-    names = [f"{looks.wrapped(it, int(5 * width))}\n{len(parts[it]):,} solved" for it in ranked]
+    names = [
+        f"{looks.wrapped(label, int(5 * width))}\n{len(parts[label]):,} solved" for label in ranked
+    ]
     figure, axes = new_figure(
-        width, 0.8 + 0.2 * len(ranked) * (2 + max(it.count("\n") for it in names))
+        width, 0.8 + 0.2 * len(ranked) * (2 + max(name.count("\n") for name in names))
     )
     for place, label in enumerate(ranked):
         totals = np.sum(parts[label] or [[0] * 4], axis=0)
@@ -124,16 +128,17 @@ def phases(analysis: Analysis, width: float = WIDE) -> Figure:
 
 
 def _cactus_panel(analysis: Analysis, sample: Sample, axes: Axes) -> dict[str, Any]:
-    """Draws the lines, and returns them by their names in the legend."""
+    """Draw one panel's lines, and return them keyed by their names in the legend."""
 
     def draw(costs: Floats, **look: Any) -> Any:
         solved = np.sort(_floored(analysis, costs[np.isfinite(costs)]))
         return axes.plot(np.arange(1, len(solved) + 1), solved, **look)[0]
 
     ranked, runs, lines = _best_first(analysis), len(sample.puzzles), {}
-    for place, label in enumerate(it for it in ranked if it in sample.labels):
+    for place, label in enumerate(label for label in ranked if label in sample.labels):
         step = max(int(np.isfinite(sample.row(label)).sum()) // 9, 1)
-        every = place * step // len(ranked), step  # Staggered, so that no marker hides another.
+        # The backends' markers are staggered, so that none hides another.
+        every = place * step // len(ranked), step
         lines[label] = draw(sample.row(label), markevery=every, **looks.look(analysis, label))
     if analysis.is_time and len(lines) > 1:
         lines[VIRTUAL_BEST] = draw(sample.costs.min(axis=0), color="#c8c8c8", linewidth=5, zorder=1)

@@ -1,4 +1,4 @@
-"""The files of a report: one self-contained page, its pictures, and its tables for a paper."""
+"""Write a comparison's report: a self-contained HTML page, its figures, and tables for a paper."""
 
 import base64
 import io
@@ -39,7 +39,7 @@ td:first-child { min-width: 5.5em } .swatch { white-space: nowrap }
 figure { margin: 2rem 0; text-align: center } img { max-width: 100% }
 figcaption, .small { color: #555; font-size: .9rem }
 dt { font-weight: 600; margin-top: .7rem } dd { margin-left: 1rem }
-@media (max-width: 560px) { /* A row becomes its name, and then each figure under its heading. */
+@media (max-width: 560px) { /* On a phone, each number of a row gets its own heading. */
   body { margin: 1rem auto } table, tbody { display: block } table { font-size: .88rem }
   tr:first-child { display: none } th, td, .overview td, .virtual td { padding: 0; border: 0 }
   tr { display: flex; flex-wrap: wrap; gap: .15rem .9rem; padding: .45rem 0 }
@@ -156,7 +156,7 @@ def _first_drawable(
 
 
 def rendered(figure: "Figure", form: str) -> bytes:
-    """A figure as the bytes of a file, with no date in them."""
+    """A figure as SVG or PDF. The date is left out, so the same figure gives the same bytes."""
     from sudokulab.display.charts import style
 
     data = io.BytesIO()
@@ -168,7 +168,7 @@ def rendered(figure: "Figure", form: str) -> bytes:
 
 
 def summary_html(analysis: Analysis) -> str:
-    """For a notebook: any disagreement and any note, then the verdict and the main table."""
+    """The summary that a notebook shows: disagreements, notes, the verdict and the main table."""
     parts = [*_alarm(analysis), *_notes(analysis)]
     if overall := analysis.overall:
         parts.append(f'<p class="verdict">{escape(overall.verdict.text)}</p>')
@@ -218,9 +218,9 @@ def _ranking(analysis: Analysis, ranking: Ranking, heading: str, emphasis: str) 
 
 
 def _figure(name: str, wide: bytes, narrow: bytes) -> str:
-    """A phone gets the same plot drawn narrower, so that its text keeps its size."""
+    """A figure as HTML. A phone gets the narrow drawing, so that the text stays legible."""
     page, phone = (
-        f"data:image/svg+xml;base64,{base64.b64encode(it).decode()}" for it in (wide, narrow)
+        f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for svg in (wide, narrow)
     )
     image = (
         f'<source media="(max-width: 560px)" srcset="{phone}"><img alt="{name} plot" src="{page}">'
@@ -255,7 +255,7 @@ def _setup(analysis: Analysis) -> Iterator[str]:
     study, machine, rows = (
         analysis.study,
         analysis.study.machine,
-        [it.row for it in analysis.entries],
+        [entry.row for entry in analysis.entries],
     )
     files = Counter(
         study.puzzles[number]["file"] for number in sorted({row["puzzle"] for row in rows})
@@ -264,7 +264,7 @@ def _setup(analysis: Analysis) -> Iterator[str]:
     size = f"{machine['cores']} cores, {machine['memory'] / 2**30:.0f} GB"
     facts = {
         "Inputs": inputs[:30] + [f"and {len(inputs) - 30:,} more files"] * (len(inputs) > 30),
-        "Date and command": [f"{it['date']}: {it['command']}" for it in study.history]
+        "Date and command": [f"{event['date']}: {event['command']}" for event in study.history]
         or ["not recorded"],
         "Started from": [f"{machine['processor']}, {size}, {machine['system']}"],
         "Runs by host": [
@@ -280,7 +280,7 @@ def _setup(analysis: Analysis) -> Iterator[str]:
 
 
 def _table(table: Table, analysis: Analysis, kind: str = "figures") -> str:
-    """It scrolls sideways, and never breaks a word, where the page is too narrow for it."""
+    """A table as HTML. On a narrow page it scrolls sideways instead of breaking words."""
 
     def line(name: str, *cells: str) -> str:
         start = '<tr class="virtual">' if name == VIRTUAL_BEST else "<tr>"
@@ -302,7 +302,7 @@ def _table(table: Table, analysis: Analysis, kind: str = "figures") -> str:
 
 
 def _name(text: str, analysis: Analysis) -> str:
-    """With a patch of its colour, if it is a backend's label."""
+    """Text as HTML. A backend's label gets a swatch of that backend's colour."""
     if text not in analysis.labels:
         return _breakable(text)
     swatch = f'<span class="swatch" style="color:{analysis.colour(text)}">■&nbsp;</span>'
@@ -310,6 +310,6 @@ def _name(text: str, analysis: Analysis) -> str:
 
 
 def _breakable(text: str) -> str:
-    """A SPEC or a path may break at its joints, and a number stays with its unit."""
+    """Escape text. Lines may break at a SPEC's or a path's separators, but not before a unit."""
     joined = re.sub(r"(?<=[0-9]) (?=[mµ]?s\b)", "\N{NO-BREAK SPACE}", escape(text))
     return re.sub(r"([:,=/])(?=[^\W\d])", r"\1<wbr>", joined)

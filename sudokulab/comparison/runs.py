@@ -1,4 +1,4 @@
-"""Make every run of a plan that is missing, here or on a cluster, and store each row."""
+"""Make the runs of a plan that are not stored yet, here or on a cluster, and store each result."""
 
 import warnings
 from collections import deque
@@ -15,7 +15,9 @@ from sudokulab.core.errors import require_positive
 from sudokulab.core.wording import plural
 from sudokulab.solving.scheduler import in_order
 
-_AHEAD = 10_000  # runs for each job, so that one that times out does not keep the other jobs idle
+# How many runs each job may get ahead of the oldest unfinished run. It is large, so that a run that
+# times out does not keep the other jobs idle.
+_AHEAD = 10_000
 
 
 def carry_out(
@@ -25,7 +27,7 @@ def carry_out(
     scheduler: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Study:
-    """Make each run of the plan that `out` lacks, and return all that it then holds.
+    """Make each run of the plan that `out` lacks, and return the study with all its rows.
 
     Each row is stored as soon as it exists.
     """
@@ -75,12 +77,12 @@ def _reuse(study: Study, total: int, out: Path | None) -> str:
 
 
 def _run_here(waiting: Iterator[Job], jobs: int, keep: Callable[[Row], None]) -> None:
-    """A row is kept as soon as its run ends, whether or not earlier runs have."""
+    """Make the runs on this machine. Each row is kept as soon as its run ends, in any order."""
     bench = Bench()
 
     def run(job: Job) -> None:
         row = bench.run(job)
-        if not bench.is_closed:  # Else Ctrl-C killed the worker, and the row says nothing.
+        if not bench.is_closed:  # After Ctrl-C the row would record only the killed worker.
             keep(row)
 
     deque(in_order(run, waiting, jobs, bench.close, _AHEAD), maxlen=0)

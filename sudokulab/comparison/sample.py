@@ -1,7 +1,7 @@
-"""The runs that a ranking rests on, as a table of backends by instances.
+"""Arrange the runs of a comparison as a table of costs, with a row for each backend.
 
-An instance is a puzzle under one shuffle. Backends are compared only on the instances that all of
-them have run, so every comparison is paired.
+Each column is an instance: a puzzle under one shuffle. Backends are compared only on the instances
+that all of them have run, so every comparison is paired.
 """
 
 from collections import defaultdict
@@ -45,11 +45,11 @@ class Entry(NamedTuple):
 
     @property
     def is_solved(self) -> bool:
-        """Whether it answered the whole question within the limits, and nothing shows it wrong."""
+        """Whether the run finished within the limits, and no check shows it to be wrong."""
         return self.row["stop"] in FINISHED and not self.fault
 
     def cost(self, by: str) -> float:
-        """Infinite if it is unsolved, and NaN if the backend does not report this measure."""
+        """The run's cost: infinite if it is unsolved, and NaN if it lacks this measure."""
         if not self.is_solved:
             return np.inf
         value = self.row[by] if by in TIMES else self.row["counters"].get(by)  # type: ignore[literal-required]
@@ -89,9 +89,9 @@ class Sample:
 
     @staticmethod
     def of(entries: Sequence[Entry], labels: Sequence[str], by: str) -> "Sample":
-        """The instances that all have run. The labels without an entry are left out."""
+        """The costs on the instances that every backend ran. A label with no entry is dropped."""
         present = {entry.label for entry in entries}
-        places = {label: n for n, label in enumerate(it for it in labels if it in present)}
+        places = {label: n for n, label in enumerate(name for name in labels if name in present)}
         instances: dict[tuple[int, int], dict[int, float]] = defaultdict(dict)
         for entry in entries:
             instances[entry.row["puzzle"], entry.row["seed"]][places[entry.label]] = entry.cost(by)
@@ -102,14 +102,15 @@ class Sample:
         return Sample(list(places), np.reshape(costs, (len(places), len(shared))), puzzles)
 
     def measured(self) -> "Sample":
-        """Without the instances on which some cost is missing."""
+        """The sample without the instances on which some cost is missing."""
         shared = ~np.isnan(self.costs).any(axis=0)
         return Sample(self.labels, self.costs[:, shared], self.puzzles[shared])
 
     def finished_by_all(self) -> "Sample":
-        """What effort is compared on, since an unfinished run has spent only part of its own.
+        """The sample with only the instances that every backend finished.
 
-        A backend with no finite cost at all is left out, or nothing would be left.
+        Counters are compared on these, since an unfinished run's count is only partial. A backend
+        with no finite cost at all is dropped first, or no instance would be left.
         """
         is_finite = np.isfinite(self.costs)
         kept = np.flatnonzero(is_finite.any(axis=1))

@@ -1,4 +1,8 @@
-"""The folder of a comparison: `study.json`, replaced whole, and `results.jsonl`, appended to."""
+"""Read and write the folder of a comparison.
+
+`study.json` holds the backends, puzzles and settings, and is replaced atomically. `results.jsonl`
+has a line for each run, and grows as the runs finish.
+"""
 
 import json
 import os
@@ -19,7 +23,7 @@ _OPTIONAL = ("provenance", "history", "incomplete")  # Earlier releases did not 
 
 
 def load(folder: Path) -> Study:
-    """The study in a folder, with every whole row. The folder is left as it is."""
+    """Read the study in a folder, skipping a half-written last row. The folder is not changed."""
     path = folder / STUDY
     if not path.is_file():
         raise InputError(f"{folder}: No comparison is here: it has no {STUDY}.")
@@ -42,14 +46,14 @@ def load(folder: Path) -> Study:
 def opened(folder: Path, wanted: Study) -> Iterator[tuple[Study, list[int], Callable[[Row], None]]]:
     """Lock the folder, and add what is wanted to the study that it holds, if any.
 
-    Yields the whole study, the numbers of the wanted puzzles in it, and a way to store a row.
+    Yields the whole study, the numbers of the wanted puzzles in it, and a function to store a row.
     """
     from filelock import FileLock, Timeout
 
     folder.mkdir(parents=True, exist_ok=True)
     lock, results = FileLock(folder / ".lock"), folder / RESULTS
     try:
-        lock.acquire(blocking=False)  # The system frees it however the process ends.
+        lock.acquire(blocking=False)  # The system frees the lock however the process ends.
     except Timeout:
         raise UsageError(
             f"{folder}: Another comparison is writing here. Wait, or choose another folder."
@@ -59,7 +63,7 @@ def opened(folder: Path, wanted: Study) -> Iterator[tuple[Study, list[int], Call
         if (folder / STUDY).exists():
             numbers = extend(study := load(folder), wanted, str(folder))
             if next(study.missing(numbers, list(wanted.backends)), None) is None:
-                study.history.pop()  # This command adds no run.
+                study.history.pop()  # The history lists only commands that added runs.
         elif results.exists() and results.stat().st_size:
             raise UsageError(f"{folder}: It has {RESULTS} but no {STUDY}. Choose another folder.")
         _write_header(folder, study)
@@ -78,7 +82,7 @@ def opened(folder: Path, wanted: Study) -> Iterator[tuple[Study, list[int], Call
 
 
 def _write_header(folder: Path, study: Study) -> None:
-    """Whole or not at all, with a line for each puzzle."""
+    """Replace study.json atomically. Each puzzle gets one line."""
     header = {
         "version": FORMAT_VERSION,
         **{name: getattr(study, name) for name in (*_OPTIONAL, *_HEADER)},
@@ -93,7 +97,7 @@ def _write_header(folder: Path, study: Study) -> None:
 
 
 def _whole_lines(path: Path) -> bytes:
-    """Without a last line that a kill tore off before its end."""
+    """The content of a file, without a last line that a killed process left half-written."""
     data = path.read_bytes() if path.exists() else b""
     end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
     try:

@@ -1,4 +1,4 @@
-"""A study: what is compared, on what, within which limits, and the rows measured so far."""
+"""The data of a comparison, called a study: its backends, puzzles, limits and finished runs."""
 
 import hashlib
 import json
@@ -56,7 +56,7 @@ Key = tuple[int, str, int]  # a run's puzzle, backend and seed
 
 @dataclass
 class Study:
-    """All of it is JSON data, so that a folder can hold it.
+    """A comparison's settings and results. Every field is JSON data, so a folder can hold it.
 
     backends    each full SPEC, with its label
     provenance  for each SPEC, what it is written in and what was tuned
@@ -83,7 +83,7 @@ class Study:
             self.add_backend(spec, label)
 
     def add_backend(self, spec: str, label: str) -> None:
-        """Rankings go by label, so a label that is taken gets a number."""
+        """Add a backend. Rankings are keyed by label, so a label that is taken gets a number."""
         self.backends[spec] = numbered(label, self.backends.values())
 
     @property
@@ -107,7 +107,10 @@ class Study:
         return [first.setdefault(content, number) for number, content in enumerate(contents)]
 
     def missing(self, numbers: Sequence[int], specs: list[str]) -> Iterator[Key]:
-        """Their runs without a row. Backends take turns, and another goes first on each puzzle."""
+        """The runs of these puzzles and SPECs that have no row yet, in the order to make them.
+
+        The backends take turns on each puzzle, and the one that goes first rotates.
+        """
         done = {key_of(row) for row in self.rows}
         for seed, number in product(range(self.settings["seeds"]), numbers):
             turn = (seed + number) % len(specs)
@@ -116,7 +119,7 @@ class Study:
 
 
 def key_of(row: Row) -> Key:
-    """Which run a row is."""
+    """The puzzle, backend and seed of a row."""
     return row["puzzle"], row["backend"], row["seed"]
 
 
@@ -128,16 +131,18 @@ def fill_of(puzzle: dict[str, Any]) -> float:
 
 def numbered(name: str, taken: Container[str]) -> str:
     """The name, or else the first of `name #2`, `name #3` and so on that is free."""
-    return next(it for it in chain([name], (f"{name} #{n}" for n in count(2))) if it not in taken)
+    return next(
+        free for free in chain([name], (f"{name} #{n}" for n in count(2))) if free not in taken
+    )
 
 
 def digest(data: object) -> str:
-    """A short identity for JSON data."""
+    """A short hash of JSON data."""
     return hashlib.blake2b(json.dumps(data).encode(), digest_size=8).hexdigest()
 
 
 def versions(backends: Iterable[Backend]) -> dict[str, str]:
-    """The versions of all that takes part in their runs. UsageError says what is not installed."""
+    """The versions of the software that these backends use. UsageError says what is missing."""
     found = dict(_common_versions())
     for backend in backends:
         try:
@@ -158,7 +163,7 @@ def _common_versions() -> dict[str, str]:
 
 @cache
 def machine() -> dict[str, Any]:
-    """What this computer is."""
+    """This computer's name, processor, cores, memory and operating system."""
     import psutil
 
     processor = platform.machine()

@@ -1,4 +1,7 @@
-"""Cost and the share solved against a property of the instances: the phase-transition figure."""
+"""Plot each backend's cost and share of solved runs against the puzzles' fill or size.
+
+Against the fill, which is the share of cells that are given, this shows the phase transition.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,7 +28,7 @@ Points = dict[float, list[Entry]]
 
 @style()
 def against(analysis: Analysis, variable: str, width: float = WIDE) -> Figure:
-    """Median cost with a band between the quartiles, above the share solved.
+    """Plot the median cost with a band between the quartiles, above the share of solved runs.
 
     Against `fill`, each size gets its own pair of panels, since the transition moves with size.
     """
@@ -34,9 +37,13 @@ def against(analysis: Analysis, variable: str, width: float = WIDE) -> Figure:
     if not analysis.entries:
         raise UsageError("There is nothing to plot: no run is left.")
     if variable == "side":
-        sweeps: dict[str, Points] = {"": {float(n): it for n, it in analysis.by_size.items()}}
+        sweeps: dict[str, Points] = {
+            "": {float(n): entries for n, entries in analysis.by_size.items()}
+        }
     else:
-        sweeps = {f"{n}x{n}": _by_fill(analysis, it) for n, it in analysis.by_size.items()}
+        sweeps = {
+            f"{n}x{n}": _by_fill(analysis, entries) for n, entries in analysis.by_size.items()
+        }
     figure, legend = blank_figure(width, min(1.15 * width, 5.2) * len(sweeps)), dict[str, Any]()
     panels = figure.subplots(2 * len(sweeps), height_ratios=[2.6, 1] * len(sweeps))
     for (title, points), costs, shares in zip(
@@ -77,7 +84,7 @@ def _runs_of(label: str, samples: dict[float, Sample]) -> dict[float, tuple[Floa
 
 
 def _draw_costs(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any]:
-    """An unsolved run counts as the time limit here, so a line that reaches it means "at least"."""
+    """Draw the cost panel. An unsolved run is drawn at the time limit, which is a lower bound."""
     samples = {x: analysis.sample(entries) for x, entries in points.items()}
     for label in analysis.labels:
         runs = _runs_of(label, samples)

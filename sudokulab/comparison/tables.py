@@ -1,4 +1,4 @@
-"""A comparison as tables of text, for the terminal and the report, and as CSV and LaTeX."""
+"""Format a comparison's rankings as tables: plain text, CSV and LaTeX."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ from sudokulab.comparison.statistics import median
 from sudokulab.core.wording import duration, listed, plural
 from sudokulab.formats.write import inert
 
-_WIDEST = 60  # letters across, for the backends of the overview
+_WIDEST = 60  # the most characters that the overview's backend columns may take together
 _REDUCTIONS = {
     "true": ": the givens were taken out of the domains",
     "singles": ": singles were filled in first",
@@ -39,7 +39,7 @@ _LATEX = {
 
 
 class Table(NamedTuple):
-    """Plain text in cells. The first column names the rows."""
+    """A table whose cells are plain text. The first column names the rows."""
 
     title: str
     header: list[str]
@@ -47,8 +47,15 @@ class Table(NamedTuple):
 
 
 def overview(analysis: Analysis) -> Table:
-    """Files by backends, and which backend to use for each file. Many backends become rows."""
-    labels = [it for it in analysis.labels if any(it in file.scores for file in analysis.of_files)]
+    """Each backend's mean on each file, and the best backends for that file.
+
+    The files are the rows, unless the backends are too many to fit as columns.
+    """
+    labels = [
+        label
+        for label in analysis.labels
+        if any(label in file.scores for file in analysis.of_files)
+    ]
 
     def cell(ranking: Ranking, label: str) -> str:
         if not (score := ranking.scores.get(label)):
@@ -72,8 +79,8 @@ def overview(analysis: Analysis) -> Table:
         )
 
     title, files = f"Which algorithm? By {analysis.mean_name}", analysis.of_files
-    folders = {PurePath(it.name).parent for it in files}
-    names = [(len(folders) == 1 and PurePath(it.name).name) or it.name for it in files]
+    folders = {PurePath(file.name).parent for file in files}
+    names = [(len(folders) == 1 and PurePath(file.name).name) or file.name for file in files]
     if sum(max(len(label), 12) for label in labels) <= _WIDEST:
         header = ["puzzles", *labels, "best typically", *["best in total"] * analysis.is_time]
         rows = [
@@ -94,7 +101,7 @@ def overview(analysis: Analysis) -> Table:
 
 
 def ranked(analysis: Analysis, ranking: Ranking) -> Table:
-    """One ranking, with its uncertainty."""
+    """One ranking as a table, with the confidence interval of each mean."""
     show, rows = analysis.show, []
     for label, score in ranking.scores.items():
         low, high = show(score.low), show(score.high)
@@ -113,11 +120,11 @@ def ranked(analysis: Analysis, ranking: Ranking) -> Table:
 
 
 def effort(analysis: Analysis) -> Iterator[Table]:
-    """For each size, medians over the runs that all of its backends finished."""
+    """For each size, a table of median effort over the runs that all of its backends finished."""
     for side, entries in analysis.by_size.items():
         labels = Sample.of(entries, analysis.labels, "wall").finished_by_all().labels
         instances: dict[tuple[int, int], dict[str, Entry]] = defaultdict(dict)
-        for entry in (it for it in entries if it.is_solved and it.label in labels):
+        for entry in (entry for entry in entries if entry.is_solved and entry.label in labels):
             instances[entry.row["puzzle"], entry.row["seed"]][entry.label] = entry
         if shared := [runs for runs in instances.values() if len(runs) == len(labels)]:
             rows = [[label, *_medians([runs[label] for runs in shared])] for label in labels]
@@ -137,13 +144,13 @@ def effort(analysis: Analysis) -> Iterator[Table]:
 
 def conditions(analysis: Analysis) -> str:
     """The limits and the preprocessing of the runs, in a sentence or two."""
-    limits, seeds = analysis.study.settings, len({it.row["seed"] for it in analysis.entries})
+    limits, seeds = analysis.study.settings, len({entry.row["seed"] for entry in analysis.entries})
     memory = f" and {limits['memory'] / 2**20:,.0f} MB" if limits["memory"] else ""
     wanted = f"up to {limits['limit']:,} solutions" if limits["limit"] > 1 else "one solution"
     each = f"{seeds} seeds" if seeds > 1 else "one seed"
     text = f"Each run looked for {wanted} within {limits['timeout']:g} s{memory}, {each} a puzzle."
     reductions = defaultdict(list)
-    for label, spec in {it.label: it.row["backend"] for it in analysis.entries}.items():
+    for label, spec in {entry.label: entry.row["backend"] for entry in analysis.entries}.items():
         if setting := re.search(r"[:,]reduce=(\w+)", spec):
             reductions[setting[1]].append(label)
     for value, labels in reductions.items():
@@ -153,7 +160,7 @@ def conditions(analysis: Analysis) -> str:
 
 
 def as_csv(analysis: Analysis) -> str:
-    """With times in seconds."""
+    """Every ranking as CSV, with times in seconds."""
     text = io.StringIO()
     table = csv.writer(text, lineterminator="\n")
     mean = "par2" if analysis.is_time else "mean"
@@ -161,14 +168,16 @@ def as_csv(analysis: Analysis) -> str:
     table.writerow(["puzzles", "backend", *columns])
     for ranking in _rankings(analysis):
         for label, score in ranking.scores.items():
-            figures = [f"{it:.6g}" if isinstance(it, float) else it for it in astuple(score)]
+            figures = [
+                f"{value:.6g}" if isinstance(value, float) else value for value in astuple(score)
+            ]
             facts = len(analysis.disagreements), inert(analysis.by)
             table.writerow([inert(ranking.title), inert(label), *figures, *facts])
     return text.getvalue()
 
 
 def as_latex(analysis: Analysis) -> str:
-    """One `tabular`, which needs no package."""
+    """Every ranking in one LaTeX `tabular`, which needs no package."""
 
     def text(cell: str) -> str:
         return re.sub(r"\s", " ", cell).translate(str.maketrans(_LATEX))
