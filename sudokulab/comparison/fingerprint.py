@@ -91,6 +91,8 @@ def _parts(value: Any) -> Iterable[Any]:
 def _definition(value: Any) -> list[Any]:
     if isinstance(value, type):
         return [] if _is_library(value.__module__) else [value.__bases__, _members(vars(value))]
+    if is_ours(value):  # Its closure may hold a cache, which changes with use.
+        return [getattr(value, "__wrapped__", None)]
     closure = [cell.cell_contents for cell in value.__closure__ or ()]
     if _is_library(value.__globals__.get("__name__")):  # Its closure may hold the user's code.
         return [closure]

@@ -187,6 +187,15 @@ def test_a_folder_resumes_only_with_the_same_program(cli, tmp_path):
     assert "has changed" in cli(*arguments).err
 
 
+def test_using_one_of_our_encodings_does_not_change_its_fingerprint():
+    class Literals(list):
+        """A type of argument that no earlier call has passed."""
+
+    before = fingerprint(amo.pairwise)
+    list(amo.pairwise(Literals([1, 2]), lambda: 3))
+    assert fingerprint(amo.pairwise) == before != fingerprint(amo.sequential)
+
+
 CELLS = {
     "encoding": """
 @sl.encodings.amo.register
