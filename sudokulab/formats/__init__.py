@@ -1,1 +1,1 @@
-"""Puzzles from text and data, and back. `read.py` and `write.py` are the ways in."""
+"""Read puzzles from text and data files, and write them. Start at `read.py` and `write.py`."""

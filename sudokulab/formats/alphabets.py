@@ -1,4 +1,7 @@
-"""Which symbol is which digit, and which is a blank."""
+"""Map the symbols that a puzzle is written in, such as 1-9, 0-F or A-P, to digits and blanks.
+
+An alphabet lists the symbols in the order of their digits. The user names it, or it is inferred.
+"""
 
 import re
 from collections import Counter
@@ -18,7 +21,7 @@ _NUMBER = re.compile(r"(-?)0*([0-9]{1,9})(?:[.,]0+)?")
 
 @lru_cache(maxsize=4096)
 def symbol(token: str) -> str:
-    """One spelling for each symbol: `05` and `5.0` are `5`, `a` is `A`, and a blank is empty."""
+    """The token in its normal form: `05` and `5.0` are `5`, `a` is `A`, and a blank is empty."""
     if number := _NUMBER.fullmatch(token):
         token = number[1] + number[2]
     return "" if _BLANK.fullmatch(token) else token.upper()
@@ -26,17 +29,17 @@ def symbol(token: str) -> str:
 
 @lru_cache(maxsize=64)
 def numbers(side: int, first: int = 1) -> Alphabet:
-    """The digits as numbers."""
+    """The alphabet of `side` decimal numbers, counting from `first`."""
     return tuple(map(str, range(first, first + side)))
 
 
 def characters(side: int, first: str = "1") -> Alphabet:
-    """One character for each digit, counting on from `first`. Too short if they run out."""
+    """The alphabet of single characters from `first` on. It ends at Z, even if that is short."""
     return tuple(CHARACTERS[CHARACTERS.index(first) :][:side])
 
 
 def parse_alphabet(text: str) -> Alphabet:
-    """A range such as `1-G`, `0-F`, `a-p` or `0-15`, or the symbols themselves in order."""
+    """The alphabet for a range such as `1-G`, `a-p` or `0-15`, or for its symbols in order."""
     if ends := re.fullmatch(r"([01])-([0-9]{1,3})", text):
         alphabet = numbers(int(ends[2]) - int(ends[1]) + 1, int(ends[1]))
     elif re.fullmatch(r"[0-9A-Za-z]-[0-9A-Za-z]", text):
@@ -52,8 +55,8 @@ def parse_alphabet(text: str) -> Alphabet:
 
 
 def is_valid(symbols: Sequence[str], side: int) -> bool:
-    """Whether these could be the digits of a board."""
-    plain = all(re.fullmatch(r"[0-9]{1,3}|[A-Za-z]", it) for it in symbols)
+    """Whether the symbols are an alphabet for this side: distinct numbers or single letters."""
+    plain = all(re.fullmatch(r"[0-9]{1,3}|[A-Za-z]", text) for text in symbols)
     return plain and len(set(map(symbol, symbols))) == len(symbols) == side
 
 
@@ -66,16 +69,17 @@ def name_of(alphabet: Alphabet) -> str:
 
 def values(alphabet: Alphabet) -> dict[str, int]:
     """The digit of each symbol. `0` and `X` are blanks wherever they are not digits."""
-    return {"": 0, "0": 0, "X": 0} | {it.upper(): d for d, it in enumerate(alphabet, 1)}
+    digit_of = {text.upper(): digit for digit, text in enumerate(alphabet, 1)}
+    return {"": 0, "0": 0, "X": 0} | digit_of
 
 
 def infer(symbols: Sequence[str], side: int, notice: Callable[[str], None]) -> Alphabet:
-    """The alphabet that the symbols show. Where they leave a choice, `notice` says which."""
+    """The alphabet that best fits the symbols. If that is a guess, `notice` is told."""
     counts = Counter(symbols)
     fitting = _best_fitting(counts, side)
     chosen = fitting[0]
     from_zero = next((alphabet for alphabet in fitting if alphabet[0] == "0"), None)
-    zeros, other_blanks = counts["0"], counts[""] + counts["X"] * ("X" not in chosen)
+    zeros, other_blanks = counts["0"], counts[""] + (0 if "X" in chosen else counts["X"])
     if zeros and from_zero and zeros <= side and side > 9 and (other_blanks or zeros == side):
         return from_zero
     if zeros and other_blanks and chosen[0] != "0" and (side > 9 or (from_zero and zeros <= side)):
@@ -93,8 +97,10 @@ def _best_fitting(counts: Counter[str], side: int) -> list[Alphabet]:
         single = [characters(side, first) for first in ("A10" if only_letters else "10A")]
         usual = [*usual, *single] if side > 25 else [*single, *usual]
     usual = [alphabet for alphabet in dict.fromkeys(usual) if len(alphabet) == side]
-    misses = [sum(counts[it] for it in counts.keys() - values(alphabet)) for alphabet in usual]
-    return [it for it, count in zip(usual, misses, strict=True) if count == min(misses)]
+    misses = [
+        sum(counts[stray] for stray in counts.keys() - values(alphabet)) for alphabet in usual
+    ]
+    return [alphabet for alphabet, count in zip(usual, misses, strict=True) if count == min(misses)]
 
 
 def fits(symbols: Iterable[str], side: int) -> bool:
@@ -103,7 +109,7 @@ def fits(symbols: Iterable[str], side: int) -> bool:
 
 
 def are_nearly_a_puzzle(tokens: Sequence[str]) -> bool:
-    """With a typo or two, an unknown sign for the blank, or unknown digits among dots."""
+    """Whether the tokens could be a puzzle with a few typos, or with unknown symbols."""
     count = len(tokens)
     side = min(max(round(count**0.5), 9 if count >= 40 else 4), MAX_SIDE)
     strays = _strays(Counter(map(symbol, tokens)), side)
@@ -115,6 +121,6 @@ def are_nearly_a_puzzle(tokens: Sequence[str]) -> bool:
 
 
 def _strays(counts: Counter[str], side: int) -> Counter[str]:
-    """The symbols that the best alphabet lacks."""
+    """The count of each symbol that the best-fitting alphabet lacks."""
     known = values(_best_fitting(counts, side)[0])
-    return Counter({it: counts[it] for it in counts.keys() - known})
+    return Counter({stray: counts[stray] for stray in counts.keys() - known})

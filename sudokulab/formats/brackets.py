@@ -1,4 +1,4 @@
-"""Tell data in brackets, and programs that hold it, from lines of text that stand alone."""
+"""Decide whether a text is bracketed data or a program, or else plain lines of cells."""
 
 import re
 
@@ -18,12 +18,14 @@ _PROGRAM = re.compile(
     re.MULTILINE,
 )
 _BARE_CELLS = re.compile(r"^(?=.*[0-9])[-0-9._*?|,;\t ]{9,}$", re.MULTILINE)
-_SPANS_LINES = re.compile(r"""["']{3}|["'`]\\?$|/\*|%\{""", re.MULTILINE)  # a string or comment
+_SPANS_LINES = re.compile(
+    r"""["']{3}|["'`]\\?$|/\*|%\{""", re.MULTILINE
+)  # opens a string or comment
 
 
 def has_list(text: str) -> bool:
     """Whether some bracket is followed by the cells of at least a 4x4."""
-    return any(re.search("[0-9._*]", it[0]) for it in _LIST.finditer(text))
+    return any(re.search("[0-9._*]", found[0]) for found in _LIST.finditer(text))
 
 
 def has_whole_grid(line: str) -> bool:
@@ -46,7 +48,7 @@ def is_literal(head: str) -> bool:
 
 
 def _is_plainly_text(head: str) -> bool:
-    """It has a fence, or no list but a line of cells outside brackets, strings and comments."""
+    """Whether the text has a Markdown fence, or has no list but a line of cells outside code."""
     if re.search(r"(?m)^ *```", head):
         return True
     before, *after = _BARE_CELLS.split(head, maxsplit=1)

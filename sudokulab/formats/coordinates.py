@@ -1,6 +1,7 @@
-"""Givens as a row, a column and a digit each: `1 6 8`, a fact `initial(1,6,8).`, or `168 0`.
+"""Read a puzzle that lists its givens by row, column and digit.
 
-The last is a unit clause of the formula that SAT courses use. For a 16x16 its number is in base 17.
+A given is written `1 6 8`, as a fact `initial(1,6,8).`, or as the DIMACS unit clause `168 0` that
+SAT courses use. For a 16x16, the clause's number is in base 17.
 """
 
 import re
@@ -16,28 +17,31 @@ Given = Sequence[int]  # a row, a column and a digit, or else the one number of 
 
 
 def are_givens(triples: Sequence[Given]) -> bool:
-    """Not if they are a grid with three cells on a line, which has blanks and is in no order."""
-    return all(it[-1] for it in triples) or _are_in_order(triples)
+    """Whether triples are givens. A grid with three cells a line has zeros and is unsorted."""
+    return all(triple[-1] for triple in triples) or _are_in_order(triples)
 
 
 def order_in(header: str) -> list[int]:
-    """Where a header has the row, the column and the digit, if it names them all."""
-    places = [re.search(it, header.lower()) for it in ("row", "col", "val|digit|num")]
-    starts = [it.start() for it in places if it]
-    return [sorted(starts).index(it) for it in starts] if len(starts) == 3 else []
+    """The indices of row, column and digit in a header, or [] unless it names all three."""
+    places = [re.search(word, header.lower()) for word in ("row", "col", "val|digit|num")]
+    starts = [place.start() for place in places if place]
+    return [sorted(starts).index(start) for start in starts] if len(starts) == 3 else []
 
 
 def givens_in(items: Any) -> list[Given]:
-    """The triples of a list, nested or flat, or none if it holds something else."""
+    """The triples in a nested or flat list, or [] if the list holds anything else."""
     if not isinstance(items, list) or len(items) < 4:
         return []
     keys = list(items[0]) if isinstance(items[0], dict) else []
     if len(keys) == 3 and (order := order_in(str(keys))):
         keys = [keys[at] for at in order]
-        items = [isinstance(it, dict) and len(it) == 3 and list(map(it.get, keys)) for it in items]
+        items = [
+            isinstance(item, dict) and len(item) == 3 and list(map(item.get, keys))
+            for item in items
+        ]
     is_flat = type(items[0]) is int
     triples = [items[at : at + 3] for at in range(0, len(items), 3)] if is_flat else items
-    if len(triples) < 4 + 3 * is_flat or not all(map(_is_triple, triples)):
+    if len(triples) < (7 if is_flat else 4) or not all(map(_is_triple, triples)):
         return []
     return triples if (_are_in_order if is_flat else are_givens)(triples) else []
 
@@ -48,24 +52,25 @@ def from_coordinates(
     """The puzzle with these givens, on the smallest usual board that holds them."""
     if list(givens[0]) == [9, 3, 3] and _are_in_order(givens[1:]):
         givens = givens[1:]  # a header with the size and the boxes
-    base, are_clauses = 17 if max(it[0] for it in givens) > 999 else 10, len(givens[0]) == 1
-    triples = [
-        (it[0] // base**2, *divmod(it[0] % base**2, base)) if are_clauses else it for it in givens
-    ]
+    triples, are_clauses = givens, len(givens[0]) == 1
+    if are_clauses:
+        base = 17 if max(clause[0] for clause in givens) > 999 else 10
+        triples = [(clause[0] // base**2, *divmod(clause[0] % base**2, base)) for clause in givens]
     if are_clauses and not all(map(all, triples)):
         return reading.invalid(line, "These DIMACS clauses are not a row, a column and a digit.")
-    first = min(1, *(n for it in triples for n in it[:2]))
+    first = min(1, *(index for triple in triples for index in triple[:2]))
     top = max(max(row + 1 - first, column + 1 - first, digit) for row, column, digit in triples)
-    side = next((it for it in ((4, 9, 16) if are_clauses else USUAL_SIDES) if it >= top), MAX_SIDE)
+    sides = (4, 9, 16) if are_clauses else USUAL_SIDES
+    side = next((side for side in sides if side >= top), MAX_SIDE)
     side = min(reading.box[0] * reading.box[1], MAX_SIDE) if reading.box else side
     if top > side:
         return reading.invalid(line, f"{top} is too large for {a_board(side)}.")
     if len(triples) < side**2 and not all(digit for *_, digit in triples):
         return reading.invalid(line, "0 may be a digit or a blank here. Count the digits from 1.")
     tokens, order = _tokens(triples, side, first), "row, column and digit"
-    if all(map(all, triples)) and not (are_clauses or _is_sound(tokens, side)):
+    if all(map(all, triples)) and not (are_clauses or _fits_boxes(tokens, side)):
         turned = _tokens([(row, column, digit) for digit, row, column in triples], side, 1)
-        if _is_sound(turned, side):
+        if _fits_boxes(turned, side):
             tokens, order = turned, "digit, row and column, since the givens clash the other way"
     if not tokens:
         return reading.invalid(line, "One cell is given two digits.")
@@ -81,15 +86,16 @@ def _is_triple(item: Any) -> bool:
 
 
 def _tokens(triples: Sequence[Given], side: int, first: int) -> list[str]:
-    """The cells, or none if one is given two digits."""
+    """The token of every cell, or [] if some cell is given two different digits."""
     held = {((row - first) * side + column - first): digit for row, column, digit in triples}
     is_twice = len(held) < len(set(map(tuple, triples)))
     return [] if is_twice else [str(held.get(cell) or "") for cell in range(side**2)]
 
 
-def _is_sound(tokens: list[str], side: int) -> bool:
-    """Only the boxes can tell the order of the three, as rows and columns allow any."""
-    return bool(tokens) and boxes_fit(tuple(int(it or 0) for it in tokens), *squarest_box(side))
+def _fits_boxes(tokens: list[str], side: int) -> bool:
+    """Whether no box repeats a digit. Rows and columns cannot reveal a triple's order."""
+    givens = tuple(int(token or 0) for token in tokens)
+    return bool(tokens) and boxes_fit(givens, *squarest_box(side))
 
 
 def _are_in_order(givens: Sequence[Given]) -> bool:

@@ -1,4 +1,7 @@
-"""From the cells that a reader found to a puzzle. Every form ends here."""
+"""Turn the cells that a reader found into a Puzzle, choosing its board and alphabet.
+
+`Draft` holds those cells, and `Reading` holds what all the readers of one input share.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,10 +27,11 @@ USUAL_SIDES = (*COMMON_SIDES, *(n * n for n in range(7, 21)))
 
 @dataclass
 class Reading:
-    """One input: its name, the user's choices, and where to say which convention was applied.
+    """The state of reading one input: its name, the user's options, and where notices go.
 
-    Text may hold data, and data text, so each reader gets at the others through `read_text`.
-    That takes the chunks of a text, its first line, what was said above it, and this reading.
+    Text and data can contain each other, so the readers call each other through `read_text`, which
+    avoids an import circle. Its arguments are the chunks of a text, the number of its first line,
+    what was stated above it, and this reading.
     """
 
     read_text: Callable[[Iterator[str], int, Statements, "Reading"], Iterator["Entry | Block"]]
@@ -35,19 +39,19 @@ class Reading:
     box: Box | None = None
     alphabet: Alphabet | None = None
     on_notice: Callable[[str], None] = lambda _: None
-    has_flags: bool = False
+    has_flags: bool = False  # Messages name command-line flags, not Python arguments.
     is_one_line: bool = False
-    depth: int = 0  # of text within text
-    _noticed: set[str] = field(default_factory=set)
+    depth: int = 0  # how deeply this text is nested in other text
+    noticed: set[str] = field(default_factory=set)
 
     def place(self, line: int = 0) -> str:
-        """As in `puzzles.txt:14`."""
+        """The place of a line for a message, as in `puzzles.txt:14`."""
         if not line or self.is_one_line:
             return self.name
         return f"{self.name}:{line}" if self.name else f"line {line}"
 
-    def within(self, text: str, line: int, stated: Statements) -> Iterator[Entry]:
-        """The puzzles in a part of the input that stands by itself."""
+    def read_nested(self, text: str, line: int, stated: Statements) -> Iterator[Entry]:
+        """The entries in a self-contained part of the input, such as a string or a fenced block."""
         if self.depth > 6:
             return iter([self.invalid(line, "Text is nested too deeply within text.")])
         return singly(
@@ -55,23 +59,23 @@ class Reading:
         )
 
     def notice(self, line: int, text: str) -> None:
-        """Say it, once for each input."""
-        if text not in self._noticed and len(self._noticed) < 20:
-            self._noticed.add(text)
-            self.on_notice(f"{self.place(line)}: {self._worded(text)}".removeprefix(": "))
+        """Tell the user of a guess. An input gets each notice once, and at most 20 of them."""
+        if text not in self.noticed and len(self.noticed) < 20:
+            self.noticed.add(text)
+            self.on_notice(f"{self.place(line)}: {self._for_caller(text)}".removeprefix(": "))
 
     def invalid(self, line: int, message: str) -> Invalid:
-        """The entry for what cannot be read."""
-        return Invalid(self.place(line), self._worded(message))
+        """The Invalid entry for a puzzle at this line that cannot be read."""
+        return Invalid(self.place(line), self._for_caller(message))
 
-    def takes(self, side: int) -> bool:
-        """Whether a board can have this side. A prime one has no boxes unless it is told to."""
+    def allows_side(self, side: int) -> bool:
+        """Whether a board can have this side. A prime side needs the user's `box` option."""
         if self.box:
             return side == self.box[0] * self.box[1] or has_boxes(side)
         return has_boxes(side)
 
-    def _worded(self, text: str) -> str:
-        """Advice is written with flags. From Python it names the argument instead."""
+    def _for_caller(self, text: str) -> str:
+        """The message, with its flags rewritten as arguments if the caller is Python code."""
         if self.has_flags:
             return text
         return re.sub(
@@ -127,7 +131,7 @@ class Draft:
         )
 
     def _multigrid(self, reading: Reading) -> tuple[Board | None, Sequence[Token]]:
-        """Its board and its own cells, if it is one."""
+        """The multigrid's board and cells, or None and all the tokens for an ordinary grid."""
         layout, box = self.stated.layout, reading.box or self.stated.box
         if len(self.tokens) <= 100 and not (self.width or layout):
             return None, self.tokens
@@ -135,7 +139,7 @@ class Draft:
         try:
             return multigrids.board_and_cells(self.tokens, self.width, layout, box, notice)
         except InputError:
-            if not layout or not (layout.is_spent or len(self.tokens) == 81):
+            if not layout or not (layout.is_used or len(self.tokens) == 81):
                 raise
         return multigrids.board_and_cells(self.tokens, self.width, None, box, notice)
 
@@ -145,7 +149,7 @@ class Draft:
             raise InputError(f"A side of {side} is above the limit of {MAX_SIDE}.")
         if self.width not in (0, side):
             raise InputError(not_square(count // self.width, self.width))
-        if side * side != count or not (reading.takes(side) or self._stated_box(side)):
+        if side * side != count or not (reading.allows_side(side) or self._stated_box(side)):
             raise InputError(wrong_count(count))
         return side
 
@@ -156,9 +160,11 @@ class Draft:
         for alphabet in (reading.alphabet, self.stated.alphabet):
             if alphabet and len(alphabet) == side:
                 return alphabet
-        flat = [it for token in symbols for it in ([token] if isinstance(token, str) else token)]
+        flat = [text for cell in symbols for text in ([cell] if isinstance(cell, str) else cell)]
         alphabet = alphabets.infer(flat, side, lambda text: reading.notice(self.lines[0], text))
-        letters = {it for token in self.tokens for it in token if it.upper() in alphabet}
+        letters = {
+            letter for token in self.tokens for letter in token if letter.upper() in alphabet
+        }
         return tuple(map(str.lower, alphabet)) if "".join(letters).islower() else alphabet
 
     def _stated_box(self, side: int) -> Box | None:
@@ -207,17 +213,19 @@ class Block:
 
 
 def singly(items: Iterable[Entry | Block]) -> Iterator[Entry]:
-    """With each block taken apart into its puzzles."""
+    """The entries one by one, with each Block expanded into its puzzles."""
     for item in items:
         yield from map(item.__getitem__, range(len(item))) if isinstance(item, Block) else [item]
 
 
-def continues(puzzle: Entry | None, answer: Entry) -> bool:
-    """Whether `answer` is `puzzle` with more digits filled in, or the same."""
+def keeps_givens(puzzle: Entry | None, answer: Entry) -> bool:
+    """Whether `answer` has the size of `puzzle` and keeps all of its givens."""
     if not (isinstance(puzzle, Puzzle) and isinstance(answer, Puzzle)):
         return False
     pairs = zip(puzzle.givens, answer.givens, strict=False)
-    return len(puzzle.givens) == len(answer.givens) and all(a in (0, b) for a, b in pairs)
+    return len(puzzle.givens) == len(answer.givens) and all(
+        given in (0, digit) for given, digit in pairs
+    )
 
 
 def has_boxes(side: int) -> bool:
@@ -226,7 +234,7 @@ def has_boxes(side: int) -> bool:
 
 
 def not_square(rows: int, columns: int) -> str:
-    """The message for a rectangle."""
+    """The message for a grid that is not square."""
     return f"{rows} rows of {columns} cells, but a grid has as many rows as columns."
 
 
@@ -277,11 +285,17 @@ def _digits(
     if all(isinstance(token, str) for token in symbols):
         return givens, None
     every = range(1, len(alphabet) + 1)
-    return givens, [every if isinstance(it, str) else [known[s] for s in it] for it in symbols]
+    return givens, [
+        every if isinstance(token, str) else [known[mark] for mark in token] for token in symbols
+    ]
 
 
 def boxes_fit(givens: Grid, height: int, width: int) -> bool:
     """Whether no box of this shape holds a digit twice."""
     side = height * width
-    placed = [(c // side // height, c % side // width, d) for c, d in enumerate(givens) if d]
+    placed = [
+        (cell // side // height, cell % side // width, digit)
+        for cell, digit in enumerate(givens)
+        if digit
+    ]
     return len(set(placed)) == len(placed)

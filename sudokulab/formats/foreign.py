@@ -1,4 +1,4 @@
-"""What people take for a puzzle but is not read, so that a refusal can say what it is."""
+"""Recognise formats that are not read, such as PDF or Parquet, so that a refusal names them."""
 
 import re
 
@@ -7,7 +7,7 @@ from sudokulab.core.errors import InputError
 _EXPORT = "Give the digits as a grid, or a variant as f-puzzles JSON."
 _FORMULA = "A formula is not read back as a puzzle."
 
-# How a file begins, with its bytes as Latin-1 if it is not text; what it is; and what to do.
+# Each row is a pattern for a file's start (binary as Latin-1), the format's name, and advice.
 _FILES = (
     (r"version https://git-lfs", "a Git LFS pointer", "`git lfs pull` fetches the file itself."),
     (
@@ -25,7 +25,7 @@ _FILES = (
     (r"\x80[\x02-\x05]", "a Python pickle", "It could run code, so it is not loaded."),
 )
 
-# The same for a line, which may end a link. The other lines of its file are read as usual.
+# These formats are one line, perhaps the end of a link. The file's other lines are still read.
 _LINES = (
     (
         r"\d\d?(?:x\d\d?|j)[a-z0-9]{0,9}:(?![0-9a-g]*0[0-9a-g]*\s*$)(?=[\d_]*[a-wyz])[\w,]{8,}\s*$",
@@ -36,19 +36,21 @@ _LINES = (
     (r"\d\d?x\d\d?:d?:k:\d", "a killer string of JSudoku", _EXPORT),
     (r"N4Ig[\w+/=]{40}", "packed f-puzzles data", "Put f-puzzles.com/?load= in front of it."),
 )
-_ANY_LINE = re.compile(rf"\s*+(?:https?://[^\s#=]*[#=])?(?:({')|('.join(it[0] for it in _LINES)}))")
+_LINE_GROUPS = "|".join(f"({pattern})" for pattern, _, _ in _LINES)
+_ANY_LINE = re.compile(rf"\s*+(?:https?://[^\s#=]*[#=])?(?:{_LINE_GROUPS})")
 
 
 def refuse_file(head: str) -> None:
-    """Raise InputError if a file that begins so is of a known form that is not read."""
-    for sign, what, advice in _FILES:
-        if re.match(sign, head[: 1 << 16], re.MULTILINE):
+    """Raise InputError if the start of a file shows a known format that is not read."""
+    for pattern, what, advice in _FILES:
+        if re.match(pattern, head[: 1 << 16], re.MULTILINE):
             raise InputError(f"This is {what}. {advice}")
 
 
 def line_refusal(text: str) -> str:
-    """The message for a line of a known form that is not read, or else nothing."""
+    """The refusal for a line in a known format that is not read, or "" for any other line."""
     found = _ANY_LINE.match(text)
-    return (
-        "This is {1}. {2}".format(*_LINES[found.lastindex - 1]) if found and found.lastindex else ""
-    )
+    if not (found and found.lastindex):
+        return ""
+    _, what, advice = _LINES[found.lastindex - 1]
+    return f"This is {what}. {advice}"

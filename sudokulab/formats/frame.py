@@ -1,4 +1,4 @@
-"""Cells as text, in a frame of box-drawing characters."""
+"""Draw a board's cells as text, in a frame of box-drawing characters."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -8,12 +8,12 @@ from sudokulab.core.board import Board
 
 Paint = Callable[[int, str], str]  # from a cell and its padded text to what is printed
 
-# By which of the four boxes around a crossing exist: top left is 8, top right 4, bottom left 2.
+# The index adds up the boxes around a crossing: top left 8, top right 4, bottom left 2, right 1.
 _CROSSINGS = " ┌┐┬└├┼┼┘┼┤┼┴┼┼┼"
 
 
 def framed(board: Board, texts: Sequence[str], paint: Paint = lambda _, text: text) -> str:
-    """A text for each cell, with the boxes drawn. A jigsaw has only its outer frame."""
+    """The board with one text in each cell. A jigsaw has only its outer frame."""
     size = max(map(len, texts))
     cells = (paint(cell, text.rjust(size)) for cell, text in enumerate(texts))
     return _frame(board, size).format(*cells)
@@ -21,7 +21,7 @@ def framed(board: Board, texts: Sequence[str], paint: Paint = lambda _, text: te
 
 @lru_cache(maxsize=8)
 def _frame(board: Board, size: int) -> str:
-    """With a field for each cell. Where grids overlap by parts of boxes, no box can be drawn."""
+    """The frame as a format string. Boxes are left out if grids overlap by parts of boxes."""
     height, width = board.box
     if not board.has_usual_boxes or any(
         (r - 1) % height or (c - 1) % width for r, c in board.grids
@@ -30,10 +30,10 @@ def _frame(board: Board, size: int) -> str:
     bands, stacks = board.extent[0] // height, board.extent[1] // width
     boxes = {((row - 1) // height, (column - 1) // width) for row, column in board.positions}
 
-    def rule(band: int) -> str:
+    def border(band: int) -> str:
         text = ""
         for stack in range(stacks + 1):
-            around = [it in boxes for it in product((band - 1, band), (stack - 1, stack))]
+            around = [box in boxes for box in product((band - 1, band), (stack - 1, stack))]
             text += _CROSSINGS[8 * around[0] + 4 * around[1] + 2 * around[2] + around[3]]
             text += ("─" if around[1] or around[3] else " ") * ((size + 1) * width + 1)
         return text
@@ -44,11 +44,11 @@ def _frame(board: Board, size: int) -> str:
             columns = range(stack * width + 1, (stack + 1) * width + 1)
             text += "│ " if boxes & {(band, stack - 1), (band, stack)} else "  "
             text += "".join(
-                "{} " if board.has_cell(row, it) else " " * (size + 1) for it in columns
+                "{} " if board.has_cell(row, column) else " " * (size + 1) for column in columns
             )
         return text
 
-    lines = [rule(0)]
+    lines = [border(0)]
     for band in range(1, bands + 1):
-        lines += [*map(line, range((band - 1) * height + 1, band * height + 1)), rule(band)]
-    return "\n".join(it.rstrip() for it in lines)
+        lines += [*map(line, range((band - 1) * height + 1, band * height + 1)), border(band)]
+    return "\n".join(text.rstrip() for text in lines)

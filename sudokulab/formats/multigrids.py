@@ -1,7 +1,7 @@
-"""Which multigrid a rectangle of cells is, if any.
+"""Find the layout of a multigrid, such as a samurai, from a rectangle of cells.
 
-Gaps show it. In a full rectangle, where the gaps are written as blanks, it takes a title, or else
-a known layout that has no given in a gap.
+Gaps between the grids show the layout. If the gaps are written as blanks, a title must name the
+layout, or a known layout must have no given in a gap.
 """
 
 from collections import Counter
@@ -23,7 +23,7 @@ GAP = " "  # the token for no cell
 
 T = TypeVar("T")
 Notice = Callable[[str], None]
-Cells = dict[Position, str]  # the symbol in each, which is empty for a blank
+Cells = dict[Position, str]  # the symbol at each position, or "" for a blank
 
 _UP_TO_NINE = {"", "0", "X", *"123456789"}
 _named = cache(Board.multigrid)
@@ -33,9 +33,9 @@ _ADVICE = 'Say where the grids are above it, as in "samurai" or "# grids r1c1 r7
 def board_and_cells(
     tokens: Sequence[T], width: int, layout: StatedLayout | None, box: Box | None, notice: Notice
 ) -> tuple[Board | None, Sequence[T]]:
-    """The multigrid that these rows show and its own cells, or None and all for an ordinary grid.
+    """The multigrid's board and cells, or None and all the tokens for an ordinary grid.
 
-    A `width` of 0 stands for one line, which may leave out the gaps, or for a square.
+    A `width` of 0 means that the tokens are a square, or one line that may leave out the gaps.
     """
     count, stated = len(tokens), stated_boards(layout, box)
     for board in stated if not width else ():
@@ -44,11 +44,12 @@ def board_and_cells(
             break
         if count == len(board.cells):
             return board, tokens
-    width = width or isqrt(count) * (isqrt(count) ** 2 == count)
+    if not width and isqrt(count) ** 2 == count:
+        width = isqrt(count)
     if not width or not ((layout and layout.corners) or _could_be_multigrid(tokens)):
         return None, tokens
     places = (Position(n // width + 1, n % width + 1) for n in range(count))
-    cells = {at: _symbol(it) for at, it in zip(places, tokens, strict=True) if it != GAP}
+    cells = {at: _symbol(token) for at, token in zip(places, tokens, strict=True) if token != GAP}
     if not (found := _board_of(cells, (count // width, width), layout, box, notice)):
         return None, tokens
     return found, [tokens[(row - 1) * width + column - 1] for row, column in found.positions]
@@ -61,22 +62,22 @@ def _board_of(
     box: Box | None,
     notice: Notice,
 ) -> Board | None:
-    """Stated corners count first, then gaps, then a name, and last the blanks."""
+    """The multigrid, decided by stated corners, else gaps, else a stated name, else blanks."""
     has_gaps = len(cells) < extent[0] * extent[1]
-    stated = [it for it in stated_boards(layout, box) if it.extent == extent]
+    stated = [board for board in stated_boards(layout, box) if board.extent == extent]
     if has_gaps:
-        stated = [it for it in stated if it.positions == list(cells)]
+        stated = [board for board in stated if board.positions == list(cells)]
     if layout and layout.corners:
         if not stated:
             size = f"{extent[0]} rows of {extent[1]}"
             raise InputError(f"The grids {layout.corners} do not fit these {size}.")
-        return _stated(cells, stated)
+        return _stated_board(cells, stated)
     if has_gaps:
         return stated[0] if stated else _by_gaps(cells, box)
     if box not in (None, (3, 3)):
         return None
-    if layout and stated and _is_titled_rightly(cells, layout, notice):
-        return _stated(cells, stated)
+    if layout and stated and _title_applies(cells, layout, notice):
+        return _stated_board(cells, stated)
     return _by_blanks(cells, extent, notice)
 
 
@@ -91,38 +92,41 @@ def stated_boards(layout: StatedLayout | None, box: Box | None) -> list[Board]:
 
 
 def known_boards(rows: int) -> list[Board]:
-    """Those with a name and so many rows."""
-    spans = ((name, map(max, zip(*it.corners, strict=True))) for name, it in LAYOUTS.items())
+    """The boards of the named layouts, and of their transposes, that have this many rows."""
+    spans = (
+        (name, map(max, zip(*layout.corners, strict=True))) for name, layout in LAYOUTS.items()
+    )
     near = (name for name, last in spans if rows - 8 in last)  # A large board is slow to build.
     return [board for board in _known(near) if board.extent[0] == rows]
 
 
 def _known(names: Iterable[str]) -> list[Board]:
-    """These layouts, and then each turned over its diagonal where that makes another."""
+    """The boards of these layouts, followed by each transpose that is a different board."""
     boards = list(map(_named, names))
-    turned = (Board.multigrid([at[::-1] for at in it.grids]) for it in boards)
+    turned = (Board.multigrid([at[::-1] for at in board.grids]) for board in boards)
     return boards + [new for new, old in zip(turned, boards, strict=True) if new.grids != old.grids]
 
 
 def _could_be_multigrid(tokens: Sequence[object]) -> bool:
-    """Without gaps, only if it has no digit above 9, but for a typo or two."""
+    """Whether there are gaps, or else over 100 cells with at most two that are not 1 to 9."""
     if GAP in tokens or len(tokens) <= 100:
         return GAP in tokens
-    return sum(n for it, n in Counter(tokens).items() if _symbol(it) not in _UP_TO_NINE) < 3
+    counts = Counter(tokens)
+    return sum(count for token, count in counts.items() if _symbol(token) not in _UP_TO_NINE) < 3
 
 
 def _repeats(cells: Cells) -> int:
-    """How often a digit comes again in a whole row or column, which one grid would not allow."""
-    givens = [(at, it) for at, it in cells.items() if it]
-    return sum(len(givens) - len({(at[n], it) for at, it in givens}) for n in (0, 1))
+    """How often a digit repeats in a whole row or column, which one grid would not allow."""
+    givens = [(at, symbol) for at, symbol in cells.items() if symbol]
+    return sum(len(givens) - len({(at[axis], symbol) for at, symbol in givens}) for axis in (0, 1))
 
 
-def _is_titled_rightly(cells: Cells, layout: StatedLayout, notice: Notice) -> bool:
-    """What is sound as one grid too is a multigrid only right below the name, with a notice."""
+def _title_applies(cells: Cells, layout: StatedLayout, notice: Notice) -> bool:
+    """Whether to follow the title. If one grid fits too, only the title's first entry does."""
     rows, columns = max(cells)
     if rows != columns or _repeats(cells) > 1:
         return True
-    if layout.is_spent or not _UP_TO_NINE.issuperset(cells.values()):
+    if layout.is_used or not _UP_TO_NINE.issuperset(cells.values()):
         return False
     notice(f"This is read as a {layout.name}, as the text above it says. --box reads one grid.")
     return True
@@ -138,23 +142,24 @@ def _strays(cells: Cells, board: Board) -> list[Position]:
 
 
 def _fits(cells: Cells, board: Board) -> bool:
-    """The tenth grid of a clueless has no givens."""
+    """Whether every given is on the board, and none in the tenth grid of a clueless."""
     spread = (at for rule in board.extra_rules for at in rule.cells)
     return not _strays(cells, board) and not any(map(cells.get, spread))
 
 
 def _only(boards: list[Board]) -> Board:
+    """The single board of the list. Raises InputError if there are several."""
     if len(boards) > 1:
-        names = listed([it.layout_name or "its mirror image" for it in boards])
+        names = listed([board.layout_name or "its mirror image" for board in boards])
         raise InputError(
             f"The blanks fit each of the layouts {names}. Put the right name above it."
         )
     return boards[0]
 
 
-def _stated(cells: Cells, boards: list[Board]) -> Board:
-    if len(boards) > 1 and (fitting := [it for it in boards if _fits(cells, it)]):
-        return _only([it for it in fitting if it.layout_name] or fitting)
+def _stated_board(cells: Cells, boards: list[Board]) -> Board:
+    if len(boards) > 1 and (fitting := [board for board in boards if _fits(cells, board)]):
+        return _only([board for board in fitting if board.layout_name] or fitting)
     if strays := _strays(cells, _only(boards[:1])):
         raise InputError(
             f"{strays[0]} holds {cells[strays[0]]}, but a {boards[0]} has no cell there."
@@ -163,14 +168,16 @@ def _stated(cells: Cells, boards: list[Board]) -> Board:
 
 
 def _by_blanks(cells: Cells, extent: tuple[int, int], notice: Notice) -> Board | None:
-    """A sparse square may be an ordinary grid that happens to have no digit above 9."""
+    """The known layout whose gaps are all blank. A sparse square is read as one grid instead."""
     (rows, columns), repeats = extent, _repeats(cells)
     has_typo = not _UP_TO_NINE.issuperset(cells.values())
     if rows == columns and (
         sum(map(bool, cells.values())) < 2 * rows or (has_typo and repeats < 5)
     ):
         return None
-    fitting = [it for it in known_boards(rows) if it.extent == extent and _fits(cells, it)]
+    fitting = [
+        board for board in known_boards(rows) if board.extent == extent and _fits(cells, board)
+    ]
     if fitting and (repeats > 1 or rows != 12):
         board = _only(fitting)
         notice(f"This is read as a {board}, by its blanks. A title settles it, and so does --box.")
@@ -193,33 +200,33 @@ def _by_gaps(cells: Cells, box: Box | None) -> Board:
     needed, possible = grids_in(cells, side, box)
     if not needed:
         raise InputError(f"The cells between the gaps are no whole grids. {_ADVICE}")
-    if others := [str(it) for it in possible if it not in needed]:
+    if others := [str(corner) for corner in possible if corner not in needed]:
         raise InputError(f"The gaps leave open whether a grid starts at {others[0]}. {_ADVICE}")
     return Board.multigrid(needed, side, box)
 
 
 def grids_in(cells: Cells, side: int, box: Box | None = None) -> tuple[list[Position], ...]:
-    """The corners of the grids that cover these cells, and of others that would fit their boxes.
+    """The corners of the grids needed to cover the cells, and of all grids aligned with boxes.
 
-    The first list is empty if no such grids cover just these cells.
+    The first list is empty if those grids together do not cover exactly these cells.
     """
     if side < 4:
         return [], []
-    squares = {it: set(_square(it, side)) for it in cells if _is_corner(it, side, cells)}
-    squares = {it: square for it, square in squares.items() if square <= cells.keys()}
+    squares = {at: set(_square(at, side)) for at in cells if _is_corner(at, side, cells)}
+    squares = {at: square for at, square in squares.items() if square <= cells.keys()}
     needed = [
         corner
         for corner, square in squares.items()
-        if square.difference(*(it for other, it in squares.items() if other != corner))
+        if square.difference(*(other for at, other in squares.items() if at != corner))
     ]
     height, width = box or squarest_box(side)
-    aligned = [it for it in squares if (it.row - 1) % height == 0 == (it.column - 1) % width]
+    aligned = [at for at in squares if (at.row - 1) % height == (at.column - 1) % width == 0]
     return needed if positions_of(tuple({*needed, *aligned}), side) == list(cells) else [], aligned
 
 
 def _is_corner(at: Position, side: int, cells: Cells) -> bool:
     ends = product((at.row, at.row + side - 1), (at.column, at.column + side - 1))
-    return all(it in cells for it in ends)
+    return all(end in cells for end in ends)
 
 
 def _square(corner: Position, side: int) -> Iterator[Position]:
@@ -227,7 +234,8 @@ def _square(corner: Position, side: int) -> Iterator[Position]:
 
 
 def shortest_run(cells: Cells) -> int:
-    """Of cells side by side in a row or a column. In any usual layout, that is a grid's side."""
+    """The fewest adjacent cells in a row or a column. In a usual layout, that is a grid's side."""
     lines = (sorted(cells), sorted(at[::-1] for at in cells))
-    runs = (groupby(enumerate(it), lambda n: (n[1][0], n[1][1] - n[0])) for it in lines)
+    # Along a run of adjacent cells, the position minus the index is constant.
+    runs = (groupby((a, b - index) for index, (a, b) in enumerate(line)) for line in lines)
     return min(len(list(run)) for groups in runs for _, run in groups)

@@ -1,4 +1,4 @@
-"""Read puzzles in whatever form they come. The content decides, never the name of a file."""
+"""Read puzzles from a file, folder, stream, string or array, choosing the reader by content."""
 
 import io
 import os
@@ -39,7 +39,7 @@ def parse(
     found = (
         puzzle
         if isinstance(puzzle, Puzzle | Invalid)
-        else _one(puzzle, start_reading("", box, alphabet))
+        else _read_one(puzzle, start_reading("", box, alphabet))
     )
     if isinstance(found, Invalid):
         raise InputError(str(found))
@@ -63,14 +63,16 @@ def read(
 
 
 def entries(puzzles: Iterable[PuzzleLike]) -> Iterator[Entry]:
-    """Each item as a puzzle, or as an Invalid that says which item it was."""
+    """Each item as a Puzzle, or as an Invalid that gives the item's number."""
     if isinstance(puzzles, str | bytes | os.PathLike | Puzzle):
         raise UsageError(
             "Expected several puzzles. Use sl.read for a file, or a list for one puzzle."
         )
     return (
-        it if isinstance(it, Puzzle | Invalid) else _one(it, start_reading(f"item {number}"))
-        for number, it in enumerate(puzzles, 1)
+        item
+        if isinstance(item, Puzzle | Invalid)
+        else _read_one(item, start_reading(f"item {number}"))
+        for number, item in enumerate(puzzles, 1)
     )
 
 
@@ -81,7 +83,7 @@ def start_reading(
     on_notice: Callable[[str], None] = warnings.warn,
     has_flags: bool = False,
 ) -> Reading:
-    """A Reading with the user's choices checked."""
+    """A new Reading. Raises UsageError for a bad `box` or `alphabet`."""
     symbols = parse_alphabet(alphabet) if alphabet else None
     return Reading(_from_text, name, parse_box(box), symbols, on_notice, has_flags)
 
@@ -97,7 +99,7 @@ def parse_box(box: Box | str | None) -> Box | None:
 
 
 def read_input(text: str, reading: Reading) -> Iterator[Entry | Block]:
-    """An INPUT of the command line: `-`, a file, a folder, or the puzzle itself."""
+    """The entries of a command-line INPUT: `-`, a file, a folder, or the puzzle itself."""
     if text == "-":
         if sys.stdin is None:
             return iter([Invalid("<stdin>", "It is closed.")])
@@ -119,12 +121,12 @@ def _is_like_a_path(text: str) -> bool:
 
 
 def read_path(path: Path, reading: Reading) -> Iterator[Entry | Block]:
-    """A file, or every file below a folder."""
+    """The entries of a file, or of every file below a folder."""
     name, found = str(path), False
     try:
         for file in source.files_in(path) if path.is_dir() else [path]:
             found = True
-            yield from _read_file(file, replace(reading, name=str(file), _noticed=set()))
+            yield from _read_file(file, replace(reading, name=str(file), noticed=set()))
     except OSError as error:
         yield Invalid(name, f"{error.strerror or error}.")
         return
@@ -141,14 +143,14 @@ def _read_file(path: Path, reading: Reading) -> Iterator[Entry | Block]:
 
 
 def read_stream(stream: IO[Any], reading: Reading) -> Iterator[Entry | Block]:
-    """An open file, of text or of bytes."""
+    """The entries of an open file, in text or binary mode."""
     if isinstance(stream, io.TextIOBase):
         return read_chunks(iter(lambda: stream.read(1 << 20), ""), reading)
     return _at_least_one(_from_bytes(source.byte_chunks(stream), reading), reading)
 
 
 def read_chunks(chunks: Iterable[str], reading: Reading) -> Iterator[Entry | Block]:
-    """Text that is already decoded."""
+    """The entries of text that is already decoded."""
     return _at_least_one(_from_file(chunks, reading), reading)
 
 
@@ -184,7 +186,7 @@ def _from_file(chunks: Iterable[str], reading: Reading) -> Iterator[Entry | Bloc
 def _from_text(
     chunks: Iterator[str], line: int, stated: Statements, reading: Reading
 ) -> Iterator[Entry | Block]:
-    """A file's text, or a part that stands by itself, such as a string or a fenced block."""
+    """The entries of a file's text, or of a self-contained part such as a fenced block."""
     head = next(chunks, "")
     reader = read_literals if is_literal(head) else read_text
     return reader(chain([head], chunks), line, stated, reading)
@@ -198,7 +200,7 @@ def _at_least_one(found: Iterator[Entry | Block], reading: Reading) -> Iterator[
         yield reading.invalid(0, str(error))
 
 
-def _one(value: object, reading: Reading) -> Entry:
+def _read_one(value: object, reading: Reading) -> Entry:
     if isinstance(value, str):
         found = read_chunks([value], replace(reading, is_one_line="\n" not in value.strip()))
     elif isinstance(value, bytes):
@@ -213,7 +215,7 @@ def _one(value: object, reading: Reading) -> Entry:
 
 
 def _plain(value: Any, depth: int = 0) -> Any:
-    """Arrays, frames, tuples and sets as lists, and NumPy's numbers as Python's."""
+    """The value with arrays, frames, tuples and sets as lists, and NumPy's numbers as Python's."""
     if hasattr(value, "to_numpy"):
         value = value.to_numpy(na_value=None, dtype=object)
     if hasattr(value, "tolist"):

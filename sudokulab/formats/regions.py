@@ -1,4 +1,4 @@
-"""A jigsaw's layout, as people type or save it: a label for each cell."""
+"""Read the regions of a jigsaw from a file or a string that has a label for each cell."""
 
 import os
 import re
@@ -12,22 +12,24 @@ _BETWEEN_LABELS = re.compile(r"""[\s,;/|+\-\[\]"'\u2500-\u257f]+""")
 
 
 def read_layout(text: str) -> list[str]:
-    """The labels in a file, or in the text itself: words if that fits, and else characters."""
+    """The labels in the file named `text`, or in `text` itself: its words, or else characters."""
     where = "The layout"
     if os.path.lexists(text):
-        with open(where := text, "rb") as file:
+        where = text
+        with open(text, "rb") as file:
             chunks = list(source.decode([file.read(source.MAX_TEXT)]))
     elif re.fullmatch(r"\S*\.[a-z]+", text):
         raise InputError(f"{text[:200]}: No such file.")
     else:
         chunks = [text]
     words = _BETWEEN_LABELS.sub(" ", _NOT_CELLS.sub("", "".join(source.clean(chunks)))).split()
-    readings = [words, list("".join(words))]
-    for labels in readings:
+    characters = list("".join(words))
+    for labels in (words, characters):
         if len(labels) > 1 and set(Counter(labels).values()) == {len(set(labels))}:
             return labels
-    labels = readings[len(set(words)) > len(words) / 2]
-    counts = ", ".join(f"{n} of {it[:10]!r}" for it, n in Counter(labels).most_common()[-12:])
+    labels = characters if len(set(words)) > len(words) / 2 else words
+    rarest = Counter(labels).most_common()[-12:]
+    counts = ", ".join(f"{count} of {label[:10]!r}" for label, count in rarest)
     raise InputError(
         f"{where} has {len(labels)} cells{': ' if labels else ''}{counts}. "
         "A side of N needs N labels, each N times."

@@ -1,4 +1,4 @@
-"""From files and bytes to clean text, a chunk at a time."""
+"""Turn files and bytes into plain text, a chunk at a time: decompress, decode and normalise."""
 
 import codecs
 import io
@@ -32,13 +32,13 @@ _PLAIN = {
     **dict.fromkeys([0x2018, 0x2019], "'"),
     **dict.fromkeys([0x201C, 0x201D], '"'),
     **dict.fromkeys([0x85, 0x2028, 0x2029], "\n"),
-    **dict.fromkeys([0xAA, 0xB3], "|"),  # the bar of each code page, as the other shows it
+    **dict.fromkeys([0xAA, 0xB3], "|"),  # The bar of cp437 or cp1252, decoded as the other.
     0xD7: "x",
 }
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """Every file below a folder, bar hidden ones, with 2 before 10."""
+    """Every file below a folder except hidden ones, in natural order: 2 comes before 10."""
 
     def natural(path: Path) -> list[Any]:
         parts = re.split(r"([0-9]+)", path.name.lower())
@@ -49,7 +49,7 @@ def files_in(folder: Path) -> Iterator[Path]:
             continue
         if not path.is_dir():
             yield path
-        elif not folder.resolve().is_relative_to(path.resolve()):  # a link back up
+        elif not folder.resolve().is_relative_to(path.resolve()):  # Skip a link to an ancestor.
             yield from files_in(path)
 
 
@@ -61,7 +61,7 @@ def byte_chunks(stream: IO[bytes]) -> Iterator[bytes]:
             try:
                 with import_module(module).open(as_stream(_chunks(head, stream))) as plain:
                     yield from _chunks(_head(plain), plain)
-            except Exception as error:  # Each of the three modules has its own kinds.
+            except Exception as error:  # gzip, lzma and bz2 raise different exceptions.
                 raise InputError(f"The compressed data is damaged: {describe(error)}.") from None
             return
     yield from _chunks(head, stream)
@@ -89,7 +89,7 @@ def decode(chunks: Iterable[bytes]) -> Iterator[str]:
 
 
 def clean(chunks: Iterable[str]) -> Iterator[str]:
-    """The same text with plain digits, spaces, dashes, quotes and line ends."""
+    """The text with its digits, spaces, dashes, quotes and line ends normalised to ASCII."""
     carried = ""
     for chunk in chunks:
         text, carried = carried + chunk, ""
@@ -123,18 +123,18 @@ def whole_lines(chunks: Iterable[str]) -> Iterator[str | None]:
 
 
 def name_of(stream: IO[Any]) -> str:
-    """What messages call an open file."""
+    """The name of an open file, for messages."""
     name = getattr(stream, "name", None)
     return os.fsdecode(name) if isinstance(name, str | bytes) else "<stream>"
 
 
 def _share_of_cells(text: str) -> float:
-    """The library ranks by likeness to prose, by which `1_3_` is Chinese in UTF-16."""
+    """A score for a decoding. The library's own favours prose, and reads `1_3_` as UTF-16."""
     return sum(map(text.count, "0123456789.\n")) / (len(text) or 1)
 
 
 def _head(stream: IO[bytes]) -> bytes:
-    """Enough to tell the format, without waiting for more than a first one-line puzzle."""
+    """Enough bytes to tell the format. A one-line puzzle is enough, so a pipe need not wait."""
     head = b""
     while len(head) < _HEAD and not re.match(rb"[.0-9]{81}\r?\n", head):
         if not (more := _read_some(stream)):

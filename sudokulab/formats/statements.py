@@ -1,4 +1,4 @@
-"""What the text around a puzzle says about it: a rule, a box shape or an alphabet."""
+"""Collect what titles, comments and keys state about a puzzle: rules, boxes, alphabet, layout."""
 
 import re
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ _OTHER_VARIANTS = (
 
 
 def pattern_of(phrases: Iterable[str]) -> str:
-    """Any of the phrases, longest first: with any separator or none, in the singular or plural."""
+    """A regex for any of the phrases, with any separator or none, in the singular or plural."""
 
     def one(phrase: str) -> str:
         *words, last = re.split(r"[ -]", phrase.replace("'", "'?"))
@@ -30,19 +30,21 @@ def pattern_of(phrases: Iterable[str]) -> str:
     return "|".join(map(one, sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))))
 
 
-def spelled_out(text: str) -> str:
-    """`JigsawSudoku`, `jigsaw_sudoku` and `jigsawsudoku` as separate words."""
-    return _JOINT.sub(" ", text)
+def split_words(text: str) -> str:
+    """The text with `JigsawSudoku`, `jigsaw_sudoku` or `jigsawsudoku` as separate words."""
+    return _WORD_BREAK.sub(" ", text)
 
 
-_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=[Ss]udoku|SUDOKU)|(?<=udoku)(?=X)")
+_WORD_BREAK = re.compile(
+    r"_|(?<=[a-z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=[Ss]udoku|SUDOKU)|(?<=udoku)(?=X)"
+)
 
-# A rule goes by its words, its class and its keys in f-puzzles. Some of those are everyday words,
-# which name it only before "sudoku". A "minimum sudoku" is one of 17 givens.
+# A rule is named by its words, its class or its f-puzzles keys. An everyday word names a rule only
+# before "sudoku", and some names never do: a "minimum sudoku" is one with 17 givens.
 _EVERYDAY = {"odd", "even", "sum", "index", "ratio", "difference", "between", "clone", "quadruple"}
 _NO_VARIANT = {"all different", "unmarked", "minimum", "maximum"}
 KEYS = {key.name.strip("+-") for kind in BUILT_IN.values() for key in kind.rule_notation.keys}
-_NAMES = {*KEYS, *(spelled_out(name).lower() for name in BUILT_IN)} - _NO_VARIANT
+_NAMES = {*KEYS, *(split_words(name).lower() for name in BUILT_IN)} - _NO_VARIANT
 _WORDS = [
     *(word for kind in BUILT_IN.values() for word in kind.rule_notation.words),
     *(f"{name} sudoku" if name in _EVERYDAY else name for name in _NAMES),
@@ -54,7 +56,7 @@ _FILLER = re.compile(
     r"\b(?:sudokus?|puzzles?|variants?|type|rules?|constraints?|grid|and|with|no|[0-9]+(?:x[0-9]+)?)\b",
     re.IGNORECASE,
 )
-# Words that say nothing of the rules. A title or a key with no others is not worth a mention.
+# These words say nothing about rules, so a title or key with no others is not reported as unread.
 _HARMLESS = re.compile(
     r"\b(?:sudoku|puzzle|grid|board|game|quiz(?:ze)?|problem|task|experiment|given|clue|blank"
     r"|empty|solution|answer|(?:un)?solved|unique|minimal|id|index|no|num|number|count|seed|size"
@@ -72,7 +74,7 @@ _SHAPE = re.compile(r"\b([0-9]{1,3}) ?x ?([0-9]{1,3})\b", re.IGNORECASE)
 _BOX = re.compile(r"\bbox(?:es)?:? ([0-9]{1,3})x([0-9]{1,3})\b", re.IGNORECASE)
 _ALPHABET = re.compile(r"\balphabet:? ([\w-]+)", re.IGNORECASE)
 _LAYOUT = re.compile(
-    rf"(?<![a-z])(?:{'|'.join(it.replace('-', '[ _-]?') for it in LAYOUTS)}|clueless)(?![a-z])"
+    rf"(?<![a-z])(?:{'|'.join(name.replace('-', '[ _-]?') for name in LAYOUTS)}|clueless)(?![a-z])"
     r"|\bgrids:?((?:[ ,]+r[0-9]{1,3}c[0-9]{1,3})+)",
     re.IGNORECASE,
 )
@@ -81,23 +83,24 @@ _LONGEST = 1000  # Longer text is searched for rules only.
 
 @dataclass(frozen=True)
 class StatedLayout:
-    """What was said of a multigrid: a name, which may be a mere title, or else the corners.
+    """A multigrid's layout as the text states it: a name, which may be a mere title, or corners.
 
-    `rule` was said with it, as in "Samurai X". Once an entry has followed, it `is_spent`: it then
-    holds only for entries that it fits.
+    `rule` was stated with the layout, as in "Samurai X". `is_used` is set once an entry has
+    followed, and the layout then applies only to entries that it fits.
     """
 
     name: str = ""
     corners: str = ""
     rule: str = ""
-    is_spent: bool = False
+    is_used: bool = False
 
 
 @dataclass(frozen=True)
 class Statements:
-    """What has been said so far. `shape` is a bare `3x4`: perhaps a box, either way up.
+    """What the text has stated so far about the puzzles that follow.
 
-    No list of rules is complete, so `unread` keeps what was said and not understood.
+    `shape` is a bare `3x4`, which may be a box either way up. `unread` keeps text that was not
+    understood, since it may name an unknown rule.
     """
 
     rule: str = ""
@@ -107,9 +110,9 @@ class Statements:
     layout: StatedLayout | None = None
     unread: tuple[str, ...] = field(default=(), compare=False)
 
-    def noting(self, kind: str, text: str) -> "Statements":
-        """With a title or a key as unread, unless it is harmless or a command of LaTeX."""
-        words = _LAYOUT.sub("", _ALPHABET.sub("", spelled_out(text[:_LONGEST])))
+    def with_unread(self, kind: str, text: str) -> "Statements":
+        """Add a title or a key to `unread`, unless it is harmless or a LaTeX command."""
+        words = _LAYOUT.sub("", _ALPHABET.sub("", split_words(text[:_LONGEST])))
         may_matter = re.search(r"[^\W\d]{2}", _HARMLESS.sub("", words)) or RULE_WORDS.search(words)
         if text.startswith("\\") or not may_matter:
             return self
@@ -117,37 +120,37 @@ class Statements:
         return replace(self, unread=tuple(dict.fromkeys([*self.unread, said]))[-12:])
 
     def after_key(self, key: str) -> "Statements":
-        """The name of some data beside the puzzle is a rule, or else is unread."""
-        if RULE_WORDS.search(name := spelled_out(key)):
+        """Add the key of some data beside the puzzle: as a rule if it names one, else as unread."""
+        if RULE_WORDS.search(name := split_words(key)):
             return replace(self, rule=f"{self.rule}, {name}".strip(", ")[:_LONGEST])
-        return self.noting("the key", key)
+        return self.with_unread("the key", key)
 
     def after_name(self, name: str) -> "Statements":
-        """A rule's word in a program may be any variable, so it is only unread."""
-        is_rule = RULE_WORDS.search(spelled_out(name[:_LONGEST]))
-        return self.noting("the name", name) if is_rule else self
+        """Add a program's name to `unread` if it has a rule's word. It may be a mere variable."""
+        is_rule = RULE_WORDS.search(split_words(name[:_LONGEST]))
+        return self.with_unread("the name", name) if is_rule else self
 
     def after_title(self, text: str) -> "Statements":
-        """A title states a rule if it so much as mentions one."""
+        """Add a title. Any mention of a rule in a title states that rule."""
         stated = replace(self.after_remark(text), unread=self.unread)
         if shape := _SHAPE.search(text[:_LONGEST]):
             stated = replace(stated, shape=(int(shape[1]), int(shape[2])))
-        if RULE_WORDS.search(spelled_out(text)):
+        if RULE_WORDS.search(split_words(text)):
             return replace(stated, rule=text.strip()[:_LONGEST])
         if CLASSIC.search(text):
             stated = replace(stated, rule="")
-        return stated.noting("the title", text)
+        return stated.with_unread("the title", text)
 
     def after_entry(self, is_multigrid: bool) -> "Statements":
-        """What still holds for the next entry."""
+        """The statements that still hold for the next entry."""
         if not self.layout:
             return self
         rule = without_layout(self.rule) if is_multigrid else self.rule
-        return replace(self, rule=rule, layout=replace(self.layout, is_spent=True))
+        return replace(self, rule=rule, layout=replace(self.layout, is_used=True))
 
     def after_remark(self, text: str) -> "Statements":
-        """A comment, or a column beside a puzzle, states a rule only if that is all it says."""
-        stated, written, text = self, text, spelled_out(text[:_LONGEST])
+        """Add a comment or a field beside a puzzle. It states a rule only if it says no more."""
+        stated, written, text = self, text, split_words(text[:_LONGEST])
         if box := _BOX.search(text):
             stated = replace(stated, box=(int(box[1]), int(box[2])))
         if alphabet := _ALPHABET.search(text):
@@ -160,13 +163,13 @@ class Statements:
             return stated
         rules = [part.strip() for part in re.split(r"[;#\t]|,(?! )", text) if only_rules(part)]
         if not rules:
-            return stated.noting("the remark", written)
+            return stated.with_unread("the remark", written)
         return replace(stated, rule=", ".join(rules))
 
 
 def without_layout(rule: str) -> str:
-    """What a title says of rules, once its layout has been read."""
-    rest = _LAYOUT.sub("sudoku", spelled_out(rule))
+    """The title without its layout, if the rest names a rule, or else ""."""
+    rest = _LAYOUT.sub("sudoku", split_words(rule))
     return rest if RULE_WORDS.search(rest) else ""
 
 
@@ -174,12 +177,12 @@ def only_rules(text: str) -> bool:
     """Whether the text names a rule and says nothing else."""
     if _ALSO_TECHNIQUES.search(text) and not re.search(r"(?i)sudoku|rule|constraint", text):
         return False
-    rest, named = RULE_WORDS.subn("", spelled_out(text))
+    rest, named = RULE_WORDS.subn("", split_words(text))
     return bool(named) and not any(map(str.isalpha, _FILLER.sub("", rest)))
 
 
 def _alphabet(text: str) -> Alphabet | None:
-    """In prose, only a range or a long run of symbols is an alphabet."""
+    """The alphabet that the text gives, or None. A lower-case word is prose, not an alphabet."""
     try:
         return parse_alphabet(text) if "-" in text or not text.islower() else None
     except UsageError:

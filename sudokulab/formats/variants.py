@@ -1,4 +1,4 @@
-"""Rules from a title, such as `Sudoku X`, and from the `rules` of sudokulab's own JSON."""
+"""Build rules from their names, as in the title `Sudoku X`, or from sudokulab's own JSON."""
 
 import re
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from sudokulab import rules
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError, unknown
-from sudokulab.formats.statements import RULE_WORDS, only_rules, pattern_of, spelled_out
+from sudokulab.formats.statements import RULE_WORDS, only_rules, pattern_of, split_words
 
 # The rules that need no cells, so that a name is enough to state them.
 _NAMED = [
@@ -15,14 +15,14 @@ _NAMED = [
 _NAMES = list(dict.fromkeys(kind.rule_notation.words[0] for kind in _NAMED))
 
 
-def is_obeyed(text: str) -> bool:
-    """Whether a line says nothing but the names of rules that need no more than a name."""
+def is_supported(text: str) -> bool:
+    """Whether the text only names rules that need no cells, and negates none of them."""
     return only_rules(text) and all(_kinds_in(text)) and not re.search(r"(?i)\bno\b(?!\.)", text)
 
 
 def stated_rules(text: str) -> list[rules.Rule]:
-    """The rules that such a line names."""
-    if not is_obeyed(text):
+    """The rules that the text names. Raises InputError if a name is not enough to build them."""
+    if not is_supported(text):
         raise InputError(
             f"The rule {text[:80]!r} cannot be read from this form. Give the puzzle as "
             "f-puzzles JSON, or delete those words if they are a mere title."
@@ -33,20 +33,22 @@ def stated_rules(text: str) -> list[rules.Rule]:
 
 
 def named_rules(name: str) -> list[rules.Rule]:
-    """The rules that go by a name, such as `diagonals`."""
+    """The rules with this name, such as `diagonals`. Raises UsageError for an unknown name."""
     words = re.sub(r"[\W_]+", " ", name.lower())
-    if kinds := _obeyed(words) or _obeyed(f"sudoku {words}"):
+    if kinds := _kinds_named(words) or _kinds_named(f"sudoku {words}"):
         return [kind(()) for kind in kinds]
     raise unknown("rule", name, _NAMES)
 
 
 def is_rule_list(value: Any) -> bool:
-    """Whether this is the `rules` of our own JSON."""
-    return isinstance(value, list) and all(isinstance(it, dict) and "kind" in it for it in value)
+    """Whether the value is the `rules` list of sudokulab's own JSON."""
+    return isinstance(value, list) and all(
+        isinstance(record, dict) and "kind" in record for record in value
+    )
 
 
 def with_stored_rules(board: Board, records: list[dict[str, Any]]) -> Board:
-    """The board with the `rules` of our own JSON, among which are a jigsaw's regions."""
+    """The board with the `rules` of sudokulab's own JSON, which include a jigsaw's regions."""
     covered = {cell for region in board.regions for cell in region}
     found = []
     for record in records:
@@ -77,8 +79,8 @@ def _rule_of(record: dict[str, Any]) -> rules.Rule:
 
 
 def _kinds_in(text: str) -> list[list[type[rules.Rule]]]:
-    return [_obeyed(it.lower()) for it in RULE_WORDS.findall(spelled_out(text))]
+    return [_kinds_named(name.lower()) for name in RULE_WORDS.findall(split_words(text))]
 
 
-def _obeyed(name: str) -> list[type[rules.Rule]]:
+def _kinds_named(name: str) -> list[type[rules.Rule]]:
     return [kind for kind in _NAMED if re.fullmatch(pattern_of(kind.rule_notation.words), name)]

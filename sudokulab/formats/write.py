@@ -32,17 +32,16 @@ def write(puzzle: PuzzleLike, format: str = "grid") -> str:
     """
     if format not in _WRITERS:
         raise unknown("format", format, _WRITERS)
-    text = _WRITERS[format](puzzle := parse(puzzle))
+    puzzle = parse(puzzle)
+    text = _WRITERS[format](puzzle)
     if format in ("json", "fpuzzles", "svg") or _is_plain(puzzle):
         return text
     board, quietly = puzzle.board, start_reading("", on_notice=lambda _: None)
-    box, symbols = (
-        f"box {board.box[0]}x{board.box[1]}",
-        alphabets.name_of(_alphabet(puzzle, format)),
-    )
+    box = f"box {board.box[0]}x{board.box[1]}"
+    symbols = alphabets.name_of(_alphabet(puzzle, format))
     layout = board.layout_name or f"grids {' '.join(map(str, board.grids))}"
     for hints in ([], [box], [box, f"alphabet {symbols}"]):
-        words = [layout] * board.is_multigrid + hints
+        words = [layout, *hints] if board.is_multigrid else hints
         comment = " ".join(["#", *words]) if words else ""
         commented = (
             f"{text} {comment}".strip() if format == "line" else f"{comment}\n{text}".lstrip("\n")
@@ -67,7 +66,7 @@ def as_line(puzzle: Puzzle, grid: Grid) -> str:
 
 
 def inert(text: str) -> str:
-    """Text for a CSV field, which a spreadsheet will not take for a formula."""
+    """The text escaped for a CSV field, so that a spreadsheet does not run it as a formula."""
     return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
 
 
@@ -108,16 +107,17 @@ def _as_line(puzzle: Puzzle) -> str:
 
 
 def _as_csv(puzzle: Puzzle) -> str:
-    """In a multigrid an empty field is a gap, so a blank is 0."""
-    board, blank = puzzle.board, "0" * puzzle.board.is_multigrid
+    """The puzzle as CSV. In a multigrid an empty field is a gap, so a blank is written as 0."""
+    board = puzzle.board
+    blank = "0" if board.is_multigrid else ""
     texts = dict(zip(board.positions, _texts(puzzle), strict=True))
-    rows, columns = (range(1, it + 1) for it in board.extent)
+    rows, columns = (range(1, length + 1) for length in board.extent)
     fields = ((texts.get(Position(r, c), "").replace(".", blank) for c in columns) for r in rows)
     return "\n".join(map(",".join, fields))
 
 
 def as_json(puzzle: Puzzle, **facts: object) -> str:
-    """One line, with any further facts after the puzzle."""
+    """The puzzle as one line of JSON, with any `facts` as further keys."""
     return json.dumps({"version": JSON_VERSION, **puzzle.as_record(), **facts})
 
 

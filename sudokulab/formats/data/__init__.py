@@ -1,1 +1,1 @@
-"""Puzzles in JSON, Python, MiniZinc, XML and workbooks."""
+"""Read puzzles from structured data: JSON, program source, XML, workbooks and NumPy arrays."""

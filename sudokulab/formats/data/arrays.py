@@ -17,15 +17,15 @@ from sudokulab.formats.statements import Statements
 
 
 def read_array(stream: IO[bytes], reading: Reading) -> Iterator[Entry]:
-    """The puzzles of the array. Its rows count as lines."""
+    """The entries of the array. Messages give a row's number in place of a line number."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            is_first = npy.read_magic(stream) == (1, 0)
-            header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+            is_version_1 = npy.read_magic(stream) == (1, 0)
+            header = npy.read_array_header_1_0 if is_version_1 else npy.read_array_header_2_0
             shape, by_columns, dtype = header(stream)
     except Exception as error:  # The header is Python source, so its parser raises many kinds.
         raise InputError(f"This .npy file is damaged ({describe(error)[:80]}).") from None
-    shape = tuple(it for it in shape if it != 1) or (1,)
+    shape = tuple(length for length in shape if length != 1) or (1,)
     if dtype.kind not in "biufSU" or min(*shape, dtype.itemsize) < 1:
         raise InputError("This .npy file holds no numbers or text. A pickle is never loaded.")
 

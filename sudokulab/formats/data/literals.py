@@ -1,7 +1,7 @@
-"""Parse the literals of JSON and of programs, as a stream. Nothing is evaluated.
+"""Parse the lists, dictionaries and strings in JSON or program source, without evaluating it.
 
-No language is known here. A program is brackets within brackets, like data, but with names and
-operators among the lists. Of such a block, only the lists that look like puzzles are kept.
+The parser streams, and knows no particular language: it treats a program as nested brackets with
+names and operators among them. Of a block of code it keeps only the values that look like puzzles.
 """
 
 import json
@@ -29,18 +29,18 @@ _MAKES_A_LIST = re.compile(r"(?i)c|.*(?:array|list|vec|matrix|tensor|of).*")
 
 
 def is_wanted(value: Any) -> bool:
-    """Whether a value in a program looks like puzzles. A string without digits is decoration."""
+    """Whether a program's value looks like puzzles. A string of punctuation alone does not."""
     is_decoration = isinstance(value, str) and not re.search("[0-9A-Za-z]", value)
     return not is_decoration and looks_like_puzzles(value)
 
 
 class Parser:
-    """`kind` and `text` are the current token. Comments are added to what is `stated`."""
+    """A recursive-descent parser. `kind` and `text` are its token; comments go to `stated`."""
 
     def __init__(self, chunks: Iterator[str], line: int, stated: Statements) -> None:
         self.chunks, self.line, self.stated = chunks, line, stated
         self.buffer, self.at = "", 0
-        self.size = 0  # characters of the value that is being held
+        self.size = 0  # characters read of the current value
         self.kind = self.text = ""
         self.is_program = False
 
@@ -67,7 +67,7 @@ class Parser:
         self.advance()
 
     def value(self, depth: int) -> Any:
-        """The value that starts here. A call stands for its arguments, if it may make a grid."""
+        """Parse the next value. A call that may build a grid is replaced by its arguments."""
         kind, text = self.kind, self.text
         if text in CLOSER:
             return self.container(list(self.items(depth + 1))) or ({} if text == "{" else [])
@@ -79,7 +79,8 @@ class Parser:
         if self.text == "(" and not text[0].isdigit():
             arguments = self.value(depth)
             if _MAKES_A_LIST.fullmatch(text) and not looks_like_puzzles(arguments):
-                return next((it for it in arguments if isinstance(it, list)), arguments)
+                lists = (argument for argument in arguments if isinstance(argument, list))
+                return next(lists, arguments)
             return arguments if is_wanted(arguments) else Opaque(f"{text}(...)")
         with suppress(ValueError):
             if len(text) < 14 and text[-1] in "0123456789.":
@@ -88,31 +89,31 @@ class Parser:
         return _CONSTANTS.get(text.lower(), text if is_data else Opaque(text))
 
     def container(self, items: list[tuple[int, Any]]) -> Any:
-        """A dictionary, or a list. Java's `{{5, 3}, ...}` and a tuple are lists too."""
+        """The dictionary or list of these items. Java's `{{5, 3}, ...}` and tuples are lists."""
         values = [value for _, value in items]
-        pairs = {it.key: it.value for it in values if isinstance(it, _Pair)}
+        pairs = {value.key: value.value for value in values if isinstance(value, _Pair)}
         if len(pairs) == len(values) > 0:
             return pairs
         if not self.is_program:
             if pairs:
                 raise InputError("An object repeats a key, or has a value without one.")
             return values
-        for name in [*pairs, *(it.text for it in values if isinstance(it, Opaque))]:
+        for name in [*pairs, *(value.text for value in values if isinstance(value, Opaque))]:
             self.stated = self.stated.after_name(name)
-        values = [it.value if isinstance(it, _Pair) else it for it in values]
+        values = [value.value if isinstance(value, _Pair) else value for value in values]
         if len(values) == 1 and isinstance(values[0], str) and not is_wanted(values[0]):
             return []  # as in print("----------------")
         data = [
-            it
-            for it in values
-            if isinstance(it, list | dict) or (isinstance(it, str) and len(it) > 3)
+            value
+            for value in values
+            if isinstance(value, list | dict) or (isinstance(value, str) and len(value) > 3)
         ]
-        has_names = any(isinstance(it, Opaque) for it in values)
+        has_names = any(isinstance(value, Opaque) for value in values)
         if not data or not (
             has_names or (len(data) < len(values) and any(map(looks_like_puzzles, data)))
         ):
             return values
-        rows = [it for it in data if it]  # as in `new int[] {5, 3, ...}` or `vec![5, 3, ...]`
+        rows = list(filter(None, data))  # as in `new int[] {5, 3, ...}` or `vec![5, 3, ...]`
         is_grid = (
             len(rows) > 3
             and not any(map(looks_like_puzzles, rows[:1]))
@@ -122,7 +123,7 @@ class Parser:
         return kept[0] if len(kept) == 1 else kept
 
     def advance(self) -> None:
-        """Move to the next token. One that touches the end of the buffer may be unfinished."""
+        """Move to the next token, reading more input if the token may go on past the buffer."""
         while True:
             token = _TOKEN.match(self.buffer, self.at)
             assert token and token.lastgroup  # noqa: PT018

@@ -1,4 +1,4 @@
-"""Read XML, such as OpenSudoku's, as a stream. Entities are never expanded."""
+"""Read puzzles from XML, such as OpenSudoku's, as a stream. Entities are never expanded."""
 
 from collections.abc import Iterable, Iterator
 from xml.parsers import expat
@@ -15,13 +15,13 @@ _DESCRIPTIONS = ("name", "type", "variant", "rules", "description")
 
 
 def read_xml(chunks: Iterable[str], reading: Reading) -> Iterator[Entry]:
-    """The puzzle in each attribute or element that is named like one."""
+    """The puzzles in attributes and elements with a name such as `puzzle`, `grid` or `data`."""
     handler = _Handler(reading)
     try:
         for chunk in chunks:
-            handler.unseen += len(chunk)
+            handler.since_tag += len(chunk)
             handler.parser.Parse(chunk.encode(errors="replace"), False)
-            if handler.unseen > MAX_TEXT:
+            if handler.since_tag > MAX_TEXT:
                 raise InputError(TOO_LONG)
             yield from handler.take()
         handler.parser.Parse(b"", True)
@@ -39,8 +39,8 @@ class _Handler:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.found: list[Entry] = []
-        self.unseen = 0  # characters since the last tag
-        self._said = [Statements()]  # one for each open element
+        self.since_tag = 0  # characters since the last tag
+        self._stated = [Statements()]  # the statements of each open element
         self._text: list[str] = []
         self.parser = expat.ParserCreate("utf-8")
         self.parser.StartElementHandler = self._start
@@ -53,31 +53,31 @@ class _Handler:
         return found
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        if len(self._said) > MAX_DEPTH:
+        if len(self._stated) > MAX_DEPTH:
             raise InputError(TOO_DEEP)
-        self._said.append(self._said[-1])
-        self.unseen = 0
+        self._stated.append(self._stated[-1])
+        self.since_tag = 0
         self._text.clear()
         for key in sorted(attributes, key=lambda key: key.lower() in _HOLDERS):
             self._value(key.lower(), attributes[key], certain=(name, key) == ("game", "data"))
 
     def _end(self, name: str) -> None:
         text = "".join(self._text).strip()
-        own = self._said.pop()  # What an element says holds for its siblings.
+        own = self._stated.pop()  # An element's text applies to its later siblings.
         if name.lower() in _HOLDERS:
             self._puzzles(text, own, certain=False)
-        elif text or own.unread != self._said[-1].unread:
+        elif text or own.unread != self._stated[-1].unread:
             self._value(name.lower(), text, certain=False)
         self._text.clear()
 
     def _value(self, name: str, text: str, certain: bool) -> None:
-        stated = self._said[-1]
+        stated = self._stated[-1]
         if name in _DESCRIPTIONS:
-            self._said[-1] = stated.after_title(text)
+            self._stated[-1] = stated.after_title(text)
         elif name in _HOLDERS:
             self._puzzles(text, stated, certain)
         else:
-            self._said[-1] = stated.noting("the key", name)
+            self._stated[-1] = stated.with_unread("the key", name)
 
     def _puzzles(self, text: str, stated: Statements, certain: bool) -> None:
         if certain or looks_like_puzzles(text):

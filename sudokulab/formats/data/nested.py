@@ -1,4 +1,4 @@
-"""Find the puzzles in nested lists and dictionaries, wherever those came from."""
+"""Find the puzzles in nested lists and dictionaries, from JSON, a program or a Python caller."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from sudokulab.formats import alphabets
 from sudokulab.formats.brackets import has_list
 from sudokulab.formats.coordinates import from_coordinates, givens_in
 from sudokulab.formats.data.likeness import Opaque, are_cells, is_one_hot, looks_like_puzzles
-from sudokulab.formats.draft import Draft, Entry, Reading, Token, continues, not_square
+from sudokulab.formats.draft import Draft, Entry, Reading, Token, keeps_givens, not_square
 from sudokulab.formats.foreign import line_refusal
 from sudokulab.formats.fpuzzles.reader import is_fpuzzles, read_fpuzzles
 from sudokulab.formats.multigrids import stated_boards
@@ -25,16 +25,16 @@ from sudokulab.formats.statements import (
     RULE_WORDS,
     StatedLayout,
     Statements,
-    spelled_out,
+    split_words,
 )
 from sudokulab.formats.text.gaps import multigrid_in
 from sudokulab.formats.text.lines import LONGEST_ROW, cells_of_record
-from sudokulab.formats.variants import is_obeyed, is_rule_list, stated_rules, with_stored_rules
+from sudokulab.formats.variants import is_rule_list, is_supported, stated_rules, with_stored_rules
 
-JSON_VERSION = 1  # A multigrid says itself that it is version 2.
+JSON_VERSION = 1  # A multigrid's record overrides this with version 2.
 _LATEST_VERSION = 2
 
-# `no_solution` and the like name a puzzle by its answer.
+# Names such as `no_solution` describe a puzzle, so they do not count as a solution's name.
 SOLUTION_NAME = re.compile(
     r"(?i)(?!no|un|to|one|two|many|multi|single|has|with).*(?:solution|answer|(?<!un)solved).*"
 )
@@ -42,7 +42,7 @@ _NOT_A_PUZZLE = re.compile(
     rf"{SOLUTION_NAME.pattern}|(?:.*_|uu)?id|columns|index|source|message|results"
 )
 _GIVENS = re.compile(r"(?i)given|clue|puzzle")  # Other triples may be moves or cages.
-_DETAILS = ("candidates", "alphabet", "without", "rules")  # of sudokulab's own JSON
+_DETAILS = ("candidates", "alphabet", "without", "rules")  # keys of sudokulab's own JSON
 _DESCRIBES_RULES = ("variant", "type", "rules", "ruleset", "constraints", "kind", "mode")
 
 
@@ -64,8 +64,8 @@ def puzzles_in(
             yield from _in_mapping(value, line, stated, reading, depth)
         elif not isinstance(value, list) or not value:
             raise InputError(f"Expected a puzzle, but found {_brief(value)}.")
-        elif all(isinstance(it, dict) and "role" in it for it in value):
-            turns = {f"{it['role']} {number}": it for number, it in enumerate(value, 1)}
+        elif all(isinstance(item, dict) and "role" in item for item in value):
+            turns = {f"{turn['role']} {number}": turn for number, turn in enumerate(value, 1)}
             yield from _in_mapping(turns, line, stated, reading, depth)  # A chat is one record.
         elif is_one_hot(value):
             raise InputError("This is a one-hot array. Give a digit for each cell, 0 for a blank.")
@@ -79,7 +79,7 @@ def puzzles_in(
             # An inner list may be a record, such as a puzzle and its answer.
             is_record = depth and len(value) < 4
             found = list(parts) if is_record else []
-            if sum(not _is_full(it) for part in found for it in part) == 1:
+            if sum(not _is_full(entry) for part in found for entry in part) == 1:
                 found = [without_answers(found)]
             yield from chain.from_iterable(found if is_record else parts)
     except (InputError, UsageError) as error:
@@ -94,10 +94,10 @@ def without_answers(fields: list[list[Entry]]) -> list[Entry]:
 
     def is_answer(grid: Entry, place: int) -> bool:
         beside = (field[place] for field in fields if place < len(field))
-        return any(not _is_full(it) and continues(it, grid) for it in beside)
+        return any(not _is_full(other) and keeps_givens(other, grid) for other in beside)
 
-    entries = ((it, place) for field in fields for place, it in enumerate(field))
-    return [it for it, place in entries if not (_is_full(it) and is_answer(it, place))]
+    entries = ((entry, place) for field in fields for place, entry in enumerate(field))
+    return [entry for entry, place in entries if not (_is_full(entry) and is_answer(entry, place))]
 
 
 def _is_full(entry: Entry) -> bool:
@@ -107,7 +107,7 @@ def _is_full(entry: Entry) -> bool:
 def _one_puzzle(
     items: list[Any], lines: Sequence[int], line: int, stated: Statements, reading: Reading
 ) -> Entry | None:
-    """The puzzle of which these are the givens, the cells or the rows, if they are."""
+    """The entry if the items are one puzzle's givens, cells or rows, or else None."""
     if givens := givens_in(items):
         return from_coordinates(givens, line, stated, reading)
     if are_cells(items):
@@ -118,8 +118,9 @@ def _one_puzzle(
 
 
 def _draft(cells: list[Any], lines: Sequence[int], stated: Statements, reading: Reading) -> Entry:
-    """One name that stands wherever a digit does not, as `e` may, is the blank."""
-    tokens, names = list(map(_token, cells)), [it for it in cells if isinstance(it, Opaque)]
+    """The entry for these cells. A name such as `e` that fills every non-digit is the blank."""
+    tokens = list(map(_token, cells))
+    names = [cell for cell in cells if isinstance(cell, Opaque)]
     if (
         len(names) > 3
         and len(set(names)) == 1
@@ -127,30 +128,30 @@ def _draft(cells: list[Any], lines: Sequence[int], stated: Statements, reading: 
         and not {"", "0"} & {*tokens}
     ):
         reading.notice(lines[0], f"The name {names[0].text[:20]} is read as a blank.")
-        tokens = ["" if it == _token(names[0]) else it for it in tokens]
+        tokens = ["" if token == _token(names[0]) else token for token in tokens]
     return Draft(tokens, lines, stated).finish(reading)
 
 
 def _multigrid(
     rows: list[Any], lines: Sequence[int], stated: Statements, reading: Reading
 ) -> Entry | None:
-    """Rows of cells are written out as lines, in which null is a gap or a blank."""
-    if not 4 <= len(rows) <= MAX_SIDE or not all(isinstance(it, str | list) for it in rows):
+    """The entry if the rows are a multigrid. They are read as CSV, so null may be a gap."""
+    if not 4 <= len(rows) <= MAX_SIDE or not all(isinstance(row, str | list) for row in rows):
         return None
     if len(rows[0]) > 160 or (isinstance(rows[0], list) and len(rows) == len(rows[0]) <= 9):
         return None
     texts = [
-        it if isinstance(it, str) else ",".join(str(_token(cell)) for cell in it) for it in rows
+        row if isinstance(row, str) else ",".join(str(_token(cell)) for cell in row) for row in rows
     ]
     return multigrid_in(texts, lines, stated, reading)
 
 
 def _in_text(text: str, line: int, stated: Statements, reading: Reading) -> Iterator[Entry]:
-    entries = list(replace(reading, name=reading.place(line)).within(text, 1, stated))
+    entries = list(replace(reading, name=reading.place(line)).read_nested(text, 1, stated))
     if not entries:
         raise InputError(f"Expected a puzzle, but found {_brief(text)}.")
-    entries = without_answers([[it] for it in entries]) if len(entries) < 4 else entries
-    return (replace(it, source=reading.place(line)) for it in entries)
+    entries = without_answers([[entry] for entry in entries]) if len(entries) < 4 else entries
+    return (replace(entry, source=reading.place(line)) for entry in entries)
 
 
 def _in_mapping(
@@ -170,15 +171,17 @@ def _in_mapping(
     stated = _statements(data, held, stated)
     if not held:
         if stated.rule:
-            stated_rules(stated.rule)  # A refusal of the rule says more.
-        refusal = next(filter(None, (line_refusal(str(it)[:999]) for it in data.values())), "")
+            stated_rules(stated.rule)  # An unsupported rule is the more useful error.
+        refusals = (line_refusal(str(value)[:999]) for value in data.values())
+        refusal = next(filter(None, refusals), "")
         raise InputError(
             refusal or f"No puzzle is in this object, whose keys are {_brief(list(data))}."
         )
     found = [list(puzzles_in(data[key], line, stated, reading, (), depth + 1)) for key in held]
     entries = without_answers(found)
-    if len(entries) == len(held) and not all(isinstance(it, Puzzle) for it in entries):
-        entries = [it for it in entries if not _is_full(it)]  # the answer to a damaged puzzle
+    if len(entries) == len(held) and not all(isinstance(entry, Puzzle) for entry in entries):
+        # A full grid beside a damaged puzzle is that puzzle's answer.
+        entries = [entry for entry in entries if not _is_full(entry)]
     yield from (_with_details(entry, data) for entry in entries)
 
 
@@ -190,7 +193,7 @@ def _holds_puzzles(key: str, value: Any) -> bool:
 
 def _statements(data: dict[Any, Any], held: list[Any], stated: Statements) -> Statements:
     inherited, stated = stated.rule, replace(stated, rule="")
-    if data.get("rules") and is_rule_list(data["rules"]) and not is_obeyed(inherited):
+    if data.get("rules") and is_rule_list(data["rules"]) and not is_supported(inherited):
         inherited = ""  # A name such as "Killer" only sums up the listed rules.
     rules: list[str] = []
     for key, value in data.items():
@@ -202,11 +205,13 @@ def _statements(data: dict[Any, Any], held: list[Any], stated: Statements) -> St
             said = stated.after_remark(value) if is_title else stated.after_title(f"type {value}")
             stated = replace(said, unread=stated.unread)
             if not said.rule:
-                stated = stated.noting("the title" if is_title else f"the key {key!r} with", value)
+                stated = stated.with_unread(
+                    "the title" if is_title else f"the key {key!r} with", value
+                )
                 inherited = "" if not is_title and CLASSIC.search(value) else inherited
         elif name in _DESCRIBES_RULES or (key in KEYS and isinstance(value, list)):
             stated = replace(stated, rule=name)
-        elif RULE_WORDS.search(spelled_out(str(key))) or not (
+        elif RULE_WORDS.search(split_words(str(key))) or not (
             key in held or _NOT_A_PUZZLE.fullmatch(name)
         ):
             stated = stated.after_key(str(key))
@@ -215,11 +220,8 @@ def _statements(data: dict[Any, Any], held: list[Any], stated: Statements) -> St
     stated = replace(
         stated, rule=", ".join(filter(None, dict.fromkeys([inherited, *rules])))[:1000]
     )
-    if (
-        (corners := data.get("grids"))
-        and _is_list_of(list, corners)
-        and all(map(_is_pair, corners))
-    ):
+    corners = data.get("grids")
+    if corners and _is_list_of(list, corners) and all(map(_is_pair, corners)):
         stated = _with_corners(stated, " ".join(f"r{row}c{column}" for row, column in corners))
     box = data.get("box")
     if isinstance(box, list) and _is_pair(box) and all(box):
@@ -228,13 +230,13 @@ def _statements(data: dict[Any, Any], held: list[Any], stated: Statements) -> St
 
 
 def _is_pair(numbers: list[Any]) -> bool:
-    return len(numbers) == 2 and all(type(it) is int and it >= 0 for it in numbers)
+    return len(numbers) == 2 and all(type(number) is int and number >= 0 for number in numbers)
 
 
 def _with_corners(stated: Statements, corners: str) -> Statements:
-    """A name that has the same corners may say more, as a clueless does."""
+    """State these corners, unless the stated layout has them: its name may add rules."""
     named = stated_boards(stated.layout, None)
-    is_same = any(" ".join(map(str, it.grids)) == corners for it in named)
+    is_same = any(" ".join(map(str, board.grids)) == corners for board in named)
     return stated if is_same else replace(stated, layout=StatedLayout(corners=corners))
 
 
@@ -266,9 +268,9 @@ def _is_list_of(kind: type, value: Any) -> bool:
 
 def _may_be_a_row(row: Any) -> bool:
     if isinstance(row, str):
-        is_short = len(row) <= LONGEST_ROW * (1 + (" " in row))
+        is_short = len(row) <= (2 * LONGEST_ROW if " " in row else LONGEST_ROW)
         return is_short and not (has_list(row) or line_refusal(row))
-    return isinstance(row, list) and not any(isinstance(it, dict) for it in row)
+    return isinstance(row, list) and not any(isinstance(cell, dict) for cell in row)
 
 
 def _is_grid(items: list[Any]) -> bool:
@@ -277,7 +279,7 @@ def _is_grid(items: list[Any]) -> bool:
         return False
     first = items[0]
     if isinstance(first, list) and any(
-        isinstance(it, list) or (isinstance(it, str) and len(it) > 3) for it in first
+        isinstance(cell, list) or (isinstance(cell, str) and len(cell) > 3) for cell in first
     ):
         return len(items) == len(first) and _has_pencil_marks(items)
     side = isqrt(len(first))
@@ -286,13 +288,13 @@ def _is_grid(items: list[Any]) -> bool:
     symbols = [
         alphabets.symbol(token)
         for row in items[:MAX_SIDE]
-        for it in _row(row)
-        if isinstance(token := _token(it), str)
+        for cell in _row(row)
+        if isinstance(token := _token(cell), str)
     ]
-    given = [it for it in symbols if it.strip("0")]
+    given = [symbol for symbol in symbols if symbol.strip("0")]
     if len(items) == len(first) and len(given) <= side * len(items):
         return True  # So few givens fit one sparse grid better than a puzzle in each row.
-    return not alphabets.fits(given, side + (side * side != len(first)))
+    return not alphabets.fits(given, side if side * side == len(first) else side + 1)
 
 
 def _has_pencil_marks(rows: list[Any]) -> bool:
@@ -301,7 +303,7 @@ def _has_pencil_marks(rows: list[Any]) -> bool:
     In a list of grids the innermost lists are rows: all of full length, or with a 0 for a blank.
     """
     lists = [cell for row in rows for cell in row if isinstance(cell, list)]
-    if not lists or not all(type(it) is int and it > 0 for cell in lists for it in cell):
+    if not lists or not all(type(mark) is int and mark > 0 for cell in lists for mark in cell):
         return False
     return len(lists) < len(rows) ** 2 or any(len(cell) != len(rows) for cell in lists)
 
@@ -346,6 +348,7 @@ def _token(cell: Any) -> Token:
 
 
 def _brief(value: Any) -> str:
+    """A short form of any value, for a message."""
     import reprlib
 
     return str(value)[:40] if isinstance(value, Opaque) else reprlib.repr(value)

@@ -15,26 +15,26 @@ from sudokulab.formats.data.likeness import looks_like_puzzles
 from sudokulab.formats.data.literals import CLOSER, Parser, is_wanted
 from sudokulab.formats.data.nested import SOLUTION_NAME, puzzles_in, without_answers
 from sudokulab.formats.draft import Entry, Reading
-from sudokulab.formats.statements import RULE_WORDS, Statements, spelled_out
+from sudokulab.formats.statements import RULE_WORDS, Statements, split_words
 
-_RECORD = 200  # entries of a program that are looked at together
+_RECORD_SIZE = 200  # the entries after a program's first that are searched together for answers
 
 
 def read_literals(
     chunks: Iterable[str], line: int, stated: Statements, reading: Reading
 ) -> Iterator[Entry]:
-    """A program is one record: its solutions are no puzzles, and any of it may state a rule."""
+    """The entries of the text. A program's solutions are dropped, and any line may name a rule."""
     parser = Parser(iter(chunks), line, stated)
     entries = _Reader(parser, reading).entries()
     for first in entries:
         if not parser.is_program:
             yield first
             continue
-        for entry in without_answers([[it] for it in (first, *islice(entries, _RECORD))]):
+        record = [first, *islice(entries, _RECORD_SIZE)]
+        for entry in without_answers([[entry] for entry in record]):
             if isinstance(entry, Puzzle):
-                entry = replace(
-                    entry, unread=(*dict.fromkeys(entry.unread + parser.stated.unread),)
-                )
+                unread = tuple(dict.fromkeys(entry.unread + parser.stated.unread))
+                entry = replace(entry, unread=unread)
             yield entry
 
 
@@ -42,7 +42,7 @@ class _Reader:
     def __init__(self, parser: Parser, reading: Reading) -> None:
         self.parser, self.reading = parser, reading
         self.has_found = False
-        # By name, the arguments of facts and the items of lists of triples; and where each starts.
+        # `facts` has the arguments or triples under each name, and `starts` the name's first line.
         self.facts: dict[str, list[Any]] = defaultdict(list)
         self.starts: dict[str, int] = {}
 
@@ -55,7 +55,8 @@ class _Reader:
             yield self.reading.invalid(self.parser.line, str(error))
 
     def _statements(self) -> Iterator[Entry]:
-        parser, words = self.parser, list[str]()  # since the last literal, on this line
+        parser = self.parser
+        words: list[str] = []  # the tokens of this line since the last literal
         parser.advance()
         while parser.kind != "end":
             parser.size, line = 0, parser.line
@@ -68,19 +69,19 @@ class _Reader:
                 continue
             words = [*words[-20:], parser.text]
             parser.advance()
-            if parser.line > line and words[-1] not in ("=", ",", "-"):  # These go on.
-                self._hear(words)
+            if parser.line > line and words[-1] not in ("=", ",", "-"):  # These continue a line.
+                self._note_line(words)
                 words = []
-        self._hear(words)
+        self._note_line(words)
 
-    def _hear(self, words: list[str]) -> None:
-        """A line without literals may be a title, or code that names a rule."""
+    def _note_line(self, words: list[str]) -> None:
+        """Note a line without literals, which may be a title or code that names a rule."""
         stated, text = self.parser.stated, " ".join(words).strip(" .:/*")
         is_title = re.fullmatch(r"(?:[^\W_]|[ .-])+", text)
         self.parser.stated = stated.after_remark(text) if is_title else stated.after_name(text)
 
     def _literal(self, before: str) -> Iterator[Entry]:
-        """A list too long to be one grid is a list of puzzles, and is not kept whole."""
+        """The entries of the next literal. A list too long to be one grid is streamed."""
         parser, reading = self.parser, self.reading
         line, opener, items, streaming = parser.line, parser.text, [], False
         parser.stated = parser.stated.after_name(before.rstrip(" ="))
@@ -98,13 +99,12 @@ class _Reader:
             return
         if parser.text in ("*", "+") and not parser.is_program:
             raise InputError("Only plain lists are read. Nothing is evaluated.")
-        lines = (
-            [it[0] for it in items] if isinstance(value, list) and len(value) == len(items) else []
-        )
+        has_all_items = isinstance(value, list) and len(value) == len(items)
+        lines = [start for start, _ in items] if has_all_items else []
         yield from puzzles_in(value, line, parser.stated, reading, lines, int(parser.is_program))
 
     def _is_puzzle(self, value: Any, before: str, line: int) -> bool:
-        """Facts and triples are put aside, since many a program has some that are no givens."""
+        """Whether to read the value now. Facts and triples are kept for later, as a fallback."""
         name = before.rstrip(" =").rpartition(" ")[2].lstrip(".")
         is_fact = re.fullmatch(r"(?:\. ?)?[a-z]\w*", before) and isinstance(value, list)
         if triples := givens_in(value) or ([value] if is_fact and not is_wanted(value) else []):
@@ -118,14 +118,14 @@ class _Reader:
         return False
 
     def _from_facts(self) -> Iterator[Entry]:
-        """One name has the givens: not a rule's, and if possible not one that covers every cell."""
-        lists = {name: it for name, facts in self.facts.items() if (it := givens_in(facts))}
-        names = [name for name in lists if not RULE_WORDS.search(spelled_out(name))]
+        """Read the givens from one name's facts: no rule's name, and if possible no full grid."""
+        lists = {name: givens for name, facts in self.facts.items() if (givens := givens_in(facts))}
+        names = [name for name in lists if not RULE_WORDS.search(split_words(name))]
         if names:
-            name = min(names, key=lambda it: len(lists[it]) == max(map(max, lists[it])) ** 2)
+            name = min(names, key=lambda key: len(lists[key]) == max(map(max, lists[key])) ** 2)
             stated = self.parser.stated
             for other, facts in self.facts.items():
-                if other != name and all(type(it) is int for it in facts[0]):
+                if other != name and all(type(argument) is int for argument in facts[0]):
                     stated = stated.after_key(other)
             yield from_coordinates(lists[name], self.starts[name], stated, self.reading)
         elif not self.reading.depth:

@@ -35,7 +35,7 @@ def read_workbook(chunks: Iterable[bytes], reading: Reading) -> Iterator[Entry]:
         ) from None
     for title, table in sheets.items():
         name = f"{reading.name}[{title}]" if len(sheets) > 1 else reading.name
-        text = clean([_as_csv(_squared(table, reading))])
+        text = clean([_as_csv(_padded(table, reading))])
         yield from singly(read_text(text, 1, Statements(), replace(reading, name=name)))
 
 
@@ -63,22 +63,23 @@ def _cells(sheet: Any) -> dict[tuple[int, int], Any]:
         width = max(width, len(row))
         if (r + 1) * width > MAX_TEXT // 8:
             raise InputError(_TOO_LARGE)
-        cells.update(
-            {(r, c): it for c, it in enumerate(row) if it.value is not None or _is_ruled(it)}
-        )
+        for c, cell in enumerate(row):
+            if cell.value is not None or _has_border(cell):
+                cells[r, c] = cell
     return cells
 
 
-def _is_ruled(cell: Any) -> bool:
+def _has_border(cell: Any) -> bool:
     edges = (getattr(cell.border, edge, None) for edge in ("left", "right", "top", "bottom"))
     return any(edge and edge.style for edge in edges)
 
 
 def _table(values: dict[tuple[int, int], Any], formulas: dict[tuple[int, int], Any]) -> Table:
     """The sheet's cells, or only the square that its borders mark, with a dot for each blank."""
-    texts = {at: _text(cell.value) for at, cell in formulas.items()}  # never calculated: no blank
+    # Formulas come first, so that one with no stored result is not read as a blank.
+    texts = {at: _text(cell.value) for at, cell in formulas.items()}
     texts |= {at: _text(cell.value) for at, cell in values.items() if cell.value is not None}
-    rows, columns = _extent([at for at, cell in formulas.items() if _is_ruled(cell)])
+    rows, columns = _extent([at for at, cell in formulas.items() if _has_border(cell)])
     digits = [at for at, text in texts.items() if text.isdigit()]
     if len(rows) == len(columns) > 3 and all(r in rows and c in columns for r, c in digits):
         return [[""]] * rows.start + [[texts.get((r, c)) or "." for c in columns] for r in rows]
@@ -91,8 +92,8 @@ def _extent(places: list[tuple[int, int]]) -> tuple[range, range]:
     return (spans[0], spans[1]) if spans else (range(0), range(0))
 
 
-def _squared(table: Table, reading: Reading) -> Table:
-    """A sheet does not store the empty cells after its last digit, so a 9x9 may fall short."""
+def _padded(table: Table, reading: Reading) -> Table:
+    """Pad a table to 9x9 if it is a little short: a sheet omits its trailing empty cells."""
     height, width = len(table), len(table[-1]) if table else 0
     if max(height, width) == 9 and min(height, width) >= 7:
         table = [row + [""] * (9 - width) for row in table] + [[""] * 9] * (9 - height)

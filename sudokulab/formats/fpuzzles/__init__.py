@@ -1,1 +1,1 @@
-"""The JSON and the links of f-puzzles, the usual format of variant puzzles."""
+"""Read and write the JSON of f-puzzles, the usual format of variants, and decode its links."""

@@ -1,4 +1,4 @@
-"""f-puzzles links, decoded locally. They hold JSON, packed by lz-string's LZW into base 64."""
+"""Decode f-puzzles links offline. A link holds JSON, compressed by lz-string into base 64."""
 
 import re
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -12,10 +12,10 @@ LINK = re.compile(
     r"|crackingthecryptic\.com|sudokumaker\.app)/\S.*)"
 )
 
-# A short id may happen to start with "fpuz", but it is short.
+# A short id may also start with "fpuz", so that prefix needs 20 more characters.
 _PACKED = re.compile(r"(?:load=(?:fpuzzles)?|fpuzzles|[/=]fpuz(?!zles)(?=[^&#?]{20}))([^&#?]+)")
 
-# What else may follow a host, with the message for it. The last fits anything.
+# The links that are not read: a pattern, and a name for the message. The last matches any link.
 _UNREAD = {
     r"^sudokumaker": "a SudokuMaker link",
     r"[/=](?:scl|ctc)(?:N4I|[\w+/%]{60})": "a SudokuPad scl link, which holds only a drawing",
@@ -28,9 +28,9 @@ _DAMAGED = "The link is damaged or cut off."
 
 
 def unpack(link: str) -> str:
-    """The JSON in a link, from its host on."""
+    """The JSON packed in a link, which is given from its host name on."""
     if not (packed := _PACKED.search(link)):
-        kind = next(name for sign, name in _UNREAD.items() if re.search(sign, link))
+        kind = next(name for pattern, name in _UNREAD.items() if re.search(pattern, link))
         raise InputError(
             f"This is {kind}. Only links with f-puzzles data are read: ?load=, fpuzzles or fpuz."
         )
@@ -45,7 +45,7 @@ def unpack(link: str) -> str:
 
 
 def _decompress(bits: str) -> str:
-    """Code 0 and 1 bring a new character of 8 or 16 bits, and 2 ends. Numbers are little-endian."""
+    """Undo lz-string's LZW. Codes 0 and 1 precede a new 8-bit or 16-bit character; 2 ends."""
     at = size = 0
 
     def read(count: int) -> int:
@@ -53,7 +53,7 @@ def _decompress(bits: str) -> str:
         at += count
         if at > len(bits):
             raise ValueError
-        return int(bits[at - count : at][::-1], 2)
+        return int(bits[at - count : at][::-1], 2)  # The lowest bit comes first.
 
     phrases, output = ["", "", ""], list[str]()
     while (code := read(len(phrases).bit_length())) != 2:

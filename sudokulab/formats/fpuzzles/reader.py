@@ -1,4 +1,4 @@
-"""Read the JSON of f-puzzles. A key is a rule, or known decoration, or else refused by name."""
+"""Build a Puzzle from f-puzzles JSON. An unknown key is refused, since it may be a rule."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -36,7 +36,7 @@ _DECORATION = {
     "foglight",
     "triggereffect",
 }
-# SudokuPad takes a cage with such a value for a lamp in the fog, or for a note such as its title.
+# In SudokuPad, a cage with such a value is no rule: it lights the fog, or holds metadata.
 _NO_RULE = re.compile(r"(?i)fow|foglight|(?:title|author|rules|solution|msg[a-z]*): .*", re.DOTALL)
 _CELL_KEYS = {
     "value",
@@ -67,7 +67,7 @@ _ITEM_KEYS = {
 
 
 def is_fpuzzles(data: Item) -> bool:
-    """Whether an object has f-puzzles' size, and its grid of objects."""
+    """Whether an object is f-puzzles JSON: it has a `size`, and a `grid` of objects."""
     grid = data.get("grid")
     return (
         "size" in data
@@ -77,7 +77,7 @@ def is_fpuzzles(data: Item) -> bool:
 
 
 def read_fpuzzles(data: Item, source: str) -> Puzzle:
-    """The puzzle. Digits that a player entered are left out."""
+    """The puzzle that the JSON describes, without the digits that a player entered."""
     with _within("size"):
         side = number_of(data["size"])
         board = Board.classic(side)
@@ -90,9 +90,11 @@ def read_fpuzzles(data: Item, source: str) -> Puzzle:
         with _within(str(board.position(number))):
             _refuse_unknown(cell, _CELL_KEYS)
             givens.append(number_of(cell.get("value") or 0) if cell.get("given") else 0)
-            marks.append([number_of(it) for it in cell.get("givenPencilMarks") or board.digits])
+            marks.append([number_of(mark) for mark in cell.get("givenPencilMarks") or board.digits])
     notes = _notes(data)
-    flags = {key: it for key, it in notes.items() if key in _FLAGS and it in (True, "true")}
+    flags = {
+        key: value for key, value in notes.items() if key in _FLAGS and value in (True, "true")
+    }
     stated = data | flags
     found = [rule for key, value in stated.items() if value for rule in _rules(key, value, board)]
     prose = str(data.get("ruleset") or notes.get("rules") or "")
@@ -101,10 +103,12 @@ def read_fpuzzles(data: Item, source: str) -> Puzzle:
 
 
 def _notes(data: Item) -> Item:
-    """SudokuPad's metadata. It is for display, but it may have the rules in prose, or a flag."""
-    listed = [it for key in ("cage", "killercage") if isinstance(it := data.get(key), list)]
-    values = (str(it.get("value")) for cages in listed for it in cages if isinstance(it, dict))
-    notes: Item = dict(it.split(": ", 1) for it in values if ": " in it)
+    """SudokuPad's metadata, which may hold the rules in prose or a rule's flag."""
+    listed = [cages for key in ("cage", "killercage") if isinstance(cages := data.get(key), list)]
+    values = (
+        str(cage.get("value")) for cages in listed for cage in cages if isinstance(cage, dict)
+    )
+    notes: Item = dict(value.split(": ", 1) for value in values if ": " in value)
     for key in ("metadata", "metaData"):
         notes |= data[key] if isinstance(data.get(key), dict) else {}
     return notes
@@ -141,7 +145,7 @@ def _is_hidden(item: Item, key: Key, kind: type[Rule]) -> bool:
 
 
 def _values(key: Key, item: Item, side: int) -> list[int]:
-    """The rule's `value`, or nothing."""
+    """The rule's `value` argument as a list of one, or [] if it has none."""
     if key.default and (key.value == "none" or not item.get("value")):
         return [key.default(side)]
     if key.value == "none" or item.get("value") in (None, ""):
@@ -152,7 +156,7 @@ def _values(key: Key, item: Item, side: int) -> list[int]:
 
 
 def _regions(board: Board, cells: list[Item]) -> Board:
-    """A cell without the key is in its usual box, and one with null in none."""
+    """The board with the cells' regions. No `region` means the usual box, and null means none."""
     usual = {cell: index for index, box in enumerate(board.regions) for cell in box}
     labels = [
         cell.get("region", usual[board.position(number)]) for number, cell in enumerate(cells)

@@ -1,4 +1,4 @@
-"""Each shape in which f-puzzles lays out a rule: from an item to the rule's arguments, and back."""
+"""Convert between f-puzzles items and a rule's arguments, for each shape: cell, lines, arrow..."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ Arguments = tuple[Any, ...]
 
 
 def read_shape(shape: Shape, item: Item, board: Board) -> Iterable[Arguments]:
-    """For each rule that an item stands for, its cells and any other argument but `value`."""
+    """The arguments of each rule that an item stands for: the cells, and others except `value`."""
     side = board.side
     match shape:
         case "cell":
@@ -38,7 +38,7 @@ def read_shape(shape: Shape, item: Item, board: Board) -> Iterable[Arguments]:
 
 
 def write_shape(shape: Shape, rule: Any, board: Board) -> Item | None:
-    """The item for a rule, without its `value`. It is None if another of its shapes suits it."""
+    """The item for a rule, without its `value`, or None if the rule needs another shape."""
     names = [str(cell).upper() for cell in rule.cells]
     match shape:
         case "cell":
@@ -86,7 +86,7 @@ def _indexed(shape: Shape, cell: Position, board: Board) -> Arguments:
     """The cells that an indexer points into, and its own place among them."""
     board.cell(*cell)
     if shape == "box index":
-        cells = next((tuple(sorted(it)) for it in board.regions if cell in it), (cell,))
+        cells = next((tuple(sorted(region)) for region in board.regions if cell in region), (cell,))
     elif shape == "column index":
         cells = tuple(Position(cell.row, n) for n in board.digits)
     else:
@@ -102,11 +102,11 @@ def _diagonal_from(clue: str, direction: str, board: Board) -> list[Position]:
     line = (Position(row + n * down, column + n * across) for n in range(board.side + 1))
     if not (board.has_cell(row, column) or board.has_cell(row + down, column + across)):
         raise InputError(f"One step from {clue} in the direction {direction} is not on the board.")
-    return [it for it in line if board.has_cell(*it)]
+    return [cell for cell in line if board.has_cell(*cell)]
 
 
 def _arrows(item: Item, side: int) -> Iterator[Arguments]:
-    """Each line starts in the circle, which is read from the left or from the top."""
+    """The arguments of each arrow. A circle of several cells is read from the left or the top."""
     circle = tuple(sorted(at(item["cells"])))
     if len(circle) > 1 and side > 9:
         raise InputError("A circle of several cells is read only up to 9x9.")
@@ -120,20 +120,20 @@ def _halves(item: Item) -> tuple[Position, ...]:
 
 
 def _before(cells: Sequence[Position]) -> str:
-    """A clue stands one step before the first cell."""
+    """The position of an outside clue, which is one step before the first cell."""
     down, across = _step(cells)
     return f"R{cells[0].row - down}C{cells[0].column - across}"
 
 
 def _step(cells: Sequence[Position]) -> tuple[int, int]:
-    """From the first cell to the second. A lone cell is taken to be the diagonal of a corner."""
+    """The step from the first cell to the second. A lone cell counts as a corner's diagonal."""
     if len(cells) == 1:
         return (1, -1) if cells[0].row == cells[0].column else (1, 1)
     return cells[1].row - cells[0].row, cells[1].column - cells[0].column
 
 
 def _direction(rule: Any, side: int) -> str:
-    """Other programs read only a little killer's start and direction, and go on to the edge."""
+    """A little killer's direction. Other programs go on to the edge, so the cells must too."""
     (row, column), (down, across) = rule.cells[0], _step(rule.cells)
     line = ((row + n * down, column + n * across) for n in range(-side, side))
     on_board = tuple(cell for cell in line if min(cell) >= 1 and max(cell) <= side)

@@ -1,4 +1,4 @@
-"""Write the JSON of f-puzzles."""
+"""Write a Puzzle as f-puzzles JSON, or refuse it if the format cannot hold its rules."""
 
 import json
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError, RefusedError
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.core.rule import AllDifferent
+from sudokulab.core.rule import AllDifferent, Rule
 from sudokulab.formats.fpuzzles.reader import read_fpuzzles
 from sudokulab.formats.fpuzzles.shapes import Item, write_shape
 
@@ -22,15 +22,15 @@ def as_fpuzzles(puzzle: Puzzle) -> str:
     }
     for rule in board.extra_rules:
         _add(rule, data, board)
-    _require_faithful(data, board)
+    _require_round_trip(data, board)
     return json.dumps(data)
 
 
 def _grid(puzzle: Puzzle) -> list[list[Item]]:
     board = puzzle.board
     own, usual = (
-        {cell: index for index, region in enumerate(it.regions) for cell in region}
-        for it in (board, Board.classic(board.side))
+        {cell: index for index, region in enumerate(regions) for cell in region}
+        for regions in (board.regions, Board.classic(board.side).regions)
     )
     cells: list[Item] = []
     for cell, given in enumerate(puzzle.givens):
@@ -60,20 +60,22 @@ def _add(rule: Any, data: Item, board: Board) -> None:
     raise RefusedError(f"f-puzzles has no way to say {rule}.")
 
 
-def _require_faithful(data: Item, board: Board) -> None:
-    """Read the data back, and refuse it unless it comes to the same rules."""
+def _require_round_trip(data: Item, board: Board) -> None:
+    """Read the data back, and raise RefusedError unless it gives the same rules."""
     try:
         again = read_fpuzzles(data, "").board
     except InputError as error:
         raise RefusedError(f"f-puzzles cannot hold this puzzle. {error}") from None
-    ours, theirs = (
-        {
-            (type(it), frozenset(it.cells)) if type(it) is AllDifferent else it: it
-            for it, _ in b.scopes
-        }
-        for b in (board, again)
-    )
+    ours, theirs = _rules_by_key(board), _rules_by_key(again)
     for key in ours.keys() ^ theirs.keys():
         raise RefusedError(
             f"f-puzzles cannot hold this puzzle: it differs in {(ours | theirs)[key]}."
         )
+
+
+def _rules_by_key(board: Board) -> dict[object, Rule]:
+    """The board's rules, keyed so that an AllDifferent's name and cell order do not count."""
+    return {
+        frozenset(rule.cells) if type(rule) is AllDifferent else rule: rule
+        for rule, _ in board.scopes
+    }

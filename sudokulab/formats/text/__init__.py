@@ -1,1 +1,1 @@
-"""Puzzles as lines, grids and tables of text."""
+"""Read puzzles from plain text: one-line puzzles, grids and tables. Start at `reader.py`."""

@@ -1,11 +1,11 @@
-"""Grids whose bands or rows are separated by blank lines, and so arrive as short paragraphs."""
+"""Join short paragraphs into one grid, when blank lines separate its bands or rows."""
 
 from sudokulab.formats.text.grids import width_of
 from sudokulab.formats.text.rows import Row
 
 
 class Bands:
-    """Consecutive short paragraphs. They are read together, so a missing row is noticed."""
+    """Consecutive short paragraphs, which are read together so that a missing row is noticed."""
 
     def __init__(self) -> None:
         self.rows: list[Row] = []
@@ -22,7 +22,7 @@ class Bands:
         return len(self._heights) == 1 or self._gap_to(paragraph) <= self._gap
 
     def add(self, paragraph: list[Row]) -> None:
-        """Take a paragraph as the next band."""
+        """Append a paragraph as the next band."""
         if len(self._heights) == 1:
             self._gap = self._gap_to(paragraph)
         paragraph[0].after_border = True
@@ -31,7 +31,7 @@ class Bands:
         self._width = width_of(paragraph)
 
     def are_uneven(self) -> bool:
-        """Whether there are several grids' worth of rows, with no telling where each begins."""
+        """Whether the bands differ in height and exceed one grid, so no grid's start is certain."""
         return len(set(self._heights)) > 1 and len(self.rows) > self._width
 
     def _gap_to(self, paragraph: list[Row]) -> int:

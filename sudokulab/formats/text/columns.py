@@ -1,10 +1,10 @@
-"""A table whose header names a column of puzzles."""
+"""Read the records of a CSV table whose header names a column of puzzles."""
 
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
-from sudokulab.formats.statements import RULE_WORDS, Statements, spelled_out
+from sudokulab.formats.statements import RULE_WORDS, Statements, split_words
 from sudokulab.formats.text.lines import Line, fields
 
 _PUZZLE = re.compile(
@@ -19,7 +19,7 @@ _OFF = re.compile(rf"{_MISSING.pattern}|false|no|none|0|0\.0|\[\]", re.IGNORECAS
 
 @dataclass(frozen=True)
 class Columns:
-    """If some are solutions, only one column is read, so that none stands in for its puzzle."""
+    """A table's header. With a column of solutions, only the column of puzzles is read."""
 
     header: str
     delimiter: str
@@ -53,10 +53,10 @@ class Columns:
         return Line(number, "record", cells.strip(" '"), whole=text)
 
     def stated_in(self, text: str, above: Statements) -> Statements | None:
-        """What holds for the puzzle of a row, or None if the text is no row of this table.
+        """The statements for a row's puzzle, or None if the text is no row of this table.
 
-        A column that is named for a rule states it unless it is empty or false. A symmetry such
-        as `diagonal` is no rule.
+        A column named for a rule states that rule unless its field is empty or false. A column of
+        symmetries is skipped, since `diagonal` is no rule there.
         """
         values = fields(text, self.delimiter)
         if len(values) != len(self.names) or len(values) == 1:
@@ -71,11 +71,11 @@ class Columns:
         return reduce(Statements.after_key, rules, self.without_header(above).after_remark(remark))
 
     def without_header(self, stated: Statements) -> Statements:
-        """The header was heard as a title, before a row showed that it is none."""
+        """Drop the rule that the header seemed to state while it was taken for a title."""
         return replace(stated, rule="") if stated.rule == self.header else stated
 
 
 @lru_cache(256)
 def _rule_in(name: str) -> str:
-    words = re.sub(r"(?i)^(?:is|has) ", "", spelled_out(name))
+    words = re.sub(r"(?i)^(?:is|has) ", "", split_words(name))
     return words if RULE_WORDS.search(words) else ""

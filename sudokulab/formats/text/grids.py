@@ -38,11 +38,11 @@ def are_whole_puzzles(rows: Sequence[Row], reading: Reading) -> bool:
         chosen = reading.box[0] * reading.box[1] if reading.box else len(reading.alphabet or ())
         if chosen in (width, side):
             return chosen == side
-    if not reading.takes(side) or (side * side != width and len(rows) >= width):
+    if not reading.allows_side(side) or (side * side != width and len(rows) >= width):
         return False
     small = large = 0
     for row in rows:
-        given = [it for it in _symbols([row]) if it.strip("0X")]
+        given = [symbol for symbol in _symbols([row]) if symbol.strip("0X")]
         fits, repeats = alphabets.fits(given, side), len(set(given)) < len(given)
         small += fits and repeats
         large += not fits and not repeats
@@ -50,7 +50,7 @@ def are_whole_puzzles(rows: Sequence[Row], reading: Reading) -> bool:
         return small > large and abs(side * side - width) <= side
     if small or large or len(rows) % width:
         return small >= large or len(rows) == 1
-    if not any(it.strip("0") for it in _symbols(rows)) or any(row.group for row in rows):
+    if not any(symbol.strip("0") for symbol in _symbols(rows)) or any(row.group for row in rows):
         return False
     text = f"Each line is read as a {side}x{side}, not as a row of a {width}x{width}."
     reading.notice(rows[0].line.number, f"{text} --box settles it.")
@@ -60,9 +60,9 @@ def are_whole_puzzles(rows: Sequence[Row], reading: Reading) -> bool:
 def is_wrapped(rows: Sequence[Row]) -> bool:
     """Whether many numbers are too large for a grid that is only as wide as these lines."""
     numbers = [
-        int(it)
-        for it in _symbols(rows)
-        if it.isascii() and it.isdigit() and len(it) < 4 and it != "0"
+        int(symbol)
+        for symbol in _symbols(rows)
+        if symbol.isascii() and symbol.isdigit() and len(symbol) < 4 and symbol != "0"
     ]
     width = max(len(row.cells) for row in rows)
     has_blanks = len(numbers) < sum(len(row.cells) for row in rows)
@@ -70,16 +70,15 @@ def is_wrapped(rows: Sequence[Row]) -> bool:
 
 
 def puzzles_in(rows: list[Row], stated: Statements, reading: Reading) -> Iterator[Entry]:
-    """Each puzzle of the paragraph, or what is wrong with it. No row is passed over."""
+    """An entry for each puzzle of the paragraph. No row is skipped without a message."""
     if spaced := _spaced(rows, stated, reading):
         yield spaced.finish(reading)
     elif wrapped := _wrapped(rows, stated, reading):
         yield wrapped.finish(reading)
     elif are_whole_puzzles(rows, reading):
         for row in rows:
-            yield Draft(row.cells, [row.line.number], stated.after_remark(row.line.remark)).finish(
-                reading
-            )
+            for_row = stated.after_remark(row.line.remark)
+            yield Draft(row.cells, [row.line.number], for_row).finish(reading)
     else:
         yield from _grids(rows, stated, reading)
 
@@ -138,17 +137,18 @@ def _grid(rows: list[Row], stated: Statements, reading: Reading) -> Entry:
 
 
 def _has_uneven_bars(rows: list[Row]) -> bool:
-    """Whether the bars cut each row in other places, as in a jigsaw or a killer."""
+    """Whether the bars stand at different places from row to row, as in a jigsaw or a killer."""
     parts = [re.split(f"[{BARS}]", row.line.text.strip().strip(BARS))[:-1] for row in rows]
     are_spaced = all(row.cells == undecorated(row.line.text).split() for row in rows)
-    return len({tuple(len(it.split() if are_spaced else it) for it in row) for row in parts}) > 2
+    sizes = {tuple(len(part.split() if are_spaced else part) for part in row) for row in parts}
+    return len(sizes) > 2
 
 
 def _with_pencil_marks(tokens: list[Token], side: int) -> list[Token]:
     """In a small grid without blanks, `2479` is four candidates, and `<3>` or `u3` a digit."""
     if side > 9:
         return tokens
-    texts = [_MARKED.sub(r"\1\2", it) if isinstance(it, str) else "" for it in tokens]
+    texts = [_MARKED.sub(r"\1\2", token) if isinstance(token, str) else "" for token in tokens]
     if not all(alphabets.symbol(text).strip("0X") for text in texts):
         return list(texts)
     return [tuple(marks[1]) if (marks := _MARKS.fullmatch(text)) else text for text in texts]
@@ -169,25 +169,26 @@ def _band_edges(rows: Sequence[Row]) -> list[int]:
 
 
 def _spaced(rows: list[Row], stated: Statements, reading: Reading) -> Draft | None:
+    """The draft of a grid whose blanks are spaces, or None if the rows are not such a grid."""
     lines = [row.line.number for row in rows]
     if len(rows) == 1 and re.fullmatch(r"[1-9 ]{81}", text := rows[0].line.text) and "  " in text:
         return Draft(list(text.replace(" ", ".")), lines, stated)
     if not has_boxes(len(rows)) or sum(len(row.cells) >= len(rows) for row in rows) > len(rows) / 2:
         return None
     written = Counter("".join(row.line.text for row in rows).upper())
-    if written["X"] > len(rows) or (_symbols(rows).count("0") > len(rows) * (len(rows) > 9)):
-        return None  # It has another sign for a blank.
+    zeros_allowed = len(rows) if len(rows) > 9 else 0  # A large grid may have 0 as a digit.
+    if written["X"] > len(rows) or _symbols(rows).count("0") > zeros_allowed:
+        return None  # The blanks are X or 0, not spaces.
     found = cells_by_column(
-        [row.line.text for row in rows], lambda it: reading.notice(lines[0], it)
+        [row.line.text for row in rows], lambda text: reading.notice(lines[0], text)
     )
     if not found or all(all(row) for row in found[0]):
         return None
-    digits = [alphabets.symbol(str(cell)) for row in found[0] for cell in row]
+    cells = [cell for row in found[0] for cell in row]
+    digits = [alphabets.symbol(str(cell)) for cell in cells]
     if len(rows) >= 8 and any(digits) and alphabets.fits(digits, len(rows) // 2):
-        return None  # These are smaller grids, one on top of the other.
-    return Draft(
-        [cell for row in found[0] for cell in row], lines, stated, _drawn_box(rows, found[1])
-    )
+        return None  # The rows are smaller grids, one above the other.
+    return Draft(cells, lines, stated, _drawn_box(rows, found[1]))
 
 
 def _wrapped(rows: list[Row], stated: Statements, reading: Reading) -> Draft | None:
@@ -209,4 +210,4 @@ def _wrapped(rows: list[Row], stated: Statements, reading: Reading) -> Draft | N
 
 
 def _symbols(rows: Sequence[Row]) -> list[str]:
-    return [alphabets.symbol(it) for row in rows for it in row.cells if isinstance(it, str)]
+    return [alphabets.symbol(cell) for row in rows for cell in row.cells if isinstance(cell, str)]

@@ -1,4 +1,7 @@
-"""What one line of text is: a border, a title, a row of cells, or a record with a puzzle in it."""
+"""Classify a line of text as a blank, a border, a title, a row of cells, or a record.
+
+A record is a line that holds a whole puzzle, perhaps among other fields.
+"""
 
 import csv
 import re
@@ -11,7 +14,7 @@ from sudokulab.formats.draft import Token, has_boxes
 from sudokulab.formats.foreign import line_refusal
 
 BARS = "|!¦│┃║╎┆"
-LONGEST_ROW = len(alphabets.CHARACTERS)  # with one character for each cell
+LONGEST_ROW = len(alphabets.CHARACTERS)  # the most cells in a row of single characters
 
 _ERROR = (  # what a spreadsheet leaves in a cell, in some of its languages
     r"(?:#[¡¿]?(?:N/[ABD]|NV|DIV/0|REF|VALUE|NAME|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR"
@@ -21,7 +24,7 @@ _COMMENT = re.compile(
     rf"(?!{_ERROR})(?:^\s*+(?!{_ERROR})(?:[#%]|//)|(?<=[\s,;])(?:#|//)|(?<=\S{{16}})#)(.*)"
 )
 _SHEET_ERROR = re.compile(_ERROR)
-# What stands between the rows of a table in LaTeX, or around those of a list.
+# A line with only a LaTeX table's ruling, or only the brackets around a list's rows.
 _FRAME = re.compile(
     r"(?:\s|\\(?:[hc]line|[a-z]+rule)\b(?:\{[^{}]*\})?)*+(?:[\[{(]{1,3}|[\]})]{1,3}[,;]?)?\s*"
 )
@@ -51,9 +54,9 @@ Kind = Literal["blank", "border", "title", "row", "record", "refused"]
 
 @dataclass
 class Line:
-    """`text` is the line without its comment, or a record's puzzle; `remark` is the rest.
+    """A classified line. `text` is the line without its comment, and `remark` is the rest.
 
-    For a line that is refused, `text` is the message.
+    For a record, `text` is the puzzle. For a refused line, it is the message.
     """
 
     number: int
@@ -61,11 +64,11 @@ class Line:
     text: str
     remark: str = ""
     has_second_puzzle: bool = False
-    whole: str = ""  # a record with all that stands beside it
+    whole: str = ""  # a record's full line, with the fields beside the puzzle
 
 
 def classify(number: int, text: str, letters: bool = False) -> Line:
-    """The kind of a line. With `letters`, a word may be a row, as the user chose an alphabet."""
+    """Classify a line. `letters` means that the user chose an alphabet, so a word may be a row."""
     if refusal := line_refusal(text):
         return Line(number, "refused", refusal)
     remark = ""
@@ -73,9 +76,9 @@ def classify(number: int, text: str, letters: bool = False) -> Line:
         text, remark = text[: comment.start()], comment[1] or " "
     if text.strip() and _FRAME.fullmatch(text):
         return Line(number, "border", text, remark)
-    text = _SMALL_FLOAT.sub(lambda it: f"{float(it[0]):g}", _WRAPPING.sub("", text))
+    text = _SMALL_FLOAT.sub(lambda found: f"{float(found[0]):g}", _WRAPPING.sub("", text))
     if text.count("|") > 4 or "&" in text:
-        text = _EMPHASIS.sub(lambda it: it[1] or it[2] or "", text)
+        text = _EMPHASIS.sub(lambda found: found[1] or found[2] or "", text)
     if _is_compact_row(text):
         return Line(number, "row", text, remark)
     if not text.strip():
@@ -83,20 +86,22 @@ def classify(number: int, text: str, letters: bool = False) -> Line:
     if _is_border(text):
         return Line(number, "border", text, remark)
     puzzles = _puzzle_fields(text)
-    error = _lost_puzzle(text)
-    if error and not any(_has_blanks(it) or text.find(it) < text.find(error) for it in puzzles):
+    error = _sheet_error(text)
+    if error and not any(
+        _has_blanks(field) or text.find(field) < text.find(error) for field in puzzles
+    ):
         return Line(
             number, "refused", f"A spreadsheet left the error {error} in place of a puzzle."
         )
     if puzzles:
         rest = text.replace(puzzles[0], "", 1)
-        unsolved = {it for it in puzzles if _has_blanks(it) and not _is_hash(it)}
+        unsolved = {field for field in puzzles if _has_blanks(field) and not _is_hash(field)}
         return Line(number, "record", puzzles[0], f"{rest}#{remark}", len(unsolved) > 1, text)
     return Line(number, "row" if _is_row(text, letters) else "title", text, remark)
 
 
 def delimiter_of(text: str) -> str | None:
-    """The comma, semicolon or tab that parts the cells of this line."""
+    """The comma, semicolon or tab that separates the cells of this line, or None."""
     counts = {mark: text.count(mark) for mark in ";\t,"}
     mark = next((mark for mark in ";\t" if counts[mark] >= max(3, counts[","] - 1)), ",")
     return mark if counts[mark] >= 3 else None
@@ -111,21 +116,21 @@ def fields(text: str, delimiter: str) -> list[str]:
 
 
 def undecorated(text: str) -> str:
-    """Without bars, brackets and quotes, and with a dot for each None or NaN."""
+    """The text without bars, brackets and quotes, and with a dot for each None or NaN."""
     return _MISSING.sub(".", _DECORATION.sub(" ", text))
 
 
 def cells_of_record(text: str) -> list[Token]:
-    """A record's cells. With a slot for each digit of each cell, they are pencil marks."""
+    """The cells of a one-line puzzle. A slot for each digit of each cell means pencil marks."""
     if " " in text:
         return list(text.split())
     side = round(len(text) ** (1 / 3))
     if side**3 == len(text) and side > 3:
         slots = "".join(alphabets.characters(side)) * side * side
         marks = [
-            (a.upper(), b)
-            for a, b in zip(text, slots, strict=False)
-            if alphabets.symbol(a).strip("0")
+            (mark.upper(), slot)
+            for mark, slot in zip(text, slots, strict=False)
+            if alphabets.symbol(mark).strip("0")
         ]
         in_place = sum(mark == slot for mark, slot in marks)
         if isqrt(len(text)) ** 2 != len(text) or in_place > max(0.9 * len(marks), side * side - 1):
@@ -145,7 +150,7 @@ def _pencil_marks(text: str, side: int) -> list[Token]:
     ]
 
 
-def _lost_puzzle(text: str) -> str:
+def _sheet_error(text: str) -> str:
     """The error that a spreadsheet left in the line, unless that is a row of one grid."""
     if not (error := _SHEET_ERROR.search(text)):
         return ""
@@ -154,7 +159,7 @@ def _lost_puzzle(text: str) -> str:
 
 
 def _is_compact_row(text: str) -> bool:
-    """One character for each cell of a large board, with spaces for blanks."""
+    """Whether a line is a large board's row, with a character a cell and spaces for blanks."""
     symbols = text.replace(" ", "")
     if not (
         9 < len(text) <= LONGEST_ROW and " " in text and symbols.isascii() and symbols.isalnum()
@@ -178,39 +183,39 @@ def _puzzle_fields(text: str) -> list[str]:
     parts = _FIELD.findall(text)
     found = [part for part in parts if len(part) >= 14 and _is_run_of_cells(part)]
     if '"' in text or "," in text:
-        found += [it.strip() for it in fields(text, ",") if _is_list_of_cells(it, text)]
+        found += [field.strip() for field in fields(text, ",") if _is_list_of_cells(field, text)]
     if not found or (len(parts) >= 16 and max(map(len, found)) <= LONGEST_ROW):
         return []
     longest = max(map(len, found))
-    near = [it for it in found if len(it) > 0.6 * longest or " " in it]
+    near = [field for field in found if len(field) > 0.6 * longest or " " in field]
     if not any(map(_has_blanks, near)):  # A solution, perhaps beside what is left of its puzzle.
-        near = [it for it in parts if it not in near and _is_remnant(it)] or near
+        near = [field for field in parts if field not in near and _is_damaged_puzzle(field)] or near
     if len(near) > 3 and len(near) == len(parts) and "," not in text:
         return []  # One puzzle, with a space after each row.
-    return sorted(near, key=lambda it: (_is_hash(it), not _has_blanks(it)))
+    return sorted(near, key=lambda field: (_is_hash(field), not _has_blanks(field)))
 
 
 def _is_run_of_cells(part: str) -> bool:
-    """Digits and blanks with perhaps a typo, or letters of one case that a board could use."""
-    odd = _NOT_PLAIN.findall(part)
-    if len(odd) <= 0.25 * len(part) and len(set(odd)) < 3:
+    """Whether a field is digits and blanks with a few typos, or a board's letters in one case."""
+    unusual = _NOT_PLAIN.findall(part)
+    if len(unusual) <= 0.25 * len(part) and len(set(unusual)) < 3:
         return not DATE.match(part) and (len(part) > LONGEST_ROW or not re.fullmatch(r"-+", part))
-    if len(part) > 60 and len(set(odd)) == 1 and len(odd) < len(part):
+    if len(part) > 60 and len(set(unusual)) == 1 and len(unusual) < len(part):
         return True  # Some letter stands for a blank.
-    letters = "".join(odd)
-    if not (letters.isupper() or letters.islower()) or sum(not c.isalpha() for c in odd) > 2:
+    letters = "".join(unusual)
+    if not (letters.isupper() or letters.islower()) or sum(not c.isalpha() for c in unusual) > 2:
         return False
     side = len(part) if len(part) <= LONGEST_ROW else isqrt(len(part)) + 1
-    beyond = sum(letter.upper() >= chr(ord("A") + side) for letter in odd)
+    beyond = sum(letter.upper() >= chr(ord("A") + side) for letter in unusual)
     return beyond <= len(part) // 16 and (len(part) > 60 or has_boxes(len(part)) or "." in part)
 
 
 def _is_list_of_cells(part: str, text: str) -> bool:
-    """A large puzzle, as numbers with spaces, in one field of CSV."""
+    """Whether a CSV field is a large puzzle, written as numbers with spaces."""
     return part.count(" ") >= 99 and part != text and not _WORD.search(part)
 
 
-def _is_remnant(part: str) -> bool:
+def _is_damaged_puzzle(part: str) -> bool:
     is_cut_short = len(part) >= 20 and not _NOT_PLAIN.search(part) and _has_blanks(part)
     return is_cut_short or bool(_HUGE_FLOAT.fullmatch(part))
 
@@ -228,7 +233,7 @@ def _has_blanks(part: str) -> bool:
 
 
 def _is_row(text: str, letters: bool) -> bool:
-    """Whether a line is cells rather than words. A doubtful one is a row, which gets reported."""
+    """Whether a line is cells and not words. In doubt it is a row, so that it gets reported."""
     words = _FIELD.findall(undecorated(re.sub(r"(?i)\brow ?", "r", text)))
     bare = "".join(words)
     if text.lstrip().startswith(("\\begin", "\\end")):

@@ -1,4 +1,7 @@
-"""Read text a line at a time: one-line puzzles at once, and grids a paragraph at a time."""
+"""Read plain text line by line, and yield its puzzles in order.
+
+A one-line puzzle is yielded at once. The rows of a grid are collected until their paragraph ends.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +12,7 @@ from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats.alphabets import are_nearly_a_puzzle
 from sudokulab.formats.brackets import has_whole_grid, is_literal
-from sudokulab.formats.draft import Block, Draft, Entry, Reading, continues
+from sudokulab.formats.draft import Block, Draft, Entry, Reading, keeps_givens
 from sudokulab.formats.fpuzzles.links import LINK, unpack
 from sudokulab.formats.source import MAX_TEXT, TOO_LONG, whole_lines
 from sudokulab.formats.statements import Statements
@@ -22,6 +25,7 @@ from sudokulab.formats.text.lines import LONGEST_ROW, Line, cells_of_record, cla
 from sudokulab.formats.text.rows import Row
 
 _PLAIN = re.compile(r"(?:[.1-9]{81}\n|[0-9]{81}\n){1,4096}+")
+# A translation table from a byte to its digit, with 0 for a blank and 255 for anything else.
 _DIGITS = bytes(
     max(".123456789".find(chr(c)), 0) if chr(c) in ".0123456789" else 255 for c in range(256)
 )
@@ -35,7 +39,7 @@ _NOTHING_STATED = Statements()
 def read_text(
     chunks: Iterable[str], line: int, stated: Statements, reading: Reading
 ) -> Iterator[Entry | Block]:
-    """Every puzzle of the text, and an Invalid for whatever is nearly one."""
+    """Every puzzle of the text, and an Invalid for anything that looks like a damaged puzzle."""
     reader = _TextReader(line, stated, reading)
     for lines in whole_lines(chunks):
         yield from reader.too_long() if lines is None else reader.feed(lines)
@@ -43,11 +47,11 @@ def read_text(
 
 
 class _TextReader:
-    """Keeps the paragraph that is being read, and what titles and comments have said."""
+    """The state between lines: the open paragraph, and what titles and comments have stated."""
 
     def __init__(self, line: int, stated: Statements, reading: Reading) -> None:
         self.reading, self.number, self.stated = reading, line - 1, stated
-        self._spent: tuple[str, ...] = ()  # what was unread at the last entry
+        self._used_unread: tuple[str, ...] = ()  # `stated.unread` as it was at the last entry
         self._unused_rule = 0  # the line of a rule that no puzzle has followed yet
         self._paragraph: list[Line] = []
         self._size = 0
@@ -68,7 +72,7 @@ class _TextReader:
         while start < len(lines):
             if self._is_plain() and (digits := _plain_run(lines, start)):
                 block = Block(digits, self.number + 1, self.reading, self.stated.unread)
-                self._spent, self._previous = self.stated.unread, block
+                self._used_unread, self._previous = self.stated.unread, block
                 self.number += len(block)
                 start += 82 * len(block)
                 yield block
@@ -98,10 +102,10 @@ class _TextReader:
                 )
             else:
                 text = text.strip("\x1a\f")
-                yield from self._take(classify(self.number, text, bool(self.reading.alphabet)))
+                yield from self._read_line(classify(self.number, text, bool(self.reading.alphabet)))
 
     def too_long(self) -> Iterator[Entry]:
-        """The entry for a line that was not kept."""
+        """Yield the Invalid for a line that was dropped for its length."""
         yield from self._end_grid()
         self.number += 1
         yield self.reading.invalid(self.number, TOO_LONG)
@@ -113,22 +117,22 @@ class _TextReader:
             text = f"{self.stated.rule[:80]!r} states a rule, but no puzzle follows. Put it above."
             yield self.reading.invalid(self._unused_rule, text)
 
-    def _take(self, line: Line) -> Iterator[Entry]:
+    def _read_line(self, line: Line) -> Iterator[Entry]:
         if line.has_second_puzzle:
             self.reading.notice(line.number, "Only the first puzzle on a line is read.")
         if line.kind == "refused" and lists_givens(rows.cut(self._paragraph)):
-            yield from self._extend(replace(line, kind="row"))  # It spoils that one puzzle.
+            yield from self._extend(replace(line, kind="row"))  # Only this list of givens fails.
         elif line.kind == "refused":
             yield from self._end_grid()
-            yield from self._pass([self.reading.invalid(line.number, line.text)])
-            self._givens.spoilt = line.number + 1
+            yield from self._emit([self.reading.invalid(line.number, line.text)])
+            self._givens.damaged_start = line.number + 1
         elif line.kind == "title" and DIMACS_COMMENT.match(line.text):
             yield from self._end_paragraph()
-            self._hear(self.stated.after_title(line.text))
+            self._set_stated(self.stated.after_title(line.text))
         elif line.kind == "title":
             yield from self._end_grid()
             self._givens = Givens(line.text)
-            self._hear(self.stated.after_title(line.text).after_remark(line.remark))
+            self._set_stated(self.stated.after_title(line.text).after_remark(line.remark))
             self._answer_follows = bool(ANSWER.fullmatch(line.text))
             self._columns = Columns.of_header(line.text) or self._columns
         elif line.kind == "record" and not _may_be_a_row(line.text):
@@ -142,17 +146,17 @@ class _TextReader:
             is_answer = bool(ANSWER.fullmatch(line.remark))  # a heading in Markdown
             if is_answer or self.stated.after_remark(line.remark) != self.stated:
                 yield from self._end_grid()  # This may change what is stated.
-            self._hear(self.stated.after_remark(line.remark))
+            self._set_stated(self.stated.after_remark(line.remark))
             self._answer_follows |= is_answer
 
     def _literal(self, text: str, number: int) -> Iterator[Entry]:
         yield from self._end_grid()
-        yield from self._pass(self.reading.within(text, number, self.stated))
+        yield from self._emit(self.reading.read_nested(text, number, self.stated))
 
     def _linked(self, link: str) -> Iterator[Entry]:
         try:
             unpacked = unpack(link).replace("\n", " ")
-            found = list(self.reading.within(unpacked, self.number, self.stated))
+            found = list(self.reading.read_nested(unpacked, self.number, self.stated))
         except InputError as error:
             found = [self.reading.invalid(self.number, str(error))]
         yield from found or [self.reading.invalid(self.number, "The link holds no puzzle.")]
@@ -164,11 +168,10 @@ class _TextReader:
         else:
             stated = self.stated.after_remark(line.remark)
         if line.text.startswith(("{", "[")):
-            yield from self.reading.within(line.text, line.number, stated)
+            yield from self.reading.read_nested(line.text, line.number, stated)
             return
-        yield from self._pass(
-            [Draft(cells_of_record(line.text), [line.number], stated).finish(self.reading)]
-        )
+        draft = Draft(cells_of_record(line.text), [line.number], stated)
+        yield from self._emit([draft.finish(self.reading)])
 
     def _is_row_of_spaces(self, line: Line) -> bool:
         """Whether a blank line is an empty row: all tabs, or as long as a row of spaces above."""
@@ -177,16 +180,18 @@ class _TextReader:
         above = self._paragraph[-1].text if self._paragraph else ""
         return len(line.text) == len(above) > 3 and not re.search(r"[0._*|+-]", above)
 
-    def _hear(self, stated: Statements) -> None:
+    def _set_stated(self, stated: Statements) -> None:
+        """Adopt new statements. Rules add up until a puzzle follows them."""
         if stated.rule != self.stated.rule:
             if self._unused_rule and stated.rule:
                 stated = replace(stated, rule=f"{self.stated.rule}, {stated.rule}"[:1000])
             self._unused_rule = self.number if stated.rule else 0
-        if new := tuple(it for it in stated.unread if it not in self._spent):
-            stated, self._spent = replace(stated, unread=new), ()  # A title replaces the last.
+        if new := tuple(text for text in stated.unread if text not in self._used_unread):
+            stated, self._used_unread = replace(stated, unread=new), ()  # Drop earlier titles.
         self.stated = stated
 
     def _extend(self, line: Line) -> Iterator[Entry]:
+        """Add a line to the paragraph. A long one is read in parts, to bound the memory."""
         self._paragraph.append(line)
         self._size += len(line.text) + 1
         if len(self._paragraph) % _LONGEST_PARAGRAPH and self._size <= MAX_TEXT:
@@ -196,8 +201,9 @@ class _TextReader:
             yield from self._end_paragraph()
             return
         if not found or grids.is_wrapped(found):
+            if found and self._size > MAX_TEXT:
+                yield self.reading.invalid(found[0].line.number, TOO_LONG)
             if self._size > MAX_TEXT or not found:
-                yield from [self.reading.invalid(found[0].line.number, TOO_LONG)] if found else []
                 self._paragraph, self._size = [], 0
             return
         whole = grids.are_whole_puzzles(found, self.reading)
@@ -232,7 +238,7 @@ class _TextReader:
         yield from self._end_givens()
         if multigrid := self._multigrid(lines):
             yield from self._end_bands()
-            yield from self._pass([multigrid])
+            yield from self._emit([multigrid])
             return
         if not self._bands.continued_by(found):
             yield from self._end_bands()
@@ -249,18 +255,18 @@ class _TextReader:
 
     def _end_bands(self) -> Iterator[Entry]:
         bands, self._bands = self._bands, Bands()
-        if multigrid := self._multigrid([it.line for it in bands.rows]):
-            yield from self._pass([multigrid])
+        if multigrid := self._multigrid([row.line for row in bands.rows]):
+            yield from self._emit([multigrid])
         elif bands.are_uneven():
             text = (
                 "Blank lines cut these rows into uneven bands. Is a row missing, or one too many?"
             )
-            yield from self._pass([self.reading.invalid(bands.rows[0].line.number, text)])
+            yield from self._emit([self.reading.invalid(bands.rows[0].line.number, text)])
         elif bands.rows:
             yield from self._read(bands.rows)
 
     def _end_givens(self) -> Iterator[Entry]:
-        yield from self._pass(self._givens.take(self.stated, self.reading))
+        yield from self._emit(self._givens.take(self.stated, self.reading))
 
     def _end_grid(self) -> Iterator[Entry]:
         if self._paragraph or self._bands.rows or self._givens.rows:
@@ -269,17 +275,19 @@ class _TextReader:
             yield from self._end_givens()
 
     def _multigrid(self, lines: list[Line]) -> Entry | None:
-        lines = [it for it in lines if it.kind != "border"]
-        texts, numbers = [it.whole or it.text for it in lines], [it.number for it in lines]
+        lines = [line for line in lines if line.kind != "border"]
+        texts = [line.whole or line.text for line in lines]
+        numbers = [line.number for line in lines]
         return multigrid_in(texts, numbers, self.stated, self.reading)
 
     def _read(self, found: list[Row]) -> Iterator[Entry]:
-        cells = (it if isinstance(it, str) else "" for row in found for it in row.cells)
+        cells = (cell if isinstance(cell, str) else "" for row in found for cell in row.cells)
         if self.reading.depth and not are_nearly_a_puzzle(list(cells)):
             return iter(())  # In a string, such as a prompt, stray numbers belong to the prose.
-        return self._pass(grids.puzzles_in(found, self.stated, self.reading))
+        return self._emit(grids.puzzles_in(found, self.stated, self.reading))
 
-    def _pass(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+    def _emit(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Yield the entries, except an answer to the previous puzzle, and update the state."""
         for entry in entries:
             if isinstance(self._previous, Block):
                 self._previous = self._previous[len(self._previous) - 1]
@@ -291,15 +299,19 @@ class _TextReader:
             self.stated = self.stated.after_entry(
                 isinstance(entry, Puzzle) and entry.board.is_multigrid
             )
-            is_answer = self._answer_follows and continues(self._previous, entry)
-            self._unused_rule, self._answer_follows, self._spent = 0, False, self.stated.unread
+            is_answer = self._answer_follows and keeps_givens(self._previous, entry)
+            self._unused_rule, self._answer_follows, self._used_unread = (
+                0,
+                False,
+                self.stated.unread,
+            )
             if not is_answer:
                 self._previous = entry
                 yield entry
 
 
 def _plain_run(lines: str, start: int) -> bytes:
-    """The digits of the lines from `start` that are 81 digits and one kind of blank."""
+    """The digits of the consecutive 81-character puzzles from `start`, with 0 for a blank."""
     count = len(lines) // 82
     if (
         not start
@@ -315,12 +327,12 @@ def _plain_run(lines: str, start: int) -> bytes:
 
 
 def _may_be_a_row(text: str) -> bool:
-    """As short as the row of a large grid, or whole boxes of a multigrid that no puzzle has."""
+    """Whether a record is short enough to be a row of a large grid or of a multigrid."""
     return len(text) <= LONGEST_ROW + 4 or (len(text) < 64 and len(text) % 3 == 0)
 
 
 def _is_heading(line: Line, below: list[Line]) -> bool:
-    """A short line such as `1465`, `No. 7` or `3.`, unless the lines below are as short."""
+    """Whether a line is a heading such as `1465` or `No. 7`, and shorter than the lines below."""
     text = line.text.strip(",;\t ")
     if line.kind != "row" or not re.fullmatch(
         r"[0-9]{1,7}|[0-9]{1,3}[.):]|[^\W\dxX]{1,2}\.? ?[0-9]+|[0-9]{1,2} [0-9]{1,2}", text
@@ -331,14 +343,16 @@ def _is_heading(line: Line, below: list[Line]) -> bool:
         and not text[0].isalpha()
     ):
         return False
-    longest = max((len(it.text.strip()) for it in below if it.kind != "border"), default=0)
+    longest = max((len(other.text.strip()) for other in below if other.kind != "border"), default=0)
     return longest == 0 or longest > len(text) + 2 or (len(text) < 3 and longest > 3)
 
 
 def _holds_nothing(found: list[Row]) -> bool:
-    """Whether these are a few lines of bare delimiters or units, as spreadsheets leave behind."""
+    """Whether the rows are a few lines without cells, such as a spreadsheet's bare delimiters."""
     return (
         len(found) < 4
-        and not any(re.search(r"[0-9._*?xX-]|[^\W_](?:\W+[^\W_]){3}", it.line.text) for it in found)
-        and not any(it.line.kind == "record" for it in found)
+        and not any(
+            re.search(r"[0-9._*?xX-]|[^\W_](?:\W+[^\W_]){3}", row.line.text) for row in found
+        )
+        and not any(row.line.kind == "record" for row in found)
     )

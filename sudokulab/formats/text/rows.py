@@ -24,7 +24,7 @@ _DASHES = re.compile(rf"[-_*\s{BARS}]+")
 
 @dataclass
 class Row:
-    """The cells of one line. `group` is how many lie between two bars, if that is regular."""
+    """The cells of one line. `group` is the number of cells between bars, if that is constant."""
 
     line: Line
     cells: list[Token]
@@ -53,31 +53,33 @@ def cut(lines: Sequence[Line]) -> list[Row]:
             row.after_border = after_border
             rows.append(row)
         after_border = line.kind == "border"
-    return _without_rules(rows)
+    return _without_dashed_lines(rows)
 
 
 def _table(lines: Sequence[Line]) -> list[Row]:
-    """The rows of a table in Markdown or LaTeX: every cell has bars, so some can be empty."""
+    """The rows of a Markdown or LaTeX table, where bars around every cell let some be empty."""
     kept = [
-        it for it in lines if it.kind != "border" and not re.fullmatch(r"[ |]*-[-| ]*", it.text)
+        line
+        for line in lines
+        if line.kind != "border" and not re.fullmatch(r"[ |]*-[-| ]*", line.text)
     ]
-    texts = [it.text.replace("&", "|").strip() for it in kept]
-    if len(kept) < 4 or any(it.count("|") < 3 for it in texts):
+    texts = [line.text.replace("&", "|").strip() for line in kept]
+    if len(kept) < 4 or any(text.count("|") < 3 for text in texts):
         return []
     if (
-        all(it.startswith("|") and it.endswith(("|", "|.")) for it in texts)
+        all(text.startswith("|") and text.endswith(("|", "|.")) for text in texts)
         and "&" not in kept[0].text
     ):
-        texts = [it.removesuffix(".")[1:-1] for it in texts]
+        texts = [text.removesuffix(".")[1:-1] for text in texts]
     rows = [
         Row(line, [cell.strip() for cell in text.split("|")], delimited=True)
         for line, text in zip(kept, texts, strict=True)
     ]
     cells = [str(cell) for row in rows for cell in row.cells]
     is_square = abs(len(rows) - usual(len(row.cells) for row in rows)) <= 1
-    if not is_square or all(cells) or any(" " in it or len(it) > 3 for it in cells):
+    if not is_square or all(cells) or any(" " in cell or len(cell) > 3 for cell in cells):
         return []
-    has_header = kept[0] is lines[0] and kept[1:] == list(lines[2:])  # Markdown needs one.
+    has_header = kept[0] is lines[0] and kept[1:] == list(lines[2:])  # Markdown needs a header.
     is_spare = has_header and len(rows) > len(rows[0].cells) and not any(rows[0].cells)
     return rows[1:] if is_spare else rows
 
@@ -94,8 +96,10 @@ def _row(line: Line, delimiter: str | None, by_character: bool) -> Row:
     words = undecorated(text).split()
     if by_character or len(words) == 1:
         groups = [len(word) for word in words]
-        return Row(line, list("".join(words)), _regular(groups) or _barred(text, True))
-    return Row(line, list(words), _barred(text, False))
+        return Row(
+            line, list("".join(words)), _common_size(groups) or _cells_between_bars(text, True)
+        )
+    return Row(line, list(words), _cells_between_bars(text, False))
 
 
 def _are_runs_of_cells(rows: list[list[str]]) -> bool:
@@ -114,32 +118,32 @@ def _is_in_runs(words: list[str]) -> bool:
     return is_even and not (are_numbers or are_marks)
 
 
-def _barred(text: str, by_character: bool) -> int | None:
-    """The cells between two bars. Where every cell has bars, the rarer kind marks the boxes."""
+def _cells_between_bars(text: str, by_character: bool) -> int | None:
+    """The number of cells between box bars. If every cell has bars, one kind marks the boxes."""
     inner = text.strip().strip(BARS)
     for bars in [BARS, *(bar for bar in BARS if bar in inner)]:
         parts = [undecorated(part).split() for part in re.split(f"[{bars}]+", inner)]
         sizes = [len("".join(words) if by_character else words) for words in parts]
-        if group := _regular(sizes):
+        if group := _common_size(sizes):
             return group
-    if len(inner) > 30:  # There a wider gap only pads a short number.
+    if len(inner) > 30:  # In a long row, a wider gap only pads a short number.
         return None
-    return _regular([len(part.split()) for part in re.split(r"\s\s+", inner)])
+    return _common_size([len(part.split()) for part in re.split(r"\s\s+", inner)])
 
 
-def _regular(sizes: list[int]) -> int | None:
+def _common_size(sizes: list[int]) -> int | None:
     return sizes[0] if len(sizes) > 1 and len(set(sizes)) == 1 and sizes[0] > 1 else None
 
 
-def _is_spaced(row: Row, used: set[Token]) -> bool:
-    """Whether `- - - -` is a row of blanks: it is if no other row shows a sign for a blank."""
+def _is_row_of_blanks(row: Row, used: set[Token]) -> bool:
+    """Whether `- - - -` is a row of blanks, as it is if no other row has a symbol for a blank."""
     return " " in row.line.text.strip() and used.isdisjoint(".0_*xX-")
 
 
-def _without_rules(rows: list[Row]) -> list[Row]:
+def _without_dashed_lines(rows: list[Row]) -> list[Row]:
     """Drop lines of dashes, stars or underscores, unless the grid writes its blanks that way."""
-    ruled = [bool(_DASHES.fullmatch(it.line.text)) and any(it.cells) for it in rows]
-    content = [row for row, is_ruled in zip(rows, ruled, strict=True) if not is_ruled]
+    dashed = [bool(_DASHES.fullmatch(row.line.text)) and any(row.cells) for row in rows]
+    content = [row for row, is_dashed in zip(rows, dashed, strict=True) if not is_dashed]
     if len(content) == len(rows):
         return rows
     width = usual(len(row.cells) for row in content or rows)
@@ -147,9 +151,9 @@ def _without_rules(rows: list[Row]) -> list[Row]:
     if not content and (len(rows) > 1 or " " in rows[0].line.text.strip()):
         return rows  # An empty grid, band or row.
     kept, after_border = [], False
-    for row, is_ruled in zip(rows, ruled, strict=True):
-        if is_ruled and not (
-            len(row.cells) == width and (row.cells[0][:1] in used or _is_spaced(row, used))
+    for row, is_dashed in zip(rows, dashed, strict=True):
+        if is_dashed and not (
+            len(row.cells) == width and (row.cells[0][:1] in used or _is_row_of_blanks(row, used))
         ):
             after_border = True
             continue

@@ -1,4 +1,4 @@
-"""Grids whose blanks are spaces, so that only its column says where a digit belongs."""
+"""Read a grid whose blanks are spaces, placing each digit by its character column."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ def cells_by_column(
     if any(re.search(r"[._*?\t,;-]", text) for text in texts):
         return None
     if len({len(text) for text in texts}) > 1 and sum(text.endswith("  ") for text in texts) > 1:
-        return None  # The rows have kept their last spaces, so one of them has lost a cell.
+        return None  # Trailing spaces were kept, so a shorter row has lost a cell.
     if not any(map(_BAR.search, texts)):
         rows = _without_bars(texts, notice)
         return (rows, None) if rows else None
@@ -29,7 +29,7 @@ def cells_by_column(
     if not parts or side % len(parts):
         return None
     group = side // len(parts)
-    blocks = [_compartment(part, group) for part in parts]
+    blocks = [_strip_cells(part, group) for part in parts]
     if not all(blocks):
         return None
     rows = [[cell for block in blocks for cell in block[row]] for row in range(side)]
@@ -37,7 +37,7 @@ def cells_by_column(
 
 
 def _between_bars(texts: Sequence[str]) -> list[list[str]]:
-    """For each compartment, its text in every row."""
+    """The text of every row, for each vertical strip between two bars."""
     parts = [list(part) for part in zip(*map(_BAR.split, texts), strict=True)]
     if not any(text.strip() for text in parts[0] + parts[-1]):
         parts = parts[1:-1]  # The grid has a frame.
@@ -46,7 +46,7 @@ def _between_bars(texts: Sequence[str]) -> list[list[str]]:
     return [[text.ljust(width) if part is parts[-1] else text for text in part] for part in parts]
 
 
-def _compartment(texts: list[str], group: int) -> list[list[Token]]:
+def _strip_cells(texts: list[str], group: int) -> list[list[Token]]:
     """The cells between two bars, row by row, or nothing if the symbols do not line up."""
     width = len(texts[0])
     rows: list[list[Token]] = []
@@ -84,7 +84,7 @@ def _without_bars(texts: Sequence[str], notice: Callable[[str], None]) -> list[l
 
 
 def _heavy_bars(text: str, side: int) -> int | None:
-    """Where every cell has bars, the frame's kind of bar marks the boxes."""
+    """The width of a box where every cell has bars. The outer kind of bar marks the boxes."""
     bars = _BAR.findall(text)
     boxes = bars.count(bars[0]) - 1
     return (
