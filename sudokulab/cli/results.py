@@ -66,7 +66,7 @@ class Printer:
             write.write(puzzle, "line") if puzzle else "",
             write.as_line(puzzle, grid) if puzzle and grid else "",
         ]
-        texts = (write.inert(printable(text)) for text in (result.source, result.message))
+        texts = (write.escape_formula(printable(text)) for text in (result.source, result.message))
         table.writerow([*cells, result.status, result.count, *texts])
 
 

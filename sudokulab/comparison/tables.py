@@ -16,7 +16,7 @@ from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis, Ranking
 from sudokulab.comparison.sample import Entry, Sample
 from sudokulab.comparison.statistics import median
 from sudokulab.core.wording import duration, listed, plural
-from sudokulab.formats.write import inert
+from sudokulab.formats.write import escape_formula
 
 _WIDEST = 60  # the most characters that the overview's backend columns may take together
 _REDUCTIONS = {
@@ -171,8 +171,8 @@ def as_csv(analysis: Analysis) -> str:
             figures = [
                 f"{value:.6g}" if isinstance(value, float) else value for value in astuple(score)
             ]
-            facts = len(analysis.disagreements), inert(analysis.by)
-            table.writerow([inert(ranking.title), inert(label), *figures, *facts])
+            facts = len(analysis.disagreements), escape_formula(analysis.by)
+            table.writerow([escape_formula(ranking.title), escape_formula(label), *figures, *facts])
     return text.getvalue()
 
 

@@ -65,7 +65,7 @@ def as_line(puzzle: Puzzle, grid: Grid) -> str:
     return gap.join(symbols[digit] for digit in grid)
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """The text escaped for a CSV field, so that a spreadsheet does not run it as a formula."""
     return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
 
