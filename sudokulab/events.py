@@ -1,7 +1,7 @@
-"""What a search does, one step at a time. `sudokulab.trace` yields these.
+"""The events of a search, such as guesses and backtracks. `sudokulab.trace` yields them in order.
 
-To replay them, keep the state that stood before the latest Guess at each depth: every Guess at
-that depth starts from it.
+To replay a trace, save the state just before the first Guess at each depth. Each further Guess at
+that depth starts again from the saved state.
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ __all__ = ["Backtrack", "Cover", "Eliminate", "Event", "Guess", "Place", "Solved
 
 @dataclass(frozen=True)
 class Place:
-    """A digit is forced. It also leaves the candidates of the cell's peers."""
+    """A forced digit is placed in a cell, and eliminated from the cell's peers."""
 
     cell: int
     digit: int
@@ -22,7 +22,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Eliminate:
-    """A technique takes a candidate from a cell."""
+    """A technique eliminates a candidate from a cell."""
 
     cell: int
     digit: int
@@ -40,7 +40,7 @@ class Guess:
 
 @dataclass(frozen=True)
 class Backtrack:
-    """A dead end, under `depth` guesses. Next comes another Guess, or the end of the search."""
+    """The search fails after `depth` guesses. Another Guess follows, unless the search ends."""
 
     depth: int
 
@@ -55,7 +55,7 @@ class Cover:
 
 @dataclass(frozen=True)
 class Solved:
-    """A solution, passed by the checker. A search that goes on does so with a Guess."""
+    """A solution that has passed the checker. If the search goes on, the next event is a Guess."""
 
     grid: Grid
 

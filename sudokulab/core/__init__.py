@@ -1,1 +1,1 @@
-"""What every other folder stands on: boards, rules, puzzles, results and the checker."""
+"""The basic types that every other folder uses: boards, rules, puzzles, results and the checker."""

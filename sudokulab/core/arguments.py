@@ -1,8 +1,8 @@
 """Check the arguments of a public function against its annotations.
 
-Before the call, only what cannot work is refused: any iterable passes for a sequence, any number
-for an int, and a number, a path or None for text. If the call then fails with an error that is
-not ours, the arguments are checked strictly, with their items, to name the one at fault.
+The check before a call is lenient, and refuses only what cannot work: any iterable passes for a
+sequence, any number for an int, and a number, a path or None for text. If the call then raises an
+error that is not a SudokulabError, a strict check that includes items names the argument at fault.
 """
 
 import inspect
@@ -56,7 +56,7 @@ def typed(function: F) -> F:
 
 
 def blame(function: Callable[..., Any], *args: object) -> None:
-    """What `typed` does after a failure, for a function that is called too often to be wrapped."""
+    """Run `typed`'s strict check after a failure, in a function that is too hot to be wrapped."""
     _check(function, args, {}, strictly=True)
 
 
@@ -79,7 +79,7 @@ def _check(
 
 @cache
 def _signature(function: Callable[..., Any]) -> inspect.Signature:
-    """With the annotations of its parameters evaluated. One that is only for mypy counts as Any."""
+    """The signature with its annotations evaluated. A name imported only for mypy becomes Any."""
 
     def evaluated(parameter: inspect.Parameter) -> inspect.Parameter:
         hint = Any if parameter.annotation is parameter.empty else parameter.annotation
@@ -134,7 +134,7 @@ def _fits_collection(value: Any, kind: type, parts: tuple[Any, ...], strictly: b
         return False
     if not strictly or not parts:
         return not (isinstance(value, str) and parts[:1] in ((int,), (float,)))
-    if not isinstance(value, Sized):  # Its items are gone, and only some functions need a length.
+    if not isinstance(value, Sized):  # The failed call may have consumed an iterator's items.
         return kind is Iterable
     if kind is tuple and parts[-1] is not ... and len(value) != len(parts):
         return False

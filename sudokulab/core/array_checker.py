@@ -1,11 +1,11 @@
-"""The checker, for many 9x9 grids at once. It shares nothing with the solver that made them."""
+"""Check many classic 9x9 solutions at once with NumPy. No code is shared with any solver."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sudokulab.core.board import Board
 
-_ONE_OF_EACH = 0b1111111110
+_ONE_OF_EACH = 0b1111111110  # Here digit d is bit d, so a blank sets bit 0 and fails.
 
 
 def are_solutions(givens: NDArray[np.uint8], grids: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -24,7 +24,9 @@ def are_repeats(owners: NDArray[np.int64], grids: NDArray[np.uint8]) -> NDArray[
     repeats = np.zeros(len(owners), np.bool_)
     shared = np.flatnonzero(np.bincount(owners)[owners] > 1)
     if len(shared):
+        # A key is one 89-byte value: 8 bytes for the puzzle's index and 81 for the grid.
         keys = np.hstack([owners[shared, None].view(np.uint8), grids[shared]])
         repeats[shared] = True
-        repeats[shared[np.unique(keys.view("V89"), return_index=True)[1]]] = False
+        _, firsts = np.unique(keys.view("V89"), return_index=True)
+        repeats[shared[firsts]] = False
     return repeats

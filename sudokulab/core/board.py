@@ -1,4 +1,4 @@
-"""Boards, and the words that the rest of the code uses.
+"""The Board: a puzzle's size, shape and rules, without its givens. These words are used throughout.
 
 cell       one square, numbered from 0 row by row; its position is written r1c1
 digit      what a cell holds: 1 up to the side of the board, with 0 for a blank
@@ -34,7 +34,7 @@ Box = tuple[int, int]
 
 @dataclass(frozen=True, repr=False)
 class Board(Pictured):
-    """What a batch of puzzles shares: a side, a box shape (height, width) and rules.
+    """A side, a box shape (height, width) and rules. Many puzzles can share one board.
 
     `grids` has the top left cell of each of its grids. Only a multigrid has more than one.
     """
@@ -50,7 +50,7 @@ class Board(Pictured):
     @staticmethod
     @typed
     def classic(side: int = 9, box: Box | None = None) -> Board:
-        """Rows, columns and boxes. Unless told, boxes are the squarest shape, wider than high."""
+        """A board of rows, columns and boxes. The default box is the squarest, wider than high."""
         return _classic(side, (box[0], box[1]) if box else squarest_box(side))
 
     @staticmethod
@@ -106,9 +106,9 @@ class Board(Pictured):
 
     @cached_property
     def scopes(self) -> tuple[tuple[Rule, Cells], ...]:
-        """Each rule with the cells that it reads. One such as anti-knight is here in its parts.
+        """Each rule with the cells that it reads. A rule such as anti-knight appears as its parts.
 
-        A unit is here once, even if two rules state it, as a row and a box one cell high do.
+        A unit appears once, even if two rules state it, as a row and a box one cell high do.
         """
         scopes, units = [], set[frozenset[int]]()
         parts = (part for rule in self.rules for part in rule.parts_on_board(self))
@@ -143,7 +143,7 @@ class Board(Pictured):
 
     @cached_property
     def units_of(self) -> tuple[tuple[int, ...], ...]:
-        """For each cell, the places in `units` of the units that contain it."""
+        """For each cell, the indices in `units` of the units that contain it."""
         found: list[list[int]] = [[] for _ in self.cells]
         for index, unit in enumerate(self.units):
             for cell in unit:
@@ -164,15 +164,15 @@ class Board(Pictured):
                 self.cell(*position)
         board = replace(self, rules=(*self.rules, *rules)) if rules else self
         for rule in rules:
-            list(rule.parts_on_board(board))  # It may not suit this board.
+            list(rule.parts_on_board(board))  # This raises if the rule does not suit the board.
         return board
 
     @typed
     def with_regions(self, labels: Iterable[Any]) -> Board:
-        """A jigsaw: cells with the same label replace the boxes. Text has a character for each.
+        """A jigsaw, in which each set of cells with the same label is a region, and no box is left.
 
-        The labels may come in rows. A cell labelled None is in no region, so with only those the
-        board is a Latin square.
+        The labels may come in rows, or as text with a character for each cell. A cell labelled None
+        is in no region, so a board with only such labels is a Latin square.
         """
         listed = list("".join(labels.split()) if isinstance(labels, str) else labels)
         if len(listed) == self.side and all(isinstance(row, Iterable) for row in listed):
@@ -193,8 +193,11 @@ class Board(Pictured):
         if tuple(regions.values()) == self.regions:
             return self
         kept = (rule for rule, role in self.roles if role != "region")
-        named = (AllDifferent(it, f"region {n}") for n, it in enumerate(regions.values(), 1))
-        return replace(self, rules=(*kept, *(rule.as_region() for rule in named)))
+        added = (
+            AllDifferent(cells, f"region {number}").as_region()
+            for number, cells in enumerate(regions.values(), 1)
+        )
+        return replace(self, rules=(*kept, *added))
 
     @typed
     def without(self, *names: str) -> Board:
@@ -221,9 +224,9 @@ class Board(Pictured):
 
     @cached_property
     def extent(self) -> tuple[int, int]:
-        """The rows and the columns that it spans."""
-        rows, columns = (max(it) + self.side - 1 for it in zip(*self.grids, strict=True))
-        return rows, columns
+        """The numbers of rows and of columns that the board spans."""
+        rows, columns = zip(*self.grids, strict=True)
+        return max(rows) + self.side - 1, max(columns) + self.side - 1
 
     @cached_property
     def positions(self) -> list[Position]:
@@ -231,7 +234,7 @@ class Board(Pictured):
 
     @cached_property
     def _numbers(self) -> dict[tuple[int, int], int]:
-        return {at: cell for cell, at in enumerate(self.positions)}
+        return {position: cell for cell, position in enumerate(self.positions)}
 
     def has_cell(self, row: int, column: int) -> bool:
         if self.is_multigrid:
@@ -240,17 +243,17 @@ class Board(Pictured):
 
     @property
     def plain(self) -> Board:
-        """The same grids with just their rows, columns and boxes."""
+        """The board with the same grids, and only their rows, columns and boxes as rules."""
         return _plain(self.side, self.box, self.grids)
 
     @cached_property
     def layout_name(self) -> str | None:
-        """The name of its layout, if that has one."""
+        """The name of the multigrid's layout, such as "samurai", or None if it has no name."""
         return name_of(self.grids, self.rules) if self.side == 9 else None
 
     @cached_property
     def roles(self) -> tuple[tuple[Rule, Literal["line", "region", "extra"]], ...]:
-        """Each rule with its part in the layout. Rows and columns are lines, and boxes regions."""
+        """Each rule with its role. Rows and columns are lines, and boxes count as regions."""
         unmatched = set(self.plain.rules)
         jigsaw = (rule for rule in self.rules if type(rule) is AllDifferent and rule.is_region)
         in_jigsaw = {cell for region in jigsaw for cell in region.cells}
@@ -284,7 +287,7 @@ class Board(Pictured):
         return all(type(rule) is AllDifferent for rule, _ in self.scopes)
 
     def differences_from_plain(self) -> dict[str, Any]:
-        """The classic units that it lacks and the rules that it adds, as JSON data."""
+        """The classic units that the board lacks and the rules that it adds, as JSON data."""
         classic = self.plain.rules
         usual = {rule for rule, role in self.roles if role != "extra"}.intersection(classic)
         added = (rule for rule, role in self.roles if role == "extra" or rule not in usual)
@@ -298,7 +301,7 @@ class Board(Pictured):
 
     def __str__(self) -> str:
         size = f"{self.side}x{self.side}"
-        return self.layout_name or f"{size} multigrid" if self.is_multigrid else size
+        return (self.layout_name or f"{size} multigrid") if self.is_multigrid else size
 
     def __repr__(self) -> str:
         if self.is_classic:
@@ -306,7 +309,7 @@ class Board(Pictured):
         return f"<Board {self} with {len(self.rules)} rules>"
 
     def __eq__(self, other: object) -> bool:
-        """Boards key caches, so they do not trust a subclass's own `__eq__`."""
+        """Compare rules by `Rule.__eq__`. Boards are cache keys, so an override is not trusted."""
         return self is other or (
             isinstance(other, Board)
             and (self.box, self.grids, len(self.rules))
@@ -332,21 +335,21 @@ def squarest_box(side: int) -> Box:
 
 
 def a_board(side: int) -> str:
-    """As in "a 9x9" and "an 8x8"."""
+    """A board's size with its article, as in "a 9x9" and "an 8x8"."""
     return f"{'an' if side in (11, 18) or str(side)[0] == '8' else 'a'} {side}x{side}"
 
 
 def require_units_only(board: Board, who: str) -> None:
-    """Refuse, by name, the first rule that is not a unit."""
+    """Raise RefusedError, naming the rule, if the board has a rule that is not made of units."""
     if not board.has_only_units:
-        rule = next(
-            it for it in board.rules if not all(map(board.is_unit, it.parts_on_board(board)))
-        )
-        raise RefusedError(f"{who} cannot express the rule {rule}.")
+        for rule in board.rules:
+            if not all(map(board.is_unit, rule.parts_on_board(board))):
+                raise RefusedError(f"{who} cannot express the rule {rule}.")
 
 
 @typed
 def _check_fields(side: int, box: Box, rules: tuple[Rule, ...], grids: Corners) -> None:
+    """`rules` and `grids` are parameters only so that `typed` checks them."""
     _check_shape(side, box)
 
 
@@ -362,7 +365,9 @@ def _check_shape(side: int, box: Box) -> None:
 
 
 def _checked_corners(corners: Corners, side: int) -> Corners:
-    if not corners or min(it.row for it in corners) != 1 or min(it.column for it in corners) != 1:
+    top = min((corner.row for corner in corners), default=0)
+    left = min((corner.column for corner in corners), default=0)
+    if top != 1 or left != 1:
         raise InputError("The topmost grid must start in row 1, and the leftmost in column 1.")
     if max(map(max, corners)) + side - 1 > MAX_SIDE or len(corners) * side * side > MAX_SIDE**2:
         raise InputError(f"The grids pass the limit of {MAX_SIDE} by {MAX_SIDE} cells.")

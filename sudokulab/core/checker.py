@@ -1,4 +1,7 @@
-"""The checker. It knows only the rules, and every answer passes through it."""
+"""Check a solution against a puzzle, and find givens that clash. Every solver's answer is checked.
+
+The checker uses only the rules' own definitions, so it shares no fault with an encoding.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -38,7 +41,7 @@ def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
 
 
 def find_clash(puzzle: Puzzle) -> str | None:
-    """What plainly rules out a solution before any search, or None."""
+    """A message if the givens break a rule or a cell has no candidate, and otherwise None."""
     require_digits_from_one(puzzle)
     for rule, read in _rules_in_time(puzzle.board):
         if not rule.allows(read(puzzle.givens)):
@@ -50,15 +53,16 @@ def find_clash(puzzle: Puzzle) -> str | None:
 
 
 def clashing_cells(puzzle: Puzzle) -> set[int]:
-    """The cells of every such clash."""
+    """The cells whose givens break a rule, and the cells that have no candidate."""
     found = {cell for cell, candidates in enumerate(puzzle.candidates or ()) if not candidates}
     for rule, cells in puzzle.board.scopes:
         values = [puzzle.givens[cell] for cell in cells]
         if not rule.allows(values):
+            # In an AllDifferent only the repeated digits are to blame, and in other rules all are.
             least = 2 if rule.is_exactly(AllDifferent) else 1
-            found |= {
-                c for c, d in zip(cells, values, strict=True) if d and values.count(d) >= least
-            }
+            for cell, digit in zip(cells, values, strict=True):
+                if digit and values.count(digit) >= least:
+                    found.add(cell)
     return found
 
 
@@ -72,7 +76,10 @@ def _breach(puzzle: Puzzle, rule: Rule, values: Sequence[int]) -> str:
 
 
 def _rules_in_time(board: Board) -> Iterable[tuple[Rule, _Reader]]:
-    """A user's rules may be slow. The grace lets a solution from the last moment be checked."""
+    """Each rule with the function that reads its digits, under the run's deadline.
+
+    A user's rules may be slow. The grace lets a solution found at the last moment be checked.
+    """
     return _readers(board) if board.is_classic else in_time(_readers(board), grace=0.3)
 
 

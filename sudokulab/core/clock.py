@@ -1,4 +1,4 @@
-"""The deadline of the current run, for code that is not handed the run, such as an encoder."""
+"""The deadline of the current solve, for code that has no `Run` to ask, such as an encoder."""
 
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
@@ -21,7 +21,7 @@ def check_time(grace: float = 0.0) -> None:
 
 
 def in_time(items: Iterable[T], grace: float = 0.0) -> Iterator[T]:
-    """The same items, with a look at the clock before each."""
+    """Yield the items, and check the deadline before each."""
     for item in items:
         check_time(grace)
         yield item

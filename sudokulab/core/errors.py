@@ -20,7 +20,7 @@ class WrongTypeError(UsageError, InputError, TypeError):
 
 
 class RefusedError(SudokulabError):
-    """The puzzle is sound, but this backend or encoding cannot take it."""
+    """The puzzle is valid, but this backend or encoding cannot handle it."""
 
 
 class WrongAnswerError(SudokulabError):
@@ -32,7 +32,7 @@ class WrongLoweringError(WrongAnswerError):
 
 
 def unknown(kind: str, name: object, known: Iterable[str], advice: str = "") -> UsageError:
-    """The error for a name that is not among the `known`, with the nearest one that is."""
+    """The UsageError for a name that is not among the `known`. It suggests the closest one."""
     from difflib import get_close_matches
 
     choices = list(known)

@@ -1,4 +1,4 @@
-"""Where a board's grids lie, and so its cells and its units. Most boards are one grid."""
+"""The named multigrid layouts, such as samurai, and the cells and units of any set of grids."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -12,24 +12,27 @@ ONE_GRID: Corners = (Position(1, 1),)
 
 
 class Layout(NamedTuple):
-    """Some 9x9 grids. A clueless has one more, where the rows and columns `spread` cross."""
+    """The corners of a multigrid's 9x9 grids.
+
+    A clueless Sudoku has a tenth grid, of the cells whose row and column are both in `spread`.
+    """
 
     corners: Corners
     spread: tuple[int, ...] = ()
 
     def spread_units(self) -> Iterator[AllDifferent]:
-        """Those of the spread grid."""
+        """The rows, columns and boxes of the tenth grid, if there is one."""
         rows = [tuple(Position(row, column) for column in self.spread) for row in self.spread]
         for name, cells in _units_of(rows, 3, 3) if rows else ():
             yield AllDifferent(cells, f"{name} of grid {len(self.corners) + 1}")
 
 
 def _at(*corners: tuple[int, int]) -> Corners:
-    return tuple(sorted(Position(*it) for it in corners))
+    return tuple(sorted(Position(*corner) for corner in corners))
 
 
 def _chequered(rows: int, columns: int) -> Corners:
-    """Every other place of a lattice, so that grids share their corner boxes."""
+    """Grids on the black squares of a chequerboard, so that neighbours share a corner box."""
     places = product(range(rows), range(columns))
     return _at(
         *((6 * row + 1, 6 * column + 1) for row, column in places if (row + column) % 2 == 0)
@@ -52,26 +55,28 @@ LAYOUTS = {
 
 
 def name_of(corners: Corners, rules: Sequence[Rule]) -> str | None:
-    """The name of the layout with these 9x9 grids. That of a clueless takes its tenth grid too."""
+    """The name of the layout with these corners. A clueless also needs its tenth grid's rules."""
     for name, layout in LAYOUTS.items():
-        if layout.corners == corners and all(it in rules for it in layout.spread_units()):
+        if layout.corners == corners and all(unit in rules for unit in layout.spread_units()):
             return name
     return None
 
 
 def rows_of(corner: Position, side: int) -> list[tuple[Position, ...]]:
-    """The cells of one grid."""
+    """The positions of one grid's cells, row by row."""
+    rows = range(corner.row, corner.row + side)
     columns = range(corner.column, corner.column + side)
-    return [tuple(Position(corner.row + n, it) for it in columns) for n in range(side)]
+    return [tuple(Position(row, column) for column in columns) for row in rows]
 
 
 def positions_of(corners: Corners, side: int) -> list[Position]:
     """The cells of all the grids, in reading order."""
-    return sorted({at for corner in corners for row in rows_of(corner, side) for at in row})
+    rows = (row for corner in corners for row in rows_of(corner, side))
+    return sorted({position for row in rows for position in row})
 
 
 def units(corners: Corners, height: int, width: int) -> Iterator[AllDifferent]:
-    """Each grid's rows, columns and boxes. A box that grids share goes by its first name."""
+    """Each grid's rows, columns and boxes. A shared box is named after its first grid."""
     boxes = set[tuple[Position, ...]]()
     for number, corner in enumerate(corners, 1):
         grid = f" of grid {number}" if len(corners) > 1 else ""
@@ -87,7 +92,7 @@ def _units_of(
     rows: Sequence[tuple[Position, ...]], height: int, width: int
 ) -> Iterator[tuple[str, tuple[Position, ...]]]:
     boxes = [
-        tuple(at for row in rows[top : top + height] for at in row[left : left + width])
+        tuple(cell for row in rows[top : top + height] for cell in row[left : left + width])
         for top in range(0, len(rows), height)
         for left in range(0, len(rows), width)
     ]

@@ -13,17 +13,17 @@ Grids = NDArray[np.uint8]
 
 
 def masks_of(puzzles: Sequence[Puzzle]) -> Masks:
-    """The candidates of these puzzles."""
+    """The candidate masks of these puzzles, from their givens and their pencil marks."""
     givens = b"".join(bytes(puzzle.givens) for puzzle in puzzles)
     masks = masks_of_givens(np.frombuffer(givens, np.uint8).reshape(-1, 81))
     for row, puzzle in zip(masks, puzzles, strict=True):
         if puzzle.candidates:
-            row &= np.array([mask_of(it) for it in puzzle.candidates], np.uint16)
+            row &= np.array([mask_of(digits) for digits in puzzle.candidates], np.uint16)
     return masks
 
 
 def masks_of_givens(givens: Grids) -> Masks:
-    """One bit for a given, and all nine for a blank."""
+    """The candidate masks of these givens: one bit for a given, and all nine for a blank."""
     masks: Masks = np.left_shift(1, givens, dtype=np.uint16, order="C")
     masks >>= 1
     masks |= (givens == 0) * np.uint16(0b111111111)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 
 def mask_of(digits: Iterable[int]) -> int:
-    """The mask of some different digits."""
+    """The mask of these digits, which must all differ."""
     return sum([1 << digit - 1 for digit in digits])
 
 

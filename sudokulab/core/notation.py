@@ -1,20 +1,20 @@
-"""The terms in which a rule declares how it is named, stored in f-puzzles, and drawn.
+"""Plain data by which a rule declares its name in titles, its form in f-puzzles, and its drawing.
 
-These are plain data. The readers and the writer in `formats`, and the picture in `display`, derive
-all that they know of a rule from its `Notation`.
+The readers and the writer in `formats`, and the pictures in `display`, take all that they know of
+a rule from its `Notation`.
 """
 
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
-# How f-puzzles lays a rule out.
+# The forms in which f-puzzles' JSON stores a rule.
 Shape = Literal[
     "flag",  # true, for the whole board
     "negative",  # its name in the list `negative`
     "cell",  # an item with one `cell`
     "cells",  # an item with `cells`
     "lines",  # an item with `lines`, each of them a rule
-    "groups",  # the same, but a line may come back to a cell, which counts once
+    "groups",  # like `lines`, but a cell that a line visits twice counts once
     "outside",  # a `cell` beside the board, which reads its row or column from there
     "diagonal",  # a `cell` beside a whole diagonal and a `direction`, or its `cells`, or both
     "arrow",  # `cells` for the circle, and `lines` that start in it
@@ -29,7 +29,7 @@ Shape = Literal[
 class Key(NamedTuple):
     """A key of f-puzzles' JSON.
 
-    value    Whether an item holds the rule's `value`. One that lacks a required value says nothing.
+    value    Whether an item holds the rule's `value`. An item without a required value is no rule.
     default  The value for a board of a given side, where the item has none.
     symbols  What the item writes in place of each number, as with X for 10.
     """
@@ -42,9 +42,9 @@ class Key(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A line through the cells. It may have a bulb on the first, or a shape on each end.
+    """A line through the cells, perhaps with a bulb on the first cell or a shape on each end.
 
-    It shows the rule's `value` unless that is the default of its key.
+    The rule's `value` is written on the line, unless it is the default of the rule's key.
     """
 
     colour: str
@@ -63,14 +63,14 @@ class Pointer(NamedTuple):
 
 
 class Tint(NamedTuple):
-    """A background for every cell, or only for the one at the place `value`."""
+    """A background colour for all of the rule's cells, or only for its cell number `value`."""
 
     colour: str
     only_at_value: bool = False
 
 
 class Badge(NamedTuple):
-    """A shape behind the digit of one cell. One that fills the cell may have a word at its top."""
+    """A shape behind the digit of one cell. The shape `cell` may have a word at its top."""
 
     shape: Literal["disc", "square", "cell"]
     colour: str
@@ -94,19 +94,19 @@ class Digits(NamedTuple):
 
 
 class Clue(NamedTuple):
-    """The `value`, beside the board. Cells that are no whole line across it get an outline."""
+    """The `value`, beside the board. If the cells are not a whole line, they are outlined."""
 
     prefix: str = ""
 
 
 class Outline(NamedTuple):
-    """An outline with the `value`, if there is one. Only that of a cage is dashed."""
+    """An outline around the cells, with the `value` if there is one. A cage's is dashed."""
 
     is_cage: bool = False
 
 
 class Legend(NamedTuple):
-    """Nothing on the board, but these words below it."""
+    """Words below the board, for a rule that draws nothing on it."""
 
     words: str
 
@@ -117,11 +117,11 @@ GREY = "#cfcfcf"
 
 
 class Notation(NamedTuple):
-    """Every built-in rule declares one, as `rule_notation`. A subclass does not inherit it.
+    """How a rule is named, stored and drawn. Each built-in rule has its own, never inherited.
 
-    words  By which a title names the rule, in the singular or the plural.
-    keys   How f-puzzles stores it. The writer takes the first that can.
-    style  How it is drawn.
+    words  The words by which a title names the rule, in the singular or the plural.
+    keys   How f-puzzles stores the rule. The writer takes the first key that can express it.
+    style  How the rule is drawn.
     """
 
     words: tuple[str, ...]

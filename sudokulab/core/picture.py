@@ -1,4 +1,4 @@
-"""What a picture shows. `display` draws it."""
+"""The contents of a picture of a puzzle, as plain data. The `display` folder draws it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,14 +7,15 @@ from typing import Literal
 from sudokulab.core.board import Grid
 from sudokulab.core.puzzle import Puzzle
 
-Mark = Literal["conflict", "open"]  # a cell that is to blame, and one that is guessed or can differ
+# `conflict` marks a cell that is to blame, and `open` one that is guessed or can differ.
+Mark = Literal["conflict", "open"]
 
 
 @dataclass(frozen=True)
 class Picture:
     """A puzzle, perhaps with answers and marked cells. Givens that clash are always marked.
 
-    `candidates` stand in for the puzzle's own pencil marks.
+    If `candidates` are given, they are drawn in place of the puzzle's own pencil marks.
     """
 
     puzzle: Puzzle | None

@@ -13,34 +13,34 @@ Item = TypeVar("Item")
 
 _PATIENCE = 0.7  # seconds before anything is shown
 _TICK = 0.15
-_one_at_a_time = threading.Lock()  # Calls nest, and only the outermost shows a bar.
+_one_at_a_time = threading.Lock()  # Calls can nest, but only one of them shows a bar.
 
 
 class Meter:
-    """How much is done, and of how much if that is known."""
+    """The progress of one call: how many items are done, and the total if that is known."""
 
     def __init__(self, description: str, total: int | None) -> None:
         self.description, self.done, self.total = description, 0, total
         self.started = monotonic()
-        self.idle_since: float | None = None  # while a lazy call waits to be asked for more
+        self.idle_since: float | None = None  # set while a generator waits for its consumer
 
     def set(self, done: int, total: int) -> None:
-        """Update both."""
+        """Set the number of items done and the total."""
         self.done, self.total = done, total
 
     def is_busy(self) -> bool:
-        """False once a lazy call has been left alone for a while."""
+        """False once a generator has waited a while for its consumer, which hides its bar."""
         since = self.idle_since
         return since is None or monotonic() - since < _PATIENCE / 2
 
 
-# It puts a meter on the screen, gives a function that redraws it, and takes it away again.
+# A context manager that shows a meter, gives a function that redraws it, and removes it on exit.
 Display = Callable[[Meter], AbstractContextManager[Callable[[], None]]]
 
 
 @contextmanager
 def watched(meter: Meter, display: Display | None) -> Iterator[Meter]:
-    """Display the meter for as long as the work lasts, once it turns out to be long."""
+    """Display the meter until the block ends. A block that ends quickly shows nothing."""
     if display is None:
         yield meter
         return
@@ -51,19 +51,20 @@ def watched(meter: Meter, display: Display | None) -> Iterator[Meter]:
         yield meter
     finally:
         finished.set()
-        if thread is not threading.current_thread():  # Any thread may collect a generator.
+        # The garbage collector may close a generator in any thread, the drawing one included.
+        if thread is not threading.current_thread():
             thread.join()
 
 
 def progress(description: str, total: int | None = None) -> AbstractContextManager[Meter]:
-    """For a call of the library: it shows in a notebook, and nowhere else."""
+    """A meter for a library call. Its bar is shown only in a notebook."""
     return watched(Meter(description, total), _in_cell if _is_in_a_notebook() else None)
 
 
 def counted(
     description: str, items: Generator[Item, None, None], like: object
 ) -> Generator[Item, None, None]:
-    """The same items, with progress. They are as many as `like` has, if it has a length."""
+    """Yield the items, and show progress. The total is the length of `like`, if that has one."""
     total = len(like) if isinstance(like, Sized) else None
     with closing(items), progress(description, total) as meter:
         for item in items:
@@ -92,7 +93,8 @@ def _is_in_a_notebook() -> bool:
 def _in_cell(meter: Meter) -> Iterator[Callable[[], None]]:
     def bundle() -> dict[str, str]:
         is_batch = (meter.total or meter.done) > 1
-        count = f"{meter.done:,}{f' of {meter.total:,}' if meter.total else ''}, " * is_batch
+        total = f" of {meter.total:,}" if meter.total else ""
+        count = f"{meter.done:,}{total}, " if is_batch else ""
         text = f"{meter.description}: {count}{monotonic() - meter.started:.0f} s"
         share = f' value="{meter.done}" max="{meter.total}"' if is_batch and meter.total else ""
         return {"text/plain": text, "text/html": f"<progress{share}></progress> {escape(text)}"}

@@ -20,8 +20,8 @@ Candidates = tuple[frozenset[int], ...]
 class Puzzle(Pictured):
     """A board, its givens (0 for a blank) and, optionally, each cell's candidates.
 
-    One puzzle has one form: a lone candidate becomes a given, a cell with a given has every
-    digit as a candidate, and candidates that rule nothing out become None.
+    A puzzle is stored in a normal form: a lone candidate becomes a given, a cell with a given has
+    every digit as a candidate, and candidates that rule nothing out become None.
 
     `source` says where the puzzle came from, `alphabet` how its digits were written, and `prose`
     what it said of its rules in words. `unread` names the titles, keys and drawings beside it that
@@ -51,7 +51,7 @@ class Puzzle(Pictured):
         _check_givens(board, grid)
         marks = None
         if candidates is not None:
-            grid, marks = _one_form(board, grid, _checked_candidates(board, candidates))
+            grid, marks = _normal_form(board, grid, _checked_candidates(board, candidates))
         self.__dict__.update(
             board=board,
             givens=grid,
@@ -86,7 +86,8 @@ class Puzzle(Pictured):
         """A copy with these cells set to these digits. A digit of 0 clears its cell."""
         if strays := [cell for cell in changes if cell not in self.board.cells]:
             raise InputError(f"{strays[0]!r} is no cell. `board.cell(row, column)` gives one.")
-        return replace(self, givens=tuple(changes.get(c, d) for c, d in enumerate(self.givens)))
+        givens = tuple(changes.get(cell, digit) for cell, digit in enumerate(self.givens))
+        return replace(self, givens=givens)
 
     def symbol(self, digit: int) -> str:
         """A digit as this puzzle writes it."""
@@ -94,14 +95,14 @@ class Puzzle(Pictured):
 
     @property
     def caveat(self) -> str:
-        """What to add to a verdict of no solution or several, which a missed rule would explain."""
-        prose = "The puzzle also has rules in prose, which were not read." * bool(self.prose)
+        """A warning of rules that were not read, for a verdict of no solution or of several."""
+        prose = "The puzzle also has rules in prose, which were not read." if self.prose else ""
         if not self.unread:
             return prose
         return f"{prose} Not read, and perhaps a rule: {', '.join(self.unread)}.".lstrip()
 
     def with_source(self, source: str) -> Puzzle:
-        """A copy with another source. It is much quicker than `replace`, which checks all again."""
+        """A copy with another source. Unlike `replace`, this does not check the puzzle again."""
         named = object.__new__(Puzzle)
         named.__dict__.update(self.__dict__, source=source)
         return named
@@ -128,7 +129,7 @@ class Puzzle(Pictured):
 
 @dataclass(frozen=True)
 class Invalid:
-    """An entry that could not be read. It keeps its place in a batch, and the rest go on."""
+    """An entry that could not be read. It keeps its place in a batch, whose other entries go on."""
 
     source: str
     message: str
@@ -145,7 +146,7 @@ def require_puzzle(value: object) -> None:
 
 
 def require_digits_from_one(puzzle: Puzzle) -> None:
-    """Refuse a rule that would misread this alphabet. To a rule, the nth symbol is worth n."""
+    """Refuse an alphabet such as 0 to 8 under a rule that would take its nth symbol for n."""
     if not puzzle.alphabet or puzzle.board.is_classic:
         return
     symbols = enumerate(puzzle.alphabet, 1)
@@ -173,7 +174,9 @@ def _whole_numbers(values: Iterable[int]) -> tuple[int, ...]:
 
 def _check_givens(board: Board, givens: Grid) -> None:
     if len(givens) != len(board.cells):
-        raise InputError(f"{len(givens)} cells, but {_a(board)} needs {len(board.cells)}.")
+        raise InputError(
+            f"{len(givens)} cells, but {_with_article(board)} needs {len(board.cells)}."
+        )
     if min(givens) < 0 or max(givens) > board.side:
         cell = next(cell for cell, digit in enumerate(givens) if not 0 <= digit <= board.side)
         raise _out_of_range(board, cell, givens[cell])
@@ -183,7 +186,7 @@ def _checked_candidates(board: Board, candidates: Iterable[Iterable[int]]) -> Ca
     marks = tuple(frozenset(_whole_numbers(digits)) for digits in candidates)
     if len(marks) != len(board.cells):
         raise InputError(
-            f"Candidates for {len(marks)} cells, but {_a(board)} has {len(board.cells)}."
+            f"Candidates for {len(marks)} cells, but {_with_article(board)} has {len(board.cells)}."
         )
     for cell, digits in enumerate(marks):
         if strays := digits.difference(board.digits):
@@ -191,9 +194,10 @@ def _checked_candidates(board: Board, candidates: Iterable[Iterable[int]]) -> Ca
     return marks
 
 
-def _one_form(board: Board, givens: Grid, marks: Candidates) -> tuple[Grid, Candidates | None]:
+def _normal_form(board: Board, givens: Grid, marks: Candidates) -> tuple[Grid, Candidates | None]:
     every = frozenset(board.digits)
-    left = [digits & {d} if d else digits for d, digits in zip(givens, marks, strict=True)]
+    pairs = zip(givens, marks, strict=True)
+    left = [digits & {given} if given else digits for given, digits in pairs]
     givens = tuple(min(digits) if len(digits) == 1 else 0 for digits in left)
     marks = tuple(every if len(digits) == 1 else digits for digits in left)
     return givens, None if set(marks) == {every} else marks
@@ -204,5 +208,5 @@ def _out_of_range(board: Board, cell: int, digit: int) -> InputError:
     return InputError(f"{board.position(cell)} holds {digit}, but {allowed}.")
 
 
-def _a(board: Board) -> str:
+def _with_article(board: Board) -> str:
     return f"a {board}" if board.is_multigrid else a_board(board.side)

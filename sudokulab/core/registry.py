@@ -1,4 +1,4 @@
-"""Functions that users may name in a SPEC, or pass directly."""
+"""A registry of functions by name, such as the at-most-one encodings that a SPEC can name."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
@@ -12,7 +12,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Registry(Mapping[str, F], Generic[F]):
     """Functions of one kind, by name.
 
-    One that is `unlisted` can be named, but does not work everywhere, so a loop leaves it out.
+    An `unlisted` function can be chosen by name. It may not work everywhere, so loops skip it.
     """
 
     def __init__(self, kind: str, *built_in: F, unlisted: Iterable[F] = ()) -> None:
@@ -34,7 +34,7 @@ class Registry(Mapping[str, F], Generic[F]):
         return function
 
     def resolve(self, choice: str | F) -> F:
-        """The function that `choice` names or is."""
+        """The function with this name. A function that is passed directly is returned unchanged."""
         if callable(choice):
             return choice
         if choice not in self.by_name:
@@ -42,7 +42,7 @@ class Registry(Mapping[str, F], Generic[F]):
         return self.by_name[choice]
 
     def name_of(self, function: F) -> str:
-        """The name of `function` in results. An unregistered namesake is marked as such."""
+        """The name of `function` in results, prefixed if another function has that name."""
         for name, known in self.by_name.items():
             if known is function:
                 return name
@@ -51,8 +51,9 @@ class Registry(Mapping[str, F], Generic[F]):
 
     @property
     def by_name(self) -> dict[str, F]:
-        """A user may register the name of an unlisted one, and then has it."""
-        return self._functions | {k: it for k, it in self._unlisted.items() if k not in self}
+        """All functions, listed or not. A user's function replaces an unlisted one of its name."""
+        unlisted = {name: function for name, function in self._unlisted.items() if name not in self}
+        return self._functions | unlisted
 
     def __getitem__(self, name: str) -> F:
         return self._functions[name]

@@ -1,6 +1,6 @@
 """The result of one backend on one puzzle.
 
-It records why the search stopped and which solutions were found. The status follows from those.
+A result records why the search stopped and which solutions it found. The status follows from those.
 """
 
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ FINISHED = ("exhausted", "limit")
 
 
 def status_of(stop: Stop, count: int) -> Status:
-    """The one place where a status is derived. Only an exhausted search is unique or unsolvable."""
+    """The status of a search. Only an exhausted search can be unique or unsolvable."""
     if stop == "invalid":
         return "invalid"
     if stop not in (*FINISHED, "timeout"):
@@ -41,7 +41,7 @@ def status_of(stop: Stop, count: int) -> Status:
 
 
 class Times(NamedTuple):
-    """Seconds spent on a puzzle. `wall` and `cpu` cover all of it, the checker included."""
+    """Seconds spent on a puzzle. `wall` and `cpu` cover every phase, and the checker too."""
 
     encode: float = 0.0
     load: float = 0.0
@@ -72,7 +72,7 @@ class Result(Pictured):
 
     @property
     def status(self) -> Status:
-        """What `stop` and `count` amount to."""
+        """The verdict, such as `unique`, that follows from `stop` and `count`."""
         return status_of(self.stop, self.count)
 
     @property

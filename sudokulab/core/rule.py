@@ -1,4 +1,4 @@
-"""What a rule is, and AllDifferent, the one rule of classic Sudoku.
+"""The base class of all rules, and AllDifferent, the one rule of classic Sudoku.
 
 A rule is some cells and a plain predicate on their digits. The checker and the reference solver
 use only that predicate, while the encodings use the rule's lowering, so each checks the other.
@@ -15,19 +15,18 @@ from numbers import Real
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from sudokulab.core.errors import InputError
-from sudokulab.core.notation import (
-    USERS_OWN,
-    Key,
-    Notation,
-    Tint,
-)
+from sudokulab.core.notation import USERS_OWN, Key, Notation, Tint
 
-# What a rule needs to know of its digits: their values, only how far apart and in which order they
-# are, or only which are equal.
+# What a rule depends on: the values of its digits, only their differences and order, or only which
+# of them are equal. This decides whether an alphabet such as 0 to 8 changes the rule's meaning.
 Reads = Literal["values", "differences", "equality"]
 
-BUILT_IN: dict[str, type[Rule]] = {}  # by name. Defining a rule in `sudokulab.rules` adds it.
-LOWERINGS: dict[type, Callable[..., Any]] = {}  # `encodings` fills this, and workers are sent it.
+_TIED_TO_HOLDS = {"allows", "parts_on_board", "cell_counts", "reads_of_digits", "refuse_nonsense"}
+
+# The built-in rule classes by name. A class that is defined in `sudokulab.rules` adds itself.
+BUILT_IN: dict[str, type[Rule]] = {}
+# Each rule class's lowering. `encodings` fills this in, and a user's entries are sent to workers.
+LOWERINGS: dict[type, Callable[..., Any]] = {}
 
 
 class Position(NamedTuple):
@@ -50,13 +49,13 @@ def at(cells: str | Iterable[str | tuple[int, int]]) -> tuple[Position, ...]:
 
 def _position(cell: object) -> Position:
     text = "r{}c{}".format(*cell) if isinstance(cell, tuple) and len(cell) == 2 else cell
-    if isinstance(text, str) and (it := re.fullmatch(r"[rR]([0-9]{1,4})[cC]([0-9]{1,4})", text)):
-        return Position(int(it[1]), int(it[2]))
+    if isinstance(text, str) and (match := re.fullmatch(r"[rR]([0-9]{1,4})[cC]([0-9]{1,4})", text)):
+        return Position(int(match[1]), int(match[2]))
     raise InputError(f"{str(cell)[:40]!r} is no cell. Write one as r1c1.")
 
 
 def _overrules(kind: type[Rule], parent: type) -> bool:
-    """Whether the parent has a definition, and this kind has another."""
+    """Whether `kind` overrides a `holds` that `parent` implements."""
     holds = getattr(parent, "holds", kind.holds)
     return holds is not kind.holds and not getattr(holds, "__isabstractmethod__", False)
 
@@ -85,20 +84,15 @@ class Rule(ABC):
     def __init_subclass__(cls, is_base: bool = False) -> None:
         """Register a built-in rule, unless it is only a base of others.
 
-        A subclass that redefines `holds` does not inherit what its parent derived from the old one.
+        A subclass that overrides `holds` does not inherit `allows` and the other members that were
+        written for the parent's `holds`, since they could be wrong for the new one.
         """
         super().__init_subclass__()
         if is_ours(cls) and not is_base and not cls.__name__.startswith("_"):
             BUILT_IN[cls.__name__] = cls
         cls.rule_notation = vars(cls).get("rule_notation", USERS_OWN)
         overruled = [parent for parent in cls.__mro__[1:] if _overrules(cls, parent)]
-        for name in {
-            "allows",
-            "parts_on_board",
-            "cell_counts",
-            "reads_of_digits",
-            "refuse_nonsense",
-        } - set(vars(cls)):
+        for name in _TIED_TO_HOLDS - set(vars(cls)):
             if any(getattr(parent, name, None) is getattr(cls, name) for parent in overruled):
                 setattr(cls, name, getattr(Rule, name))
 
@@ -122,11 +116,11 @@ class Rule(ABC):
             raise InputError(f"{self} has a cell twice.")
 
     def require_number(self, name: str, least: int, most: int | None = None) -> None:
-        """Check a field, and store it as a plain int."""
+        """Require the field `name` to be a whole number within bounds, and store it as an int."""
         object.__setattr__(self, name, self._whole_number(name, getattr(self, name), least, most))
 
     def require_numbers(self, name: str, least: int) -> None:
-        """Check a field, and store it as a tuple of plain ints."""
+        """Require the field `name` to be a list of whole numbers, and store it as a tuple."""
         if not isinstance(values := getattr(self, name), Iterable):
             raise InputError(f"In {self}, {name} must be a list of numbers, not {values!r}.")
         numbers = tuple(self._whole_number(f"each of {name}", value, least) for value in values)
@@ -141,7 +135,7 @@ class Rule(ABC):
         raise InputError(f"In {self}, {name} must be a whole number {bounds}, not {value!r}.")
 
     def is_exactly(self, kind: type[Rule]) -> bool:
-        """Whether it is of this kind, and has not redefined it."""
+        """Whether the rule is an instance of `kind` that has not overridden `holds`."""
         return isinstance(self, kind) and type(self).holds is kind.holds
 
     @property
@@ -154,12 +148,12 @@ class Rule(ABC):
         return self
 
     def lowered_as(self) -> type | None:
-        """The nearest class with a lowering, unless that was written for another definition."""
+        """The nearest class with a lowering, or None if this rule has overridden its `holds`."""
         kind = next((kind for kind in type(self).__mro__ if kind in LOWERINGS), None)
         return None if kind is None or _overrules(type(self), kind) else kind
 
     def moved_to(self, cells: Iterable[Position]) -> Rule:
-        """The same condition on the digits of other cells."""
+        """A rule that puts the same condition on other cells."""
         if not self.is_built_in:
             return _Moved(tuple(cells), self.unshuffled)
         moved = copy(self)
@@ -167,7 +161,7 @@ class Rule(ABC):
         return moved
 
     def as_record(self) -> dict[str, Any]:
-        """The rule as JSON data. One that is not built in can be named, but not read back."""
+        """The rule as JSON data. A user's rule is only named, so it cannot be read back."""
         cells = " ".join(map(str, self.cells))
         if not self.is_built_in:
             return {"kind": f"custom {self}", "cells": cells}
@@ -184,12 +178,12 @@ class Rule(ABC):
         return f"{type(self).__name__}{details}{place}"
 
     def __eq__(self, other: object) -> bool:
-        """By class and by every attribute, slots included."""
+        """Rules are equal if they have the same class and equal attributes, slots included."""
         if self is other or type(other) is not type(self):
             return self is other
         try:
             return object.__getstate__(self) == object.__getstate__(other)
-        except ValueError:  # An array does not say whether it equals another.
+        except ValueError:  # Comparing NumPy arrays gives no single truth value.
             return False
 
     def __hash__(self) -> int:
@@ -209,7 +203,7 @@ def users_lowerings(rules: Iterable[Rule]) -> dict[type, Callable[..., Any]]:
 
 @dataclass(frozen=True, eq=False)
 class _Moved(Rule):
-    """A user's rule on other cells. The original still decides, as it may read its positions."""
+    """A user's rule moved to other cells. It calls the original, which may read its own `cells`."""
 
     original: Rule
 
@@ -229,7 +223,7 @@ class _Moved(Rule):
 
 @dataclass(frozen=True, eq=False)
 class Composite(Rule, is_base=True):
-    """A rule that depends on the board, or on other rules. Its parts are its definition."""
+    """A rule that depends on the board or on other rules, and is defined by `parts_on_board`."""
 
     cells: tuple[Position, ...] = ()
 
@@ -258,7 +252,7 @@ class AllDifferent(Rule):
         self.require_distinct_cells()
 
     def as_region(self) -> AllDifferent:
-        """A copy that is a region of a jigsaw. No name makes a rule one."""
+        """A copy that counts as a region of a jigsaw. A name such as "region 1" is not enough."""
         region = copy(self)
         object.__setattr__(region, "is_region", True)
         return region
@@ -268,7 +262,7 @@ class AllDifferent(Rule):
         return bool(re.fullmatch(r"region [0-9]+", self.name))
 
     def as_record(self) -> dict[str, Any]:
-        """Stored JSON knows a region by its name, so a mere namesake says that it is extra."""
+        """In JSON a region is known by its name, so another rule with such a name says `extra`."""
         is_namesake = self.is_built_in and self.has_a_regions_name and not self.is_region
         return super().as_record() | ({"extra": True} if is_namesake else {})
 
@@ -276,7 +270,8 @@ class AllDifferent(Rule):
         return len(set(values)) == len(values)
 
     def allows(self, partial: Sequence[int]) -> bool:
-        return len({0, *partial}) - 1 == len(partial) - partial.count(0)
+        placed = len(partial) - partial.count(0)
+        return len({0, *partial}) - 1 == placed
 
     def __str__(self) -> str:
         return self.name or f"the region {' '.join(map(str, self.cells))}"

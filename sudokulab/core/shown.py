@@ -1,6 +1,6 @@
-"""How things are shown, without the core knowing how to draw.
+"""Base classes that let an object show itself in Jupyter, though the core cannot import `display`.
 
-`sudokulab/__init__.py` plugs the `display` folder in here, as `display`.
+`sudokulab/__init__.py` sets this module's `display` to the package that does the drawing.
 """
 
 from __future__ import annotations
@@ -13,10 +13,10 @@ class Display(Protocol):
     """What the other folders may ask of `sudokulab.display`."""
 
     def as_html(self, thing: Shown) -> str:
-        """A thing's whole view in a notebook."""
+        """The HTML that a notebook shows for an object."""
 
     def as_svg(self, thing: Shown) -> str | None:
-        """The first picture of that view, if it has one."""
+        """The first picture in an object's HTML, if there is one."""
 
     def draw(self, picture: Any) -> str:
         """A Picture as an SVG document."""
@@ -29,7 +29,7 @@ display: Display = NotImplemented
 
 
 class Shown:
-    """Shows itself in Jupyter."""
+    """An object that shows itself in Jupyter as HTML."""
 
     def _repr_html_(self) -> str:
         return display.as_html(self)
@@ -39,7 +39,7 @@ class Shown:
 
 
 class Pictured(Shown):
-    """Its view has a picture, which it also offers alone."""
+    """An object whose HTML has a picture, which it also offers to Jupyter as SVG."""
 
     def _repr_svg_(self) -> str | None:
         return display.as_svg(self)

@@ -21,9 +21,9 @@ class Shuffle:
 
     @staticmethod
     def drawn(board: Board, random: Random) -> "Shuffle":
-        """Bands, stacks, the lines within them, a flip, and digits, all at random.
+        """A random shuffle of the bands, stacks, lines within them and digits, perhaps transposed.
 
-        Other rules move with their cells, and digits stay if any rule cares what they are.
+        Other rules move with their cells. The digits are kept if any rule depends on their values.
         """
         cells = (_within_boxes if board.is_multigrid else _rearranged)(board, random)
         any_digits = board.treats_digits_alike
@@ -63,12 +63,12 @@ def _rearranged(board: Board, random: Random) -> list[int]:
 
 
 def _within_boxes(board: Board, random: Random) -> list[int]:
-    """Grids share boxes, so only the lines within each band and stack trade places."""
+    """The cell order for a multigrid. Grids share boxes, so lines move only within their boxes."""
     rows, columns = (
         [(line // size, random.random()) for line in range(count)]
         for count, size in zip(board.extent, board.box, strict=True)
     )
-    places = [(rows[at.row - 1], columns[at.column - 1]) for at in board.positions]
+    places = [(rows[row - 1], columns[column - 1]) for row, column in board.positions]
     return sorted(board.cells, key=places.__getitem__)
 
 

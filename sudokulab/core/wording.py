@@ -11,29 +11,29 @@ _UNPRINTABLE = (
 
 
 def printable(text: str) -> str:
-    """With control characters spelled out, so that text cannot drive a terminal or a viewer."""
+    """The text with control characters escaped, so that it cannot drive a terminal or a viewer."""
     if text.isprintable():
         return text
     return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def printable_lines(text: str) -> str:
-    """The same, for text whose line breaks are our own."""
+    """Like `printable`, but line breaks are kept. It is for text that sudokulab has laid out."""
     return "\n".join(map(printable, text.split("\n")))
 
 
 def plural(count: int, noun: str) -> str:
-    """As in `1 puzzle` and `1,465 puzzles`."""
+    """A count with its noun, as in `1 puzzle` and `1,465 puzzles`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(names: Sequence[str]) -> str:
-    """As in `a, b and c`."""
+    """The names as an English list, as in `a, b and c`."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def duration(seconds: float) -> str:
-    """Three significant digits, in a fitting unit."""
+    """A time to three significant digits, in s, ms or µs."""
     rounded = float(f"{seconds:.3g}")
     scale, unit = (1, "s") if rounded >= 1 else (1e3, "ms") if rounded >= 1e-3 else (1e6, "µs")
     return f"{rounded * scale:g} {unit}"

@@ -1,4 +1,4 @@
-"""The rules that a board can carry, a family a file. docs/variants.md has them in one table.
+"""The built-in rules of Sudoku variants, with a file for each family. docs/variants.md lists them.
 
 A class that is defined in one of these files is a built-in rule. It is exported from here, and it
 is read, written and drawn as its `rule_notation` says.

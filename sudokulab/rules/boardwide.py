@@ -1,6 +1,7 @@
 """Rules that depend on the board: its diagonals, its boxes, and which cells are neighbours.
 
-Each is defined by its parts, which are simpler rules on fixed cells, so none needs a lowering.
+Each rule here is defined by its parts, which are simpler rules on fixed cells, so none needs a
+lowering.
 """
 
 from __future__ import annotations
@@ -12,14 +13,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from sudokulab.core.errors import InputError
 from sudokulab.core.layouts import rows_of
-from sudokulab.core.notation import (
-    Badge,
-    Key,
-    Legend,
-    Line,
-    Notation,
-    PartLine,
-)
+from sudokulab.core.notation import Badge, Key, Legend, Line, Notation, PartLine
 from sudokulab.core.rule import AllDifferent, Composite, Position, Rule
 from sudokulab.rules.lines import Thermometer
 from sudokulab.rules.pairs import XV, Difference, Ratio, Unmarked
@@ -70,7 +64,7 @@ class DisjointGroups(Composite):
         height, width = board.box
         for rows, which in _grids(board):
             for number, (down, across) in enumerate(product(range(height), range(width)), 1):
-                cells = tuple(at for row in rows[down::height] for at in row[across::width])
+                cells = tuple(cell for row in rows[down::height] for cell in row[across::width])
                 yield AllDifferent(cells, f"disjoint group {number}{which}")
 
 
@@ -102,7 +96,8 @@ class NonConsecutive(Composite):
     )
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        return (Unmarked(it, differences=(1,)) for it in _unmarked(board, Difference, Ratio))
+        pairs = _unmarked(board, Difference, Ratio)
+        return (Unmarked(pair, differences=(1,)) for pair in pairs)
 
 
 class AllRatiosMarked(Composite):
@@ -113,7 +108,7 @@ class AllRatiosMarked(Composite):
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
         dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule.is_exactly(Ratio))
         values = tuple(sorted({dot.value for dot in dots})) or (2,)
-        return (Unmarked(it, ratios=values) for it in _unmarked(board, Difference, Ratio))
+        return (Unmarked(pair, ratios=values) for pair in _unmarked(board, Difference, Ratio))
 
 
 class AllXVMarked(Composite):
@@ -122,7 +117,7 @@ class AllXVMarked(Composite):
     rule_notation = Notation((), (Key("xv", "negative"),), Legend("Every X and V is shown"))
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        return (Unmarked(it, sums=(5, 10)) for it in _unmarked(board, XV))
+        return (Unmarked(pair, sums=(5, 10)) for pair in _unmarked(board, XV))
 
 
 class Minimum(Composite):
@@ -132,7 +127,8 @@ class Minimum(Composite):
     rule_notation = Notation((), (Key("minimum", "cell"),), Badge("cell", "#e6e6e6", "min"))
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        return (Thermometer((self.cells[0], it)) for it in _unlike_neighbours(self, Minimum, board))
+        for higher in _unlike_neighbours(self, Minimum, board):
+            yield Thermometer((self.cells[0], higher))
 
 
 class Maximum(Composite):
@@ -142,7 +138,8 @@ class Maximum(Composite):
     rule_notation = Notation((), (Key("maximum", "cell"),), Badge("cell", "#e6e6e6", "max"))
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        return (Thermometer((it, self.cells[0])) for it in _unlike_neighbours(self, Maximum, board))
+        for lower in _unlike_neighbours(self, Maximum, board):
+            yield Thermometer((lower, self.cells[0]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,12 +153,13 @@ class RegionSum(Composite):
     rule_notation = Notation(("region sum",), (Key("regionsumline", "lines"),), Line("#9fdcf5", 9))
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        namesakes = (it for it in board.rules if type(it) is AllDifferent and it.has_a_regions_name)
-        if not board.regions and any(namesakes):
+        groups = (rule for rule in board.rules if type(rule) is AllDifferent)
+        if not board.regions and any(group.has_a_regions_name for group in groups):
             raise InputError(f"{self} needs a jigsaw from `with_regions`. A name makes no region.")
         region_of = {cell: index for index, cells in enumerate(board.regions) for cell in cells}
         is_loop = len(self.cells) > 1 and self.cells[0] == self.cells[-1]
-        cells = [cell for cell in self.cells[is_loop:] if cell in region_of]
+        line = self.cells[1:] if is_loop else self.cells
+        cells = [cell for cell in line if cell in region_of]
         runs = [tuple(run) for _, run in groupby(cells, region_of.get)]
         if is_loop and len(runs) > 1 and region_of[cells[0]] == region_of[cells[-1]]:
             runs[0] += runs.pop()
@@ -169,23 +167,26 @@ class RegionSum(Composite):
 
 
 def _grids(board: Board) -> Iterator[tuple[list[tuple[Position, ...]], str]]:
-    """The rows of each grid, and the words that name it."""
+    """The rows of each grid, and a suffix for names, such as " of grid 2"."""
     for number, corner in enumerate(board.grids, 1):
         yield rows_of(corner, board.side), f" of grid {number}" if board.is_multigrid else ""
 
 
 def _apart(board: Board, steps: list[tuple[int, int]]) -> Iterator[Pair]:
-    for at, (down, across) in product(board.positions, steps):
-        if board.has_cell(at.row + down, at.column + across):
-            yield at, Position(at.row + down, at.column + across)
+    """Each pair of cells that are one of these steps apart."""
+    for cell, (down, across) in product(board.positions, steps):
+        if board.has_cell(cell.row + down, cell.column + across):
+            yield cell, Position(cell.row + down, cell.column + across)
 
 
 def _unmarked(board: Board, *kinds: type[Rule]) -> Iterator[Pair]:
+    """Each pair of adjacent cells with no rule of these kinds between them."""
     marked = {frozenset(rule.cells) for rule in board.rules if isinstance(rule, kinds)}
     return (pair for pair in _apart(board, _ADJACENT) if frozenset(pair) not in marked)
 
 
 def _unlike_neighbours(rule: Rule, kind: type[Rule], board: Board) -> Iterator[Position]:
+    """The cells adjacent to the rule's cell that have no rule of this kind themselves."""
     alike = {other.cells[0] for other in board.rules if other.is_exactly(kind)}
     row, column = rule.cells[0]
     for down, across in [(-1, 0), (0, -1), (0, 1), (1, 0)]:

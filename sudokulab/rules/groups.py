@@ -1,4 +1,4 @@
-"""Rules about which digits a group of cells has, or where a line has them."""
+"""Rules about which digits a group of cells holds and where, such as renban and sandwich."""
 
 from __future__ import annotations
 
@@ -9,14 +9,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, ClassVar
 
 from sudokulab.core.errors import InputError
-from sudokulab.core.notation import (
-    Clue,
-    Digits,
-    Key,
-    Line,
-    Notation,
-    Tint,
-)
+from sudokulab.core.notation import Clue, Digits, Key, Line, Notation, Tint
 from sudokulab.core.rule import Rule
 
 if TYPE_CHECKING:
@@ -56,7 +49,7 @@ class Between(Rule):
 
 @dataclass(frozen=True, eq=False)
 class Lockout(Rule):
-    """The two ends differ by `value` or more, and no other digit lies from one to the other."""
+    """The ends differ by `value` or more, and every other digit is outside their closed range."""
 
     value: int = 4
     cell_counts: ClassVar = range(2, 10**6)
@@ -72,7 +65,7 @@ class Lockout(Rule):
 
     def holds(self, values: Sequence[int]) -> bool:
         low, high = sorted([values[0], values[-1]])
-        return high - low >= self.value and not any(low <= it <= high for it in values[1:-1])
+        return high - low >= self.value and not any(low <= digit <= high for digit in values[1:-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +126,7 @@ class XSum(Rule):
 
 @dataclass(frozen=True, eq=False)
 class Skyscraper(Rule):
-    """`value` digits of the line are higher than all before them."""
+    """Exactly `value` digits of the line are higher than all the digits before them."""
 
     value: int
     reads_of_digits = "differences"
@@ -151,7 +144,7 @@ class Skyscraper(Rule):
 
 @dataclass(frozen=True, eq=False)
 class Index(Rule):
-    """The digit at place `value` of a line or box says at which place the digit `value` is."""
+    """If cell number `value` of a line or box holds n, then cell number n holds `value`."""
 
     value: int
     rule_notation = Notation(

@@ -1,17 +1,11 @@
-"""Lines whose cells are compared two at a time."""
+"""Rules on a line of cells that compare its digits two at a time, such as thermometers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
 from sudokulab.core.errors import InputError
-from sudokulab.core.notation import (
-    GREY,
-    Key,
-    Line,
-    Notation,
-    Tint,
-)
+from sudokulab.core.notation import GREY, Key, Line, Notation, Tint
 from sudokulab.rules.pairs import Pairwise
 
 
@@ -64,7 +58,7 @@ class Whispers(Pairwise):
 
 
 def _within_three(length: int) -> list[tuple[int, int]]:
-    """The pairs of places on a line that lie within some three in a row."""
+    """The pairs of indices on a line that are one or two apart."""
     return [(j - gap, j) for j in range(length) for gap in (1, 2) if gap <= j]
 
 
@@ -76,7 +70,7 @@ def _third(side: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Entropic(Pairwise):
-    """Any three cells in a row have a low, a middle and a high digit, `value` digits being low."""
+    """Any three successive cells hold a low, a middle and a high digit. 1 to `value` are low."""
 
     value: int = 3
     reads_of_digits = "differences"
@@ -95,7 +89,7 @@ class Entropic(Pairwise):
 
 
 class Modular(Pairwise):
-    """Any three cells in a row have three different remainders on division by 3."""
+    """Any three successive cells have three different remainders on division by 3."""
 
     reads_of_digits = "differences"
     rule_notation = Notation(("modular",), (Key("modularline", "lines"),), Line("#8fdcdc", 9))

@@ -1,4 +1,4 @@
-"""Rules about one cell or two: parity, Kropki dots and XV. Also the base of the lines."""
+"""Rules about one cell or two: parity, Kropki dots and XV. `Pairwise` also underlies `lines.py`."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -6,15 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import ClassVar
 
-from sudokulab.core.notation import (
-    GREY,
-    Badge,
-    Dot,
-    Key,
-    Letter,
-    Notation,
-    Outline,
-)
+from sudokulab.core.notation import GREY, Badge, Dot, Key, Letter, Notation, Outline
 from sudokulab.core.rule import Reads, Rule
 
 _XV = {10: "X", 5: "V"}
@@ -43,7 +35,7 @@ class Even(Rule):
 
 
 class Pairwise(Rule, is_base=True):
-    """A test that some pairs of the cells must pass: unless overridden, each and the next."""
+    """A rule that tests pairs of its cells. By default it tests each cell with the next."""
 
     @abstractmethod
     def pair_fits(self, a: int, b: int) -> bool: ...

@@ -1,17 +1,10 @@
-"""Rules that add digits up."""
+"""Rules about sums of digits, such as killer cages and arrows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from sudokulab.core.notation import (
-    Clue,
-    Key,
-    Line,
-    Notation,
-    Outline,
-    Pointer,
-)
+from sudokulab.core.notation import Clue, Key, Line, Notation, Outline, Pointer
 from sudokulab.core.rule import Reads, Rule
 
 
@@ -78,9 +71,8 @@ class Arrow(Rule):
         self.require_number("circle", 1, len(self.cells) - 1)
 
     def holds(self, values: Sequence[int]) -> bool:
-        number = sum(
-            digit * 10**place for place, digit in enumerate(reversed(values[: self.circle]))
-        )
+        circled = reversed(values[: self.circle])
+        number = sum(digit * 10**place for place, digit in enumerate(circled))
         return number == sum(values[self.circle :])
 
 
@@ -111,11 +103,12 @@ class EqualSums(Rule):
 
 
 class Zipper(Rule):
-    """Cells equally far from the middle have one sum, which a middle cell holds."""
+    """All pairs of cells equally far from the middle have one sum. A middle cell holds that sum."""
 
     rule_notation = Notation(("zipper",), (Key("zipperline", "lines"),), Line("#cdbdf5", 9))
 
     def holds(self, values: Sequence[int]) -> bool:
         half = len(values) // 2
         sums = {values[i] + values[-1 - i] for i in range(half)}
-        return len(sums.union(values[half : len(values) - half])) == 1
+        middle = values[half : len(values) - half]  # empty if the length is even
+        return len(sums.union(middle)) == 1
