@@ -218,7 +218,7 @@ def _check_large_board(request: Request) -> None:
     board = request.board
     if request.givens is None or not request.unique or request.killer:
         return
-    if board.side >= _LARGE_FROM and board == board._base:
+    if board.side >= _LARGE_FROM and board == board.plain:
         in_one_grid = sum(len(units) <= 3 for units in board.units_of)
         if request.givens < (fewest := int(_LEAST_SHARE_IF_LARGE * in_one_grid)):
             raise RefusedError(
