@@ -16,11 +16,11 @@ def solve(
     primary: Iterable[Hashable] | None = None,
     secondary: Iterable[Hashable] = (),
 ) -> Iterator[list[int]]:
-    """Each set of rows, by index, with every primary column once and no secondary one twice.
+    """Yield each set of rows that covers every primary column once, and no secondary one twice.
 
-    A row lists its columns, which may be any hashable values. Unless `primary` is given, it is
-    every column that some row has and that is not secondary. As with Knuth, a row without a
-    primary column is never chosen.
+    A row lists its columns, which may be any hashable values, and a solution lists its rows by
+    index. Unless `primary` is given, every column that is not secondary is primary. As in Knuth's
+    algorithm, a row without a primary column is never chosen.
     """
     optional = dict.fromkeys(secondary)
     if primary is None:
@@ -33,4 +33,4 @@ def solve(
         if len(known.intersection(row)) < len(row):
             raise UsageError(f"Row {index} repeats a column, or has one that was not declared.")
     search = links.Search(rows, list(required), list(optional))
-    return (sorted(search.rows()) for it in search.outcomes() if it == links.SOLVED)
+    return (sorted(chosen) for chosen in search.solutions())

@@ -1,1 +1,1 @@
-"""The solvers that are written here, and the parts that they share."""
+"""The solvers that sudokulab implements itself, and the code that they share."""

@@ -5,7 +5,6 @@ is propagated at each node. Both are options, so that they can be compared.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar
 
@@ -18,9 +17,11 @@ from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.events import Backtrack, Eliminate, Event, Guess, Place, Solved
 
+_FORCED = "only digit that fits"
+
 
 def first(marks: Marks) -> int:
-    """The first empty cell in reading order. The other orders break their last ties this way."""
+    """The first empty cell in reading order, which is also how the other orders break ties."""
     return marks.digits.index(0)
 
 
@@ -51,17 +52,6 @@ ORDERS: dict[str, Callable[[Marks], int]] = {
 }
 
 
-@dataclass
-class _Choice:
-    """A cell, the digits still to try there, and the moment to return to before each."""
-
-    cell: int
-    untried: list[int]
-    checkpoint: int
-    is_guess: bool
-    depth: int
-
-
 class Backtracking(Backend):
     """Depth-first search. order=first,propagate=none is the textbook algorithm."""
 
@@ -75,19 +65,20 @@ class Backtracking(Backend):
         return "Python", "nothing"
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
-        return (it.grid for it in self._search(puzzle, run, False) if isinstance(it, Solved))
+        events = self._search(puzzle, run, tracing=False)
+        return (event.grid for event in events if isinstance(event, Solved))
 
     def events(self, puzzle: Puzzle, run: Run) -> Iterator[Event]:
-        return self._search(puzzle, run, True)
+        return self._search(puzzle, run, tracing=True)
 
     def _search(self, puzzle: Puzzle, run: Run, tracing: bool) -> Iterator[Event]:
-        """The stack is explicit, so no board is too deep for it."""
+        """Search with an explicit stack, since a large board would pass the recursion limit."""
         require_units_only(puzzle.board, self.name)
         order, techniques = ORDERS[self.settings["order"]], LEVELS[self.settings["propagate"]]
         counters = dict.fromkeys(["nodes", "guesses", "backtracks"], 0)
         run.counters = counters
         marks, depth = Marks(puzzle), 0
-        stack: list[_Choice] = []
+        untried: list[tuple[int, int, int, bool, int]] = []  # branches, with the next one last
         while True:
             run.check_time()
             counters["nodes"] += 1
@@ -95,34 +86,26 @@ class Backtracking(Backend):
                 for step in deduce(marks, techniques, run.check_time):
                     yield from _events_of(step) if tracing else ()
                 if 0 in marks.digits:
-                    stack.append(_choose(marks, order(marks), depth))
+                    cell = order(marks)
+                    if not (digits := digits_of(marks.candidates[cell])):
+                        raise DeadEndError
+                    checkpoint, is_guess = marks.checkpoint(), len(digits) > 1
+                    for digit in reversed(digits):
+                        untried.append((checkpoint, cell, digit, is_guess, depth + is_guess))
                 else:
                     yield Solved(tuple(marks.digits))
             except DeadEndError:
                 counters["backtracks"] += 1
                 if tracing:
                     yield Backtrack(depth)
-            if not stack:
+            if not untried:
                 return
-            choice = stack[-1] if len(stack[-1].untried) > 1 else stack.pop()
-            cell, digit, depth = choice.cell, choice.untried.pop(), choice.depth
-            marks.undo(choice.checkpoint)
+            checkpoint, cell, digit, is_guess, depth = untried.pop()
+            marks.undo(checkpoint)
             marks.place(cell, digit)
-            counters["guesses"] += choice.is_guess
+            counters["guesses"] += is_guess
             if tracing:
-                yield (
-                    Guess(cell, digit, depth)
-                    if choice.is_guess
-                    else Place(cell, digit, "only digit that fits")
-                )
-
-
-def _choose(marks: Marks, cell: int, depth: int) -> _Choice:
-    digits = digits_of(marks.candidates[cell])
-    if not digits:
-        raise DeadEndError
-    is_guess = len(digits) > 1
-    return _Choice(cell, list(reversed(digits)), marks.checkpoint(), is_guess, depth + is_guess)
+                yield Guess(cell, digit, depth) if is_guess else Place(cell, digit, _FORCED)
 
 
 def _events_of(step: Step) -> Iterator[Event]:

@@ -1,6 +1,7 @@
 """Sudoku as exact cover, solved by Knuth's Algorithm X (Dancing Links, 2000).
 
-`encodings/exact_cover.py` builds the matrix, and `links.py` searches it.
+`encodings/exact_cover.py` builds the matrix, and `links.py` searches it. `links.py` is imported
+late, so that listing the backends does not load Numba.
 """
 
 from __future__ import annotations
@@ -38,25 +39,20 @@ class Dlx(Backend):
         kernel(self.settings["compiled"])
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
-        from sudokulab.backends.handwritten.links import NODES, SOLVED
-
-        problem, search = _start(puzzle, run, self.settings["compiled"])
+        problem, search = self._start(puzzle, run)
         try:
-            for outcome in search.outcomes():
-                if outcome == SOLVED:
-                    yield problem.decode(search.rows())
-                run.check_time()
+            yield from map(problem.decode, search.solutions(run.check_time))
         finally:
-            counts = search.state[NODES:].tolist()
-            run.counters = dict(zip(["nodes", "guesses", "backtracks"], counts, strict=True))
+            run.counters = search.counters()
 
     def events(self, puzzle: Puzzle, run: Run) -> Iterator[Event]:
         from sudokulab.backends.handwritten.links import COLUMN, DEAD_END, SIZE, SOLVED
 
-        problem, search = _start(puzzle, run, self.settings["compiled"])
+        problem, search = self._start(puzzle, run)
         for outcome in search.outcomes(steps=1):
             # A covered column keeps the size that it had when it was chosen.
-            depth = int((search.links[search.links[search.nodes(), COLUMN], SIZE] > 1).sum())
+            chosen_columns = search.links[search.nodes(), COLUMN]
+            depth = int((search.links[chosen_columns, SIZE] > 1).sum())
             if outcome == SOLVED:
                 yield Solved(problem.decode(search.rows()))
             elif outcome == DEAD_END:
@@ -64,22 +60,21 @@ class Dlx(Backend):
             else:
                 yield from _tried(problem, search, depth)
 
+    def _start(self, puzzle: Puzzle, run: Run) -> tuple[exact_cover.ExactCover, Search]:
+        from sudokulab.backends.handwritten.links import Search
 
-def _start(puzzle: Puzzle, run: Run, is_compiled: bool) -> tuple[exact_cover.ExactCover, Search]:
-    from sudokulab.backends.handwritten.links import Search
-
-    run.begin("encode")
-    problem = exact_cover.encode(puzzle)
-    run.begin("load")
-    search = Search(problem.rows, problem.primary, problem.secondary, is_compiled)
-    run.size = {"variables": len(problem.rows), "constraints": len(search.columns)}
-    run.begin("solve")
-    run.check_time()
-    return problem, search
+        run.begin("encode")
+        problem = exact_cover.encode(puzzle)
+        run.begin("load")
+        search = Search(problem.rows, problem.primary, problem.secondary, self.settings["compiled"])
+        run.size = {"variables": len(problem.rows), "constraints": len(search.columns)}
+        run.begin("solve")
+        run.check_time()
+        return problem, search
 
 
 def _tried(problem: exact_cover.ExactCover, search: Search, depth: int) -> Iterator[Event]:
-    """The events of the latest row: its column if that was just chosen, itself, and the others."""
+    """The events of trying a row: cover its column if that is new, place, and cover the rest."""
     from sudokulab.backends.handwritten.links import COLUMN, DOWN, RIGHT, ROW, SIZE
 
     def covering(node: int) -> Cover:
@@ -91,11 +86,10 @@ def _tried(problem: exact_cover.ExactCover, search: Search, depth: int) -> Itera
     if links[links[row, COLUMN], DOWN] == row:
         yield chosen
     cell, digit = problem.choices[links[row, ROW]]
-    yield (
-        Guess(cell, digit, depth)
-        if chosen.rows > 1
-        else Place(cell, digit, f"only row of {chosen.column}")
-    )
+    if chosen.rows > 1:
+        yield Guess(cell, digit, depth)
+    else:
+        yield Place(cell, digit, f"only row of {chosen.column}")
     node = row
     while (node := links[node, RIGHT]) != row:
         yield covering(node)

@@ -1,4 +1,4 @@
-"""Compile with Numba, keep the result on disk where that is possible, and say when it is slow."""
+"""Compile kernels with Numba, cache them on disk, and tell the user when a compilation starts."""
 
 import hashlib
 import os
@@ -20,11 +20,11 @@ else:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_is_kept = True  # False once a function was compiled with no folder to keep it in
+_is_kept = True  # False once a function has found no folder that it can be cached in
 
 
 def compiled(function: F, **options: Any) -> F:
-    """The function in machine code, or as it is without Numba."""
+    """Compile a function and cache it on disk. Without Numba it is returned unchanged."""
     if not HAVE_NUMBA:
         return function
     options = {"nogil": True, "error_model": "numpy", **options}
@@ -39,7 +39,7 @@ def compiled(function: F, **options: Any) -> F:
 
 
 def _temporary_cache() -> Path:
-    """A folder for a user with no home. Numba runs what it finds there, so it must be private."""
+    """The cache of a user with no home. Numba runs what it finds there, so it must be private."""
     parent = Path(tempfile.gettempdir())
     while parent.name.startswith("sudokulab-"):  # A worker's own folder is deleted with it.
         parent = parent.parent
@@ -54,7 +54,7 @@ def _temporary_cache() -> Path:
 
 @contextmanager
 def _caching_in(folder: Path) -> Iterator[None]:
-    """Numba reads the setting when it wraps a function, so other code is not affected."""
+    """Set Numba's cache folder while one function is wrapped, so other code is not affected."""
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         yield
@@ -62,21 +62,21 @@ def _caching_in(folder: Path) -> Iterator[None]:
         numba.config.CACHE_DIR = usual
 
 
-def compiled_with_folder(function: F, **options: Any) -> F:
+def compiled_with_folder(function: F) -> F:
     """`compiled`, for a function that calls into the other files of its folder and `vectors.py`.
 
-    Numba's cache watches only the file that defines a function. A hash of them all in the
-    function's name makes an edit to any of them compile it again.
+    Numba's cache watches only the file that defines a function. A hash of all these files goes
+    into the function's name, so that an edit to any of them makes it compile again.
     """
     folder = Path(function.__code__.co_filename).parent
     files = [*sorted(folder.glob("*.py")), Path(__file__).with_name("vectors.py")]
     sources = b"".join(path.read_bytes() for path in files)
     function.__qualname__ += hashlib.blake2b(sources, digest_size=4).hexdigest()
-    return compiled(function, _nrt=False, **options)
+    return compiled(function, _nrt=False)
 
 
 def inner(function: F, **options: Any) -> F:
-    """For a function that only compiled code may call, which is much quicker to compile."""
+    """Compile a function that only compiled code calls. With no wrapper it compiles much faster."""
     if not HAVE_NUMBA:
         return function
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **options}
@@ -84,7 +84,7 @@ def inner(function: F, **options: Any) -> F:
 
 
 def interpreted(function: F) -> F:
-    """A compiled function as plain Python, with the compiled functions that it calls."""
+    """The plain Python version of a compiled function, and of the compiled ones that it calls."""
     plain = getattr(function, "py_func", function)
     scope = dict(plain.__globals__)
     for name, value in scope.items():

@@ -1,11 +1,11 @@
 """Knuth's Algorithm X on dancing links (Dancing Links, 2000), in arrays that Numba can compile.
 
-Node 0 is the root, nodes 1 to n head the columns, and the rest are the ones of the matrix. Each
-has a row of `links`. Primary columns form a ring with the root; a secondary one links to itself,
-so it is never chosen, only covered.
+Node 0 is the root, nodes 1 to n are the column headers, and the rest are the 1s of the matrix.
+Each node is a row of `links`. The primary headers form a ring with the root. A secondary header
+links to itself, so its column can be covered but is never chosen.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -27,7 +27,7 @@ TRIED, DEAD_END, SOLVED, EXHAUSTED = range(4)  # what `advance` did last
 
 @compiled
 def link(links: Links, entries: Numbers, lengths: Numbers, primary: int, columns: int) -> None:
-    """Fill in the links, from the columns of each row in turn. Primary columns come first."""
+    """Build the links. `entries` has each row's columns in turn. Primary columns are lowest."""
     for head in range(columns + 1):
         links[head, UP] = links[head, DOWN] = links[head, COLUMN] = head
         links[head, LEFT] = (head + primary) % (primary + 1) if head <= primary else head
@@ -81,7 +81,7 @@ def uncover(links: Links, head: int) -> None:
 
 @inner
 def shortest_column(links: Links) -> int:
-    """The primary column with the fewest rows, or the first that leaves no choice."""
+    """The primary column with the fewest rows. The scan stops at a column with at most one."""
     best = head = links[0, RIGHT]
     while head != 0 and links[best, SIZE] > 1:
         if links[head, SIZE] < links[best, SIZE]:
@@ -92,7 +92,7 @@ def shortest_column(links: Links) -> int:
 
 @inner
 def next_row(links: Links, path: Numbers, state: Numbers) -> int:
-    """Take back rows until one has another below it in its column. 0 if none has."""
+    """Backtrack to the deepest column with an untried row, and return that row, or 0 if none."""
     while state[LEVEL] > 0:
         state[LEVEL] -= 1
         row = path[state[LEVEL]]
@@ -139,7 +139,7 @@ def advance(links: Links, path: Numbers, state: Numbers, steps: int) -> int:
 
 
 class Search:
-    """One problem in links, and how far its search has come."""
+    """An exact-cover search that can be run a few steps at a time."""
 
     def __init__(
         self,
@@ -159,30 +159,41 @@ class Search:
         self.path = np.zeros(len(primary) + 1, np.int64)
         self.state = np.zeros(5, np.int64)
 
-    def outcomes(self, steps: int | None = None) -> Iterator[int]:
-        """Search in slices, and yield how each ended, so that Python can check the clock."""
-        steps = steps or _WORK[self._is_compiled] // (len(self.columns) + 100) + 1
+    def solutions(self, poll: Callable[[], None] = lambda: None) -> Iterator[list[int]]:
+        """The rows of each solution. `poll` is called between slices, to check the clock."""
+        for outcome in self.outcomes(_WORK[self._is_compiled] // (len(self.columns) + 100) + 1):
+            if outcome == SOLVED:
+                yield self.rows()
+            poll()
+
+    def outcomes(self, steps: int) -> Iterator[int]:
+        """Search in slices of this many steps, and yield how each slice ended."""
         views = self._views(self.links, self.path, self.state)
         while (outcome := self._advance(*views, steps)) != EXHAUSTED:
             yield outcome
 
     def _views(self, *arrays: NDArray[Any]) -> Sequence[Any]:
-        """Plain Python indexes a memoryview much faster than it does an array."""
+        """The arrays as the kernel wants them. Plain Python indexes a memoryview much faster."""
         return arrays if self._is_compiled else [array.data for array in arrays]
 
+    def counters(self) -> dict[str, int]:
+        """The nodes, guesses and backtracks so far."""
+        counts = self.state[NODES:].tolist()
+        return dict(zip(["nodes", "guesses", "backtracks"], counts, strict=True))
+
     def nodes(self) -> Numbers:
-        """A node of each row that is chosen now."""
+        """One node of each row in the current partial solution."""
         return self.path[: self.state[LEVEL]]
 
     def rows(self) -> list[int]:
-        """The rows that are chosen now."""
+        """The indices of the rows in the current partial solution."""
         chosen: list[int] = self.links[self.nodes(), ROW].tolist()
         return chosen
 
 
 @cache
 def kernel(is_compiled: bool) -> tuple[Any, Any]:
-    """`link` and `advance`: compiled now or read from disk, or else as plain Python."""
+    """`link` and `advance`, either compiled and ready to call or as plain Python."""
     if not is_compiled:
         return interpreted(link), interpreted(advance)
     with announcing("dlx"):

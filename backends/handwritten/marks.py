@@ -1,18 +1,18 @@
-"""Pencil marks: the digits placed so far and each cell's candidates, with undo."""
+"""The state of a search or a deduction: the digits placed and each cell's candidates, with undo."""
 
 from sudokulab.core.masks import mask_of
 from sudokulab.core.puzzle import Puzzle
 
 
 class Marks:
-    """Candidates are bits, with digit d at bit d - 1. A cell that holds a digit has none."""
+    """Pencil marks as bit masks, with digit d at bit d - 1. A filled cell has no candidates."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         board = self.board = puzzle.board
         self.digits = [0] * len(board.cells)
         self.candidates = [(1 << board.side) - 1] * len(board.cells)
         self.placed = [0] * len(board.units)  # the digits that each unit holds
-        self._trail: list[tuple[int, int]] = []
+        self._trail: list[tuple[int, int]] = []  # each changed cell, with its candidates before
         for cell, digits in enumerate(puzzle.candidates or ()):
             self.candidates[cell] = mask_of(digits)
         for cell in puzzle.given_cells:
@@ -20,7 +20,7 @@ class Marks:
             self._trail.clear()
 
     def place(self, cell: int, digit: int) -> None:
-        """Put a digit in a cell, and take it from the cell's peers."""
+        """Put a digit in a cell, and eliminate it from the cell's peers."""
         bit, candidates, trail = 1 << digit - 1, self.candidates, self._trail
         trail.append((cell, candidates[cell]))
         self.digits[cell], candidates[cell] = digit, 0
@@ -32,13 +32,13 @@ class Marks:
                     candidates[peer] ^= bit
 
     def eliminate(self, cell: int, digit: int) -> None:
-        """Take a candidate from a cell."""
+        """Remove a candidate from a cell, if the cell still has it."""
         if self.candidates[cell] >> digit - 1 & 1:
             self._trail.append((cell, self.candidates[cell]))
             self.candidates[cell] ^= 1 << digit - 1
 
     def checkpoint(self) -> int:
-        """A moment that `undo` can return to."""
+        """The length of the trail, to pass to `undo` later."""
         return len(self._trail)
 
     def removed_since(self, checkpoint: int) -> dict[int, int]:

@@ -1,7 +1,9 @@
-"""The solver that the cross-check trusts. It reads the rules, and shares no code with another.
+"""A plain backtracking solver for any rules, against which the other solvers are cross-checked.
 
-Each cell has a set of candidates, kept as bits: digit d is bit d - 1. Naked and hidden singles
-narrow them, and when nothing more follows, the cell with the fewest is guessed.
+It shares no code with them, so that one fault cannot give the same wrong answer on both sides.
+
+Each cell's candidates are a bit mask, with digit d at bit d - 1. Singles and the rules narrow
+them, and then the search branches on the cell with the fewest candidates.
 """
 
 from sudokulab.backends.interface import Backend, Run, Solutions
@@ -20,7 +22,8 @@ class Reference(Backend):
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         search = _Search(puzzle, run)
-        start = [sum(1 << digit - 1 for digit in puzzle.allowed(c)) for c in puzzle.board.cells]
+        cells = puzzle.board.cells
+        start = [sum(1 << digit - 1 for digit in puzzle.allowed(cell)) for cell in cells]
         stack = [(start, [cell for cell, mask in enumerate(start) if mask.bit_count() == 1])]
         nodes = backtracks = 0
         try:
@@ -52,11 +55,12 @@ class _Search:
         self.others = [(r, cells) for r, cells in board.scopes if type(r) is not AllDifferent]
         self.regions_of: list[list[tuple[int, ...]]] = [[] for _ in board.cells]
         for rule, cells in board.scopes:
-            for cell in cells if type(rule) is AllDifferent else ():
-                self.regions_of[cell].append(cells)
+            if type(rule) is AllDifferent:
+                for cell in cells:
+                    self.regions_of[cell].append(cells)
 
     def propagate(self, candidates: list[int], placed: list[int]) -> bool:
-        """Narrow the candidates until nothing follows. False means a dead end."""
+        """Narrow the candidates to a fixed point. Each method here returns False at a dead end."""
         while True:
             self.run.check_time()
             if not (self.naked_singles(candidates, placed) and self.hidden(candidates, placed)):
@@ -67,7 +71,7 @@ class _Search:
                 return all(candidates)
 
     def naked_singles(self, candidates: list[int], placed: list[int]) -> bool:
-        """Take each placed digit from its peers, which may place more. Empties `placed`."""
+        """Eliminate each digit in `placed` from its cell's peers, until no new single appears."""
         while placed:
             cell = placed.pop()
             bit = candidates[cell]
@@ -100,7 +104,7 @@ class _Search:
         return True
 
     def other_rules(self, candidates: list[int], placed: list[int]) -> bool:
-        """Drop each candidate that a rule does not allow beside the digits placed so far."""
+        """Eliminate each candidate that a rule does not allow, given the digits placed so far."""
         for rule, cells in self.others:
             values = list(_grid([candidates[cell] for cell in cells]))
             if not (rule.allows(values) if 0 in values else rule.holds(values)):

@@ -1,6 +1,6 @@
-"""The techniques of people who solve by hand, and the one loop that applies them.
+"""Solving techniques, from singles to all-different matching, and the loop that applies them.
 
-A technique looks at the pencil marks and yields steps. It changes nothing itself.
+A technique reads the pencil marks and yields the steps that it finds. Only `deduce` applies them.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +13,7 @@ from sudokulab.encodings.propagation import alldifferent
 
 
 class Step(NamedTuple):
-    """What was found (`digits` in `cells`, within `units`), and what follows from it."""
+    """A deduction: the pattern found (`digits` in `cells`, within `units`) and what it implies."""
 
     technique: str
     digits: tuple[int, ...]
@@ -24,7 +24,7 @@ class Step(NamedTuple):
 
 
 class DeadEndError(Exception):
-    """A cell has no candidate left, or a digit no place in a unit."""
+    """A cell has no candidate left, or a digit has no place left in a unit."""
 
 
 Technique = Callable[[Marks], Iterator[Step]]
@@ -33,7 +33,7 @@ _SIZES = {2: "pair", 3: "triple", 4: "quad"}
 
 
 def naked_singles(marks: Marks) -> Iterator[Step]:
-    """A cell with one candidate holds it."""
+    """Place the digit of each cell that has only one candidate."""
     for cell, mask in enumerate(marks.candidates):
         if not mask & (mask - 1) and not marks.digits[cell]:
             if not mask:
@@ -43,7 +43,7 @@ def naked_singles(marks: Marks) -> Iterator[Step]:
 
 
 def hidden_singles(marks: Marks) -> Iterator[Step]:
-    """A digit with one place in a unit goes there."""
+    """Place each digit that has only one possible cell in a unit."""
     board, candidates = marks.board, marks.candidates
     for index, unit in enumerate(board.units):
         once = twice = 0
@@ -60,21 +60,19 @@ def hidden_singles(marks: Marks) -> Iterator[Step]:
 
 
 def locked_candidates(marks: Marks) -> Iterator[Step]:
-    """If a digit's places in one unit all lie in a second, it leaves the rest of the second."""
+    """If a digit's cells in one unit all lie in a second, eliminate it from the second's others."""
     board = marks.board
     for index, unit in enumerate(board.units):
         for digit, places in _places_by_digit(marks, unit).items():
             for other in _shared_units(marks, places):
-                lost = [
-                    (c, digit) for c in _places(marks, board.units[other], digit) if c not in places
-                ]
-                if lost:
+                cells = _places(marks, board.units[other], digit)
+                if lost := [(cell, digit) for cell in cells if cell not in places]:
                     names = board.unit_names[index], board.unit_names[other]
                     yield Step("locked candidates", (digit,), places, names, (), tuple(lost))
 
 
 def naked_subsets(size: int, marks: Marks) -> Iterator[Step]:
-    """If n cells of a unit have only n candidates between them, no peer of them all has those."""
+    """If n cells of a unit have only n candidates in all, eliminate those from common peers."""
     board, candidates = marks.board, marks.candidates
     for unit in board.units:
         for cells, mask in _tight_sets([(c, candidates[c]) for c in unit if candidates[c]], size):
@@ -86,7 +84,7 @@ def naked_subsets(size: int, marks: Marks) -> Iterator[Step]:
 
 
 def hidden_subsets(size: int, marks: Marks) -> Iterator[Step]:
-    """If n digits have only n places in a unit, those cells have no other candidate."""
+    """If n digits have only n cells in a unit, eliminate the other candidates of those cells."""
     board, candidates = marks.board, marks.candidates
     for name, unit in zip(board.unit_names, board.units, strict=True):
         places = _places_by_digit(marks, unit).items()
@@ -98,7 +96,7 @@ def hidden_subsets(size: int, marks: Marks) -> Iterator[Step]:
 
 
 def matching(marks: Marks) -> Iterator[Step]:
-    """A candidate goes if no way to fill a unit uses it. This finds subsets of every size."""
+    """Eliminate each candidate that no filling of a unit uses. This finds subsets of any size."""
     for name, unit in zip(marks.board.unit_names, marks.board.units, strict=True):
         cells = tuple(cell for cell in unit if not marks.digits[cell])
         masks = [marks.candidates[cell] for cell in cells]
@@ -107,20 +105,6 @@ def matching(marks: Marks) -> Iterator[Step]:
         changes = zip(cells, masks, kept, strict=True)
         if lost := [(cell, digit) for cell, old, new in changes for digit in digits_of(old ^ new)]:
             yield Step("matching", (), cells, (name,), (), tuple(lost))
-
-
-def other_rules(marks: Marks) -> Iterator[Step]:
-    """A candidate goes if a rule that is no unit does not allow it beside the digits placed."""
-    for rule, cells in marks.board.scopes:
-        placed = [] if marks.board.is_unit(rule) else [marks.digits[cell] for cell in cells]
-        lost = [
-            (cell, digit)
-            for index, cell in enumerate(cells[: len(placed)])
-            for digit in digits_of(marks.candidates[cell])
-            if not rule.allows([*placed[:index], digit, *placed[index + 1 :]])
-        ]
-        if lost:
-            yield Step("rule", (), cells, (str(rule),), (), tuple(dict.fromkeys(lost)))
 
 
 SINGLES: dict[str, Technique] = {"naked single": naked_singles, "hidden single": hidden_singles}
@@ -136,8 +120,6 @@ SUBSETS: dict[str, Technique] = {
     },
 }
 
-WITH_RULES: dict[str, Technique] = {**SINGLES, "rule": other_rules, **SUBSETS}
-
 LEVELS: dict[str, dict[str, Technique]] = {
     "none": {},
     "singles": SINGLES,
@@ -149,10 +131,10 @@ LEVELS: dict[str, dict[str, Technique]] = {
 def deduce(
     marks: Marks, techniques: dict[str, Technique], poll: Callable[[], None], in_bulk: bool = False
 ) -> Iterator[Step]:
-    """Apply and yield steps until none is left, turning to a technique only when easier ones fail.
+    """Apply and yield steps until none is left, using a technique only when easier ones fail.
 
     With `in_bulk`, a technique gives all its steps before the easier ones get another turn.
-    Raises DeadEndError if the marks have no solution in a way that the techniques can see.
+    Raises DeadEndError if a technique finds a contradiction.
     """
     progress = True
     while progress:
@@ -190,7 +172,7 @@ def _shared_units(marks: Marks, cells: Sequence[int]) -> list[int]:
 
 
 def _tight_sets(items: list[tuple[int, int]], size: int) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Each choice of `size` keys whose masks have `size` bits between them, with those bits."""
+    """Each set of `size` keys whose masks have exactly `size` bits in all, with those bits."""
     small = [(key, mask) for key, mask in items if mask.bit_count() <= size]
     stack: list[tuple[tuple[int, ...], int, int]] = [((), 0, 0)] if len(small) >= size else []
     while stack:

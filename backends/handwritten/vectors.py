@@ -1,31 +1,34 @@
-"""Numba types for one SIMD vector, from which a kernel defines the operations that it needs.
+"""SIMD vectors for Numba: a vector type, and the means to define operations on it in LLVM.
 
-LLVM lowers a vector to AVX-512, AVX2, NEON or whatever else the processor has. In memory it is
-one row of an array that has a column for each lane.
+LLVM lowers a vector to AVX-512, AVX2, NEON or whatever else the processor has. In memory a vector
+is one row of an array that has a column for each lane.
 """
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from sudokulab.backends.handwritten.jit import inner
 
-Vector = Any  # It exists only inside compiled code.
+Array = Any
+Vector = Any  # A vector exists only inside compiled code.
 
 
 class VectorType(types.Type):  # type: ignore[misc]
-    """So many lanes of one LLVM type. It has `load(array, row)` and `store(array, row, value)`."""
+    """The Numba type of a vector. Its methods make functions that compiled code can call."""
 
     def __init__(self, element: Any, lanes: int) -> None:
         super().__init__(f"{element}x{lanes}")
         self.llvm = ir.VectorType(element, lanes)
 
     def accessors(self) -> tuple[Any, Any]:
-        """The two functions."""
+        """The functions `load(array, row)` and `store(array, row, vector)`."""
 
         def row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             data = context.make_array(signature.args[0])(context, builder, values[0]).data
@@ -52,8 +55,29 @@ class VectorType(types.Type):  # type: ignore[misc]
 
         return operation(self, scalar)(emit)
 
-    def define(self, python_operator: Any, instruction: str) -> None:
-        """Give an operator on two such vectors the meaning of an LLVM instruction."""
+    def choice(self, comparison: str, relation: str) -> Any:
+        """The function that picks the left value if this LLVM comparison holds, else the right."""
+
+        def emit(builder: Any, left: Any, right: Any) -> Any:
+            return builder.select(getattr(builder, comparison)(relation, left, right), left, right)
+
+        return operation(self, self, self)(emit)
+
+    def unary(self, name: str) -> Any:
+        """The function that applies the LLVM intrinsic of this name to a vector."""
+
+        def emit(builder: Any, value: Any) -> Any:
+            kind = ir.FunctionType(self.llvm, [self.llvm])
+            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [value])
+
+        return operation(self, self)(emit)
+
+    def define_operators(self, **instructions: str) -> None:
+        """Give each of these Python operators the meaning of an LLVM instruction."""
+        for name, instruction in instructions.items():
+            self._define(getattr(operator, name), instruction)
+
+    def _define(self, python_operator: Any, instruction: str) -> None:
         apply = operation(self, self, self)(lambda b, x, y: getattr(b, instruction)(x, y))
         on_vectors = lambda left, right: apply(left, right)  # noqa: E731
         overload(python_operator)(lambda left, right: on_vectors if left == right == self else None)
@@ -66,17 +90,18 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a part of a kernel. It allocates nothing, and leaves no call behind."""
+    """Compile a helper of a kernel. The helper is inlined, and may not allocate arrays."""
     return inner(function, _nrt=False, forceinline=True)
 
 
 def operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make a function of an IR builder and values into a function that compiled code can call."""
+    """A decorator that turns a function which emits LLVM code into one that a kernel can call."""
 
     def define(emit: Callable[..., Any]) -> Any:
         def typed(*_: Any) -> Any:
             return result(*arguments), lambda _c, builder, _s, values: emit(builder, *values)
 
+        # Numba reads the number of arguments from the signature, so `*arguments` will not do.
         by_arity = [lambda _, a: typed(), lambda _, a, b: typed(), lambda _, a, b, c: typed()]
         return intrinsic(by_arity[len(arguments) - 1])
 

@@ -1,16 +1,38 @@
 """A puzzle's level is the weakest propagation that settles it: singles, subsets, or else search."""
 
 from collections import deque
+from collections.abc import Iterator
 
 from sudokulab.backends.handwritten.marks import Marks
-from sudokulab.backends.handwritten.techniques import SINGLES, WITH_RULES, DeadEndError, deduce
+from sudokulab.backends.handwritten.techniques import SINGLES, SUBSETS, DeadEndError, Step, deduce
 from sudokulab.core.board import Board, Cells, Grid
+from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.reduction import after_singles
 from sudokulab.generator.thinning import without
 from sudokulab.generator.work import PER_CELL, Work
 
-_TECHNIQUES = {"singles": {**SINGLES, "rule": WITH_RULES["rule"]}, "subsets": WITH_RULES}
+
+def other_rules(marks: Marks) -> Iterator[Step]:
+    """Eliminate each candidate that a rule other than a unit does not allow, given the digits."""
+    for rule, cells in marks.board.scopes:
+        if marks.board.is_unit(rule):
+            continue
+        placed = [marks.digits[cell] for cell in cells]
+        lost = [
+            (cell, digit)
+            for index, cell in enumerate(cells)
+            for digit in digits_of(marks.candidates[cell])
+            if not rule.allows([*placed[:index], digit, *placed[index + 1 :]])
+        ]
+        if lost:
+            yield Step("rule", (), cells, (str(rule),), (), tuple(dict.fromkeys(lost)))
+
+
+_TECHNIQUES = {
+    "singles": {**SINGLES, "rule": other_rules},
+    "subsets": {**SINGLES, "rule": other_rules, **SUBSETS},
+}
 
 
 def is_settled(puzzle: Puzzle, level: str, work: Work) -> bool:

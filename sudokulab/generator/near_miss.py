@@ -6,13 +6,13 @@ from itertools import islice
 from operator import or_
 
 from sudokulab.backends.handwritten.marks import Marks
-from sudokulab.backends.handwritten.techniques import other_rules
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import find_clash
 from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.reduction import open_digits
 from sudokulab.generator.chance import Chance
+from sudokulab.generator.levels import other_rules
 from sudokulab.generator.request import Request
 from sudokulab.generator.work import PER_CELL, Work
 

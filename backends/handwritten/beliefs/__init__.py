@@ -1,4 +1,7 @@
-"""Beam search guided by belief propagation, for large half-filled grids. See docs/beliefs.md."""
+"""The beliefs backend: beam search guided by belief propagation, for large half-filled grids.
+
+docs/beliefs.md explains the method. The search is imported late, because it loads Numba.
+"""
 
 from typing import ClassVar
 

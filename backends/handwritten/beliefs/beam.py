@@ -1,13 +1,13 @@
-"""Beam search: at each number of blanks, make only the most promising decisions.
+"""The search of the beliefs backend: a beam search that makes only the most promising decisions.
 
-A state's entropy has an offset that grows with its blanks, so it is compared only with states that
-have as many. A descent that dropped no decision has seen every solution. Any other starts again,
-twice as wide.
+Entropy has an offset that grows with the number of blanks, so only states with equally many blanks
+compete. A descent that dropped no decision has seen every solution. Otherwise the search restarts
+with a beam twice as wide.
 """
 
 from collections.abc import Iterator
-from itertools import count
 from math import log
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -19,24 +19,24 @@ from sudokulab.backends.interface import Run, Solutions
 from sudokulab.core.board import Grid, require_units_only
 from sudokulab.core.puzzle import Puzzle
 
-MAX_BYTES = 500 << 20  # of the states that wait
-_SWEEPS = 2  # after each decision
+MAX_BYTES = 500 << 20  # the memory for all waiting states
+_SWEEPS = 2  # rounds of belief propagation after each decision
 _TRUST = 4  # the weight of a decision's log probability, against its state's entropy
-_SHRINK_AT = 0.8  # of the blanks that the graph was built for
-_FEWEST_TO_SHRINK = 300  # options
+_SHRINK_AT = 0.8  # The graph is rebuilt when this share of its blanks is left,
+_FEWEST_TO_SHRINK = 300  # unless it has no more options than this.
+_COST = attrgetter("cost")
 
 
 class _Move(NamedTuple):
-    """A decision on a state's likeliest option. The least is made first."""
+    """A decision to place or remove a state's likeliest option. The cheapest is made first."""
 
     cost: float
-    number: int
     state: State
     kind: int
 
 
 def search(puzzle: Puzzle, seed: int, run: Run) -> Solutions:
-    """Each solution once. It gives up when a beam that was too narrow had no room to be wider."""
+    """Yield each solution once. The search gives up, incomplete, if the beam outgrows MAX_BYTES."""
     run.begin("encode")
     counters = dict.fromkeys(["nodes", "backtracks", "restarts"], 0)
     run.counters = counters
@@ -62,16 +62,15 @@ def search(puzzle: Puzzle, seed: int, run: Run) -> Solutions:
 
 
 class _Descent:
-    """One way down from the first state, with up to `width` decisions for each number of blanks."""
+    """One pass of beam search, with up to `width` decisions for each number of blanks."""
 
     def __init__(self, space: Space, width: int, counters: dict[str, int]) -> None:
         self.has_dropped = self.was_full = False
         self._space, self._width, self._counters = space, width, counters
         self._waiting: dict[int, list[_Move]] = {}  # by the blanks of their states
-        self._numbers = count()
 
     def grids(self, first: State | None, run: Run) -> Iterator[Grid]:
-        """The solutions that it comes to."""
+        """The solutions that the beam reaches from the first state."""
         yield from self._reached([first])
         built_for = first.blanks if first else 0
         while self._waiting:
@@ -85,15 +84,15 @@ class _Descent:
                 if not moves:
                     break
                 run.check_time()
-                moves.sort()
-                best = [(it.state, it.kind) for it in moves[:LANES]]
+                moves.sort(key=_COST)
+                best = [(move.state, move.kind) for move in moves[:LANES]]
                 del moves[:LANES]
                 yield from self._reached(self._space.after(best, _SWEEPS))
                 self._make_room()
             self.has_dropped |= bool(self._waiting.pop(blanks))
 
     def _reached(self, states: list[State | None]) -> Iterator[Grid]:
-        """Yield the solutions among these states, and let the decisions on the others wait."""
+        """Yield the solutions among these states, and queue both decisions for each open one."""
         self._counters["nodes"] += len(states)
         for state in states:
             if state is None:
@@ -101,15 +100,15 @@ class _Descent:
             elif not state.blanks:
                 yield tuple(state.grid.tolist())
             else:
-                # To remove never goes before to place, or a beam might make no headway.
+                # A placement never costs more than its removal, or the beam might fill no cell.
                 likely = min(max(state.probability, 1e-3), 1 - 1e-3)
                 self._waiting.setdefault(state.blanks, []).extend(
-                    _Move(-state.entropy - _TRUST * log(chance), next(self._numbers), state, kind)
+                    _Move(-state.entropy - _TRUST * log(chance), state, kind)
                     for kind, chance in [(PLACE, likely), (REMOVE, min(likely, 1 - likely))]
                 )
 
     def _make_room(self) -> None:
-        """Drop first what this width would never get to, and then what it has no room for."""
+        """Keep within MAX_BYTES: drop the moves beyond the width, then halve the rest as needed."""
         most, room = self._width, MAX_BYTES
         while sum(map(len, self._waiting.values())) * self._space.state_bytes > room:
             self.was_full |= most < self._width
@@ -118,15 +117,15 @@ class _Descent:
 
     def _keep_best(self, most: int) -> None:
         for moves in self._waiting.values():
-            moves.sort()
+            moves.sort(key=_COST)
             self.has_dropped |= len(moves) > most
             del moves[most:]
 
     def _shrink(self) -> None:
-        """Go over to a graph without the options that no waiting state has."""
+        """Rebuild the graph without the options that no waiting state has."""
         self._keep_best(self._width)
-        states = {id(it.state): it.state for moves in self._waiting.values() for it in moves}
+        states = {id(move.state): move.state for moves in self._waiting.values() for move in moves}
         self._space, shrunk = self._space.shrunk(list(states.values()))
         moved = dict(zip(states, shrunk, strict=True))
         for moves in self._waiting.values():
-            moves[:] = [it._replace(state=moved[id(it.state)]) for it in moves]
+            moves[:] = [move._replace(state=moved[id(move.state)]) for move in moves]

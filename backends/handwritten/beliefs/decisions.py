@@ -1,7 +1,7 @@
-"""One step of the search: a decision in each of eight states, its singles, and new beliefs.
+"""The beliefs kernel: make a decision in up to eight states, place singles, and update beliefs.
 
-A state is a row of `messages`, a row of `counts` with each constraint's options that are left, and
-a row of `grids`.
+A state is a row of `messages`, a row of `grids`, and a row of `counts`, which says how many options
+each constraint has left.
 """
 
 from typing import Any
@@ -9,15 +9,15 @@ from typing import Any
 from sudokulab.backends.handwritten.beliefs.floats import LANES
 from sudokulab.backends.handwritten.beliefs.graph import Graph
 from sudokulab.backends.handwritten.beliefs.messages import believe
-from sudokulab.backends.handwritten.vectors import inlined
+from sudokulab.backends.handwritten.jit import compiled_with_folder
+from sudokulab.backends.handwritten.vectors import Array, inlined
 
-MET = -1  # as a count
-START, PLACE, REMOVE = 0, 1, 2  # the kinds of decision. The first only looks for singles.
-FAILED = -2  # at a dead end: in place of the cells filled, or of the stack's height
-
-Array = Any
+MET = -1  # the count of a constraint that is satisfied
+START, PLACE, REMOVE = 0, 1, 2  # the kinds of decision. START only looks for singles.
+FAILED = -2  # returned at a dead end, in place of a number of cells or a stack height
 
 
+@compiled_with_folder
 def step(
     graph: Graph,
     messages: Array,
@@ -28,7 +28,7 @@ def step(
     scratch: tuple[Array, Array, Array, Array],
     sweeps: int,
 ) -> None:
-    """A row of `decisions` is a kind and an option. `filled` gets the cells that each fills."""
+    """Apply each row of `decisions`, a kind and an option. `filled` counts the cells filled."""
     inward, outward, summary, stack = scratch
     for lane in range(len(decisions)):
         # If all of a state's weights underflow, it has no likeliest option. Any open one will do.
@@ -48,9 +48,10 @@ def step(
 
 @inlined
 def _decide(graph: Graph, state: Any, kind: int, option: int, stack: Array) -> int:
-    """Then place every single. The stack has the constraints that were left with one option."""
+    """Make a decision and place the singles that follow. Returns the number of cells filled."""
     messages, counts = state[0], state[1]
-    top, filled = 0, 1 if kind == PLACE else 0
+    top = 0  # The stack holds the constraints that were left with one option.
+    filled = 1 if kind == PLACE else 0
     if kind == START:
         for constraint in range(len(counts)):
             stack[top] = constraint
@@ -66,7 +67,8 @@ def _decide(graph: Graph, state: Any, kind: int, option: int, stack: Array) -> i
             place = graph.member_starts[constraint]
             while not messages[graph.members[place]]:
                 place += 1
-            top, filled = _place(graph, state, graph.members[place], stack, top), filled + 1
+            top = _place(graph, state, graph.members[place], stack, top)
+            filled += 1
     return FAILED if top == FAILED else filled
 
 
@@ -79,9 +81,8 @@ def _place(graph: Graph, state: Any, option: int, stack: Array, top: int) -> int
             counts[constraint] = MET
     for constraint in graph.constraints[option]:
         if constraint >= 0:
-            for place in range(
-                graph.member_starts[constraint], graph.member_starts[constraint + 1]
-            ):
+            start, end = graph.member_starts[constraint], graph.member_starts[constraint + 1]
+            for place in range(start, end):
                 if messages[graph.members[place]] and top != FAILED:
                     top = _remove(graph, state, graph.members[place], stack, top)
     return top

@@ -1,46 +1,29 @@
-"""One vector of eight single-precision lanes, and its operations."""
+"""The beliefs kernel's vector type, with eight single-precision lanes, and the operations on it."""
 
-import operator
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from sudokulab.backends.handwritten.vectors import VectorType, operation
 
-LANES = 8  # on every processor, since the course of a search depends on it
+LANES = 8  # The same on every processor, because the course of a search depends on it.
 
 _FLOATS = VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 load, store = _FLOATS.accessors()
 splat = _FLOATS.splat(types.float32)
-
-
-@operation(_FLOATS, _FLOATS, _FLOATS)
-def minimum(builder: Any, left: Any, right: Any) -> Any:
-    """The smaller in each lane."""
-    return builder.select(builder.fcmp_ordered("<", left, right), left, right)
-
-
-@operation(_FLOATS, _FLOATS, _FLOATS)
-def maximum(builder: Any, left: Any, right: Any) -> Any:
-    """The larger in each lane."""
-    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+minimum = _FLOATS.choice("fcmp_ordered", "<")
+maximum = _FLOATS.choice("fcmp_ordered", ">")
+sqrt = _FLOATS.unary(f"llvm.sqrt.v{LANES}f32")
+_FLOATS.define_operators(add="fadd", sub="fsub", mul="fmul", truediv="fdiv")
 
 
 @operation(_FLOATS, _FLOATS, _FLOATS, _FLOATS)
 def if_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
-    """In each lane, the second value where the first is above 0, and else the third."""
+    """`then if test > 0 else otherwise` in each lane."""
     return builder.select(builder.fcmp_ordered(">", test, test.type(None)), then, otherwise)
-
-
-@operation(_FLOATS, _FLOATS)
-def sqrt(builder: Any, value: Any) -> Any:
-    """The square root of each lane."""
-    signature, name = ir.FunctionType(value.type, [value.type]), f"llvm.sqrt.v{LANES}f32"
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [value])
 
 
 @operation(_FLOATS, _FLOATS)
@@ -55,12 +38,3 @@ def mantissa(builder: Any, value: Any) -> Any:
     """Each lane without its exponent: from 1 to 2."""
     fraction = builder.and_(builder.bitcast(value, _INTEGERS), _INTEGERS([(1 << 23) - 1] * LANES))
     return builder.bitcast(builder.or_(fraction, _INTEGERS([127 << 23] * LANES)), value.type)
-
-
-for _pair in [
-    (operator.add, "fadd"),
-    (operator.sub, "fsub"),
-    (operator.mul, "fmul"),
-    (operator.truediv, "fdiv"),
-]:
-    _FLOATS.define(*_pair)

@@ -1,4 +1,4 @@
-"""The factor graph of what is still open in a puzzle.
+"""Build the factor graph for belief propagation from the candidates that a puzzle leaves open.
 
 An *option* is a digit in a cell. A *constraint* wants exactly one of some options: those of a cell,
 or those of one digit in a unit. The constraints of the regions are *hubs*, and all others are
@@ -16,10 +16,10 @@ Keys = NDArray[np.int64]
 
 
 class Graph(NamedTuple):
-    """Options are nodes 0 and up, by hub. Segments follow, by hub, and a last node is padding.
+    """The graph as flat arrays. The nodes are the options, then the segments, then one for padding.
 
-    Constraints are the hubs and then the spokes. A list for each constraint or hub is a stretch of
-    one array, from `starts[i]` to `starts[i + 1]`.
+    Options and segments are sorted by hub, and the hubs come before the spokes. The list for
+    constraint `i` is the slice of an array from `starts[i]` to `starts[i + 1]`.
     """
 
     cells: Numbers  # of each option
@@ -34,7 +34,7 @@ class Graph(NamedTuple):
 
 
 class Names(NamedTuple):
-    """Keys in ascending order, which a node or a constraint keeps from one graph to the next."""
+    """Sorted keys that identify each node and constraint, and stay the same in a rebuilt graph."""
 
     nodes: Keys
     constraints: Keys
@@ -69,10 +69,10 @@ def build(cells: Numbers, digits: Numbers, units_of: Numbers, side: int) -> tupl
         len(cells) + np.searchsorted(segment_hubs, np.arange(hubs + 1)),
         *_grouped(spokes, np.arange(len(spokes))),
     )
-    graph = Graph(*(np.ascontiguousarray(it, np.int32) for it in arrays))
+    graph = Graph(*(np.ascontiguousarray(array, np.int32) for array in arrays))
     return graph, Names(node_keys, constraint_keys)
 
 
 def _grouped(groups: Keys, items: Keys) -> tuple[Keys, Keys]:
-    """Where each group starts, and the items by group."""
+    """Sort the items by group. Returns where each group starts, and the sorted items."""
     return np.r_[0, np.cumsum(np.bincount(groups))], items[np.argsort(groups, kind="stable")]

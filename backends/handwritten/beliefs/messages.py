@@ -1,10 +1,8 @@
-"""Belief propagation on the hubs and spokes, for one state in each lane of a vector.
+"""Belief propagation on the graph of `graph.py`, for eight states at once: one in each lane.
 
 `inward[node]` is the message from the node's spoke to its hub, as the odds that the node is true.
 It is 0 for an option that is ruled out, and stays 0. `outward` is the message the other way.
 """
-
-from typing import Any
 
 import numpy as np
 
@@ -20,23 +18,31 @@ from sudokulab.backends.handwritten.beliefs.floats import (
     store,
 )
 from sudokulab.backends.handwritten.beliefs.graph import Graph
-from sudokulab.backends.handwritten.vectors import Vector, inlined
+from sudokulab.backends.handwritten.vectors import Array, Vector, inlined
 
-# A message leaves out this much of what came the other way. Plain belief propagation leaves out
-# all of it, and grows overconfident on a graph with so many short cycles.
+# The share of the incoming message that is left out of the reply. Plain belief propagation leaves
+# out all of it, and grows overconfident on a graph with so many short cycles.
 STRENGTH = 0.88
-_SLACK = 1.001  # keeps a difference of two near sums away from 0
+_SLACK = 1.001  # keeps the difference of two nearly equal sums above 0
 _TINY = 1e-36
 
-# The rows of `summary`. The two products are each an exponent of 2 and a mantissa.
+# The rows of `summary`. TOTALS and OVERLAPS are products that would overflow a float, so each takes
+# two rows: an exponent of 2 and a mantissa.
 TOTALS, OVERLAPS, LIKELIEST, PROBABILITY, SUMMARY_ROWS = 0, 2, 4, 5, 6
 
-Array = Any
+
+def read_summary(summary: Array) -> list[tuple[float, int, float]]:
+    """Each lane's Bethe entropy, its likeliest option, and that option's probability."""
+    rows = summary.astype(np.float64)
+    totals, overlaps = (rows[row] + np.log2(rows[row + 1]) for row in (TOTALS, OVERLAPS))
+    entropies = ((totals - overlaps / STRENGTH) * np.log(2)).tolist()
+    likeliest = rows[LIKELIEST].astype(int).tolist()
+    return list(zip(entropies, likeliest, rows[PROBABILITY].tolist(), strict=True))
 
 
 @inlined
 def believe(graph: Graph, inward: Array, outward: Array, summary: Array, sweeps: int) -> None:
-    """Update all messages so many times, and then fill in the summary."""
+    """Update all messages `sweeps` times, and then fill in the summary."""
     largest = np.float32(10.0 ** (32 / (graph.segments.shape[1] + 2)))  # Products stay finite.
     for _ in range(sweeps):
         for hub in range(len(graph.segment_starts) - 1):
@@ -48,7 +54,10 @@ def believe(graph: Graph, inward: Array, outward: Array, summary: Array, sweeps:
 
 @inlined
 def _weigh(graph: Graph, hub: int, inward: Array, weights: Array) -> Vector:
-    """An option weighs the product of its messages, and a segment the sum of its options."""
+    """Store the weights of a hub's nodes, and return the total of its options.
+
+    An option's weight is the product of its messages, and a segment's is the sum of its options'.
+    """
     total = splat(0.0)
     for segment in range(graph.segment_starts[hub], graph.segment_starts[hub + 1]):
         store(weights, segment, total)
@@ -77,7 +86,7 @@ def _to_spokes(graph: Graph, hub: int, inward: Array, outward: Array, total: Vec
 
 @inlined
 def _to_hubs(graph: Graph, spoke: int, inward: Array, outward: Array, largest: float) -> None:
-    """A node is as likely as the spoke's others are not. The geometric mean damps oscillation."""
+    """Update a spoke's messages. A geometric mean with the old ones damps oscillation."""
     whole = _incoming(graph, spoke, outward) * splat(_SLACK)
     for place in range(graph.node_starts[spoke], graph.node_starts[spoke + 1]):
         node = graph.nodes[place]
@@ -96,7 +105,7 @@ def _incoming(graph: Graph, spoke: int, outward: Array) -> Vector:
 
 @inlined
 def _sum_up(graph: Graph, inward: Array, outward: Array, summary: Array) -> None:
-    """The likeliest option, and the two products of the Bethe entropy."""
+    """Fill in the summary: the likeliest option, and the two products of the Bethe entropy."""
     one, best, likeliest = splat(1.0), splat(0.0), splat(-1.0)
     for product in (TOTALS, OVERLAPS):
         store(summary, product, splat(0.0))
@@ -123,7 +132,7 @@ def _sum_up(graph: Graph, inward: Array, outward: Array, summary: Array) -> None
 
 @inlined
 def _multiply(summary: Array, product: int, factor: Vector) -> None:
-    """A constraint that is met has the factor 0, and does not count."""
+    """Multiply a product by a factor. The factor 0 is skipped: it marks a satisfied constraint."""
     value = load(summary, product + 1) * if_positive(factor - splat(_TINY), factor, splat(1.0))
     store(summary, product, load(summary, product) + exponent(value))
     store(summary, product + 1, mantissa(value))

@@ -1,4 +1,4 @@
-"""The states of the search, and the Python side of the kernel that makes one from another."""
+"""The states of the beam search, and the calls to the kernel that derive one from another."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -9,28 +9,16 @@ import numpy as np
 from sudokulab.backends.handwritten.beliefs import decisions
 from sudokulab.backends.handwritten.beliefs.floats import LANES
 from sudokulab.backends.handwritten.beliefs.graph import Numbers, build
-from sudokulab.backends.handwritten.beliefs.messages import (
-    LIKELIEST,
-    OVERLAPS,
-    PROBABILITY,
-    STRENGTH,
-    SUMMARY_ROWS,
-    TOTALS,
-)
-from sudokulab.backends.handwritten.jit import compiled_with_folder
-from sudokulab.backends.handwritten.vectors import aligned
+from sudokulab.backends.handwritten.beliefs.messages import SUMMARY_ROWS, read_summary
+from sudokulab.backends.handwritten.vectors import Array, aligned
 from sudokulab.core.board import Board
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.reduction import open_digits
 
-Array = Any
-
 MAX_OPTIONS = 2_000_000  # about 500 MB for the kernel's arrays
-FIRST_SWEEPS = 50
-
-_step = compiled_with_folder(decisions.step)
+FIRST_SWEEPS = 50  # The first state has no parent whose messages it could start from.
 
 
 class State(NamedTuple):
@@ -38,7 +26,7 @@ class State(NamedTuple):
 
     blanks: int
     entropy: float
-    likeliest: int  # option
+    likeliest: int  # the option with the highest probability
     probability: float
     messages: Array
     counts: Array
@@ -46,7 +34,7 @@ class State(NamedTuple):
 
 
 class Space:
-    """The states on one graph."""
+    """A factor graph, with the arrays in which the kernel works on its states."""
 
     def __init__(self, cells: Numbers, digits: Numbers, units_of: Numbers, side: int) -> None:
         self._units_of, self._side = units_of, side
@@ -59,11 +47,11 @@ class Space:
         )
         vectors = (aligned(rows, LANES, np.float32) for rows in (nodes, nodes, SUMMARY_ROWS))
         self._scratch: Any = *vectors, np.zeros(constraints + 1, np.int32)
-        self.state_bytes = sum(it[0].nbytes for it in self._rows) + 1000
+        self.state_bytes = sum(rows[0].nbytes for rows in self._rows) + 1000
 
     @property
     def size(self) -> dict[str, int]:
-        """Its options as `variables`, and its `constraints`."""
+        """The numbers of options and constraints, as `Run.size` wants them."""
         return {"variables": len(self.graph.cells), "constraints": len(self._names.constraints)}
 
     def start(
@@ -77,45 +65,25 @@ class Space:
         before = State(givens.count(0), 0, 0, 0, messages, counts, grid)
         return self.after([(before, decisions.START)], sweeps)[0]
 
-    def probabilities(self, state: State) -> Array:
-        """For each cell and digit: the option's share of its hub, scaled to add up to 1 by cell."""
-        graph, messages = self.graph, state.messages.astype(np.float64)
-        weights = messages[: len(graph.cells)] * messages[graph.segments].prod(axis=1)
-        totals = np.bincount(graph.constraints[:, 0], weights)[graph.constraints[:, 0]]
-        table = np.eye(self._side + 1)[state.grid]
-        table[graph.cells, graph.digits] += weights / np.maximum(totals, 1e-300)
-        return table[:, 1:] / table[:, 1:].sum(axis=1, keepdims=True)
-
     def after(self, moves: Sequence[tuple[State, int]], sweeps: int) -> list[State | None]:
-        """What each decision on a state's likeliest option leads to: None if to a dead end."""
+        """The state that each decision leads to, or None for a dead end."""
         messages, counts, grids = self._rows
         for lane, (state, _) in enumerate(moves):
             messages[lane], counts[lane], grids[lane] = state.messages, state.counts, state.grid
         table = np.array([(kind, state.likeliest) for state, kind in moves])
         placed = np.zeros(len(moves), np.int64)
-        _step(self.graph, messages, counts, grids, table, placed, self._scratch, sweeps)
-        summary = self._scratch[2].astype(np.float64)
-        totals, overlaps = (summary[it] + np.log2(summary[it + 1]) for it in (TOTALS, OVERLAPS))
-        entropies = ((totals - overlaps / STRENGTH) * np.log(2)).tolist()
-        likeliest, probabilities = (
-            summary[LIKELIEST].astype(int).tolist(),
-            summary[PROBABILITY].tolist(),
-        )
-        return [
-            None
-            if filled == decisions.FAILED
-            else State(
-                state.blanks - filled,
-                entropies[lane],
-                likeliest[lane],
-                probabilities[lane],
-                *(rows[lane].copy() for rows in self._rows),
-            )
-            for lane, ((state, _), filled) in enumerate(zip(moves, placed.tolist(), strict=True))
-        ]
+        decisions.step(self.graph, messages, counts, grids, table, placed, self._scratch, sweeps)
+        beliefs = read_summary(self._scratch[2])
+        children: list[State | None] = [None] * len(moves)
+        for lane, filled in enumerate(placed.tolist()):
+            if filled != decisions.FAILED:
+                parent, _ = moves[lane]
+                arrays = (rows[lane].copy() for rows in self._rows)
+                children[lane] = State(parent.blanks - filled, *beliefs[lane], *arrays)
+        return children
 
     def shrunk(self, states: Sequence[State]) -> tuple[Self, list[State]]:
-        """The space of just the options that some of these states have, and the states in it."""
+        """A space with only the options that these states still have, and the states in it."""
         graph, size = self.graph, len(self.graph.cells)
         is_kept = np.zeros(size, np.bool_)
         for state in states:
@@ -124,12 +92,12 @@ class Space:
         nodes, constraints = map(np.searchsorted, self._names, space._names)
         nodes, options = np.append(nodes, -1), np.cumsum(is_kept) - 1
         return space, [
-            it._replace(
-                likeliest=int(options[it.likeliest]),
-                messages=it.messages[nodes],
-                counts=it.counts[constraints],
+            state._replace(
+                likeliest=int(options[state.likeliest]),
+                messages=state.messages[nodes],
+                counts=state.counts[constraints],
             )
-            for it in states
+            for state in states
         ]
 
 
@@ -143,21 +111,18 @@ def space_of(puzzle: Puzzle) -> Space | None:
     if np.count_nonzero(sizes) < puzzle.givens.count(0):
         return None
     digits = np.fromiter(chain.from_iterable(map(digits_of, masks)), np.int32)
-    space = Space(
-        np.repeat(np.arange(len(masks), dtype=np.int32), sizes), digits, units_of, board.side
-    )
+    cells = np.repeat(np.arange(len(masks), dtype=np.int32), sizes)
+    space = Space(cells, digits, units_of, board.side)
     wanted = np.count_nonzero(sizes) + np.count_nonzero(units_of[sizes > 0] >= 0)
     return space if space.size["constraints"] == wanted else None
 
 
 def _units_by_cell(board: Board) -> Numbers:
-    """The hubs' units must partition the board: the regions do, or else the rows or the boxes."""
-    regions, boxes = (
-        [[board.cell(*at) for at in region] for region in it.regions] for it in (board, board.plain)
-    )
-    rows = [board.cells[at : at + board.side] for at in board.cells[:: board.side]]
+    """Each cell's units, padded with -1. The hub comes first, so hubs must partition the board."""
+    rows = [board.cells[start : start + board.side] for start in board.cells[:: board.side]]
     units = dict.fromkeys(map(frozenset, board.units))
-    for parts in (list(map(frozenset, it)) for it in (regions, rows, boxes)):
+    for partition in (_regions(board), rows, _regions(board.plain)):
+        parts = list(map(frozenset, partition))
         if sorted(chain(*parts)) == list(board.cells) and units.keys() >= set(parts):
             break
     else:
@@ -167,4 +132,8 @@ def _units_by_cell(board: Board) -> Numbers:
         for cell in unit:
             listed[cell].append(number)
     most = max(map(len, listed))
-    return np.array([it + [-1] * (most - len(it)) for it in listed], np.int32)
+    return np.array([numbers + [-1] * (most - len(numbers)) for numbers in listed], np.int32)
+
+
+def _regions(board: Board) -> Sequence[Sequence[int]]:
+    return [[board.cell(*position) for position in region] for region in board.regions]

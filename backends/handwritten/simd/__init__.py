@@ -1,16 +1,14 @@
-"""Many classic 9x9 puzzles at once, one in each lane of a vector. docs/simd.md explains it."""
+"""The simd backend: it solves many classic 9x9 puzzles at once, one in each lane of a vector.
 
-from __future__ import annotations
+docs/simd.md explains the method. The kernel is imported late, because it loads Numba.
+"""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from sudokulab.backends.interface import Backend, BatchRun, BatchSolutions, Run, Solutions
 from sudokulab.core.board import require_units_only
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.puzzle import Puzzle
-
-if TYPE_CHECKING:
-    from sudokulab.core.mask_arrays import Masks
 
 
 class Simd(Backend):
@@ -45,7 +43,7 @@ class Simd(Backend):
         finally:
             run.counters = {name: int(count) for name, (count,) in search.counters().items()}
 
-    def batch_solutions(self, masks: Masks, run: BatchRun) -> BatchSolutions:
+    def batch_solutions(self, masks: Any, run: BatchRun) -> BatchSolutions:
         from sudokulab.backends.handwritten.simd import lanes
 
         search = lanes.Search(masks, run.limit, run.timeout)

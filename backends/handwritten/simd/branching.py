@@ -1,15 +1,15 @@
-"""Where to guess: on a digit's places in a line, in the band that has the fewest left.
+"""The simd kernel's branching rule: guess whether a digit lies in one triad, as in Dillon's tdoku.
 
-The guess is whether the digit lies in one triad, as in Dillon's tdoku. Either answer narrows the
-band further, so the search stays in one band until it is settled. On the hardest puzzles that
-takes a third fewer guesses than the best choice of a cell with two candidates.
+The guess is made in the band with the fewest open choices. Either answer narrows that band, so the
+search stays there until it is settled. On the hardest puzzles that takes a third fewer guesses
+than the best choice of a cell with two candidates.
 """
 
 from typing import Any
 
 import numpy as np
 
-from sudokulab.backends.handwritten.simd.propagation import CHOICE, Rows
+from sudokulab.backends.handwritten.simd.propagation import CHOICE
 from sudokulab.backends.handwritten.simd.vector import (
     bit_counts,
     load,
@@ -18,34 +18,34 @@ from sudokulab.backends.handwritten.simd.vector import (
     splat,
     store,
 )
-from sudokulab.backends.handwritten.vectors import Vector, inlined
+from sudokulab.backends.handwritten.vectors import Array, Vector, inlined
 
-SETTLED = 0x8000  # or more, as a choice: no digit has two triads in any line
+SETTLED = 0x8000  # A choice of this or more means that no digit has two triads left in any line.
 
 
 @inlined
 def shape(band: int) -> tuple[int, int, int]:
-    """A band's first cell, how far apart its lines are, and how far the cells of a line."""
+    """A band's first cell, the step from line to line, and the step from cell to cell in a line."""
     return (27 * band, 9, 1) if band < 3 else (3 * (band - 3), 1, 9)
 
 
 @inlined
-def triad(cells: Rows, first: int, along: int) -> Vector:
+def triad(cells: Array, first: int, along: int) -> Vector:
     """The digits that a triad may hold."""
     return load(cells, first) | load(cells, first + along) | load(cells, first + 2 * along)
 
 
 @inlined
-def lane_triad(cells: Rows, lane: int, first: int, along: int) -> Any:
-    """The same for one lane."""
+def lane_triad(cells: Array, lane: int, first: int, along: int) -> Any:
+    """The digits that a triad may hold in one lane."""
     return np.int64(
         cells[first, lane] | cells[first + along, lane] | cells[first + 2 * along, lane]
     )
 
 
 @inlined
-def choose(cells: Rows, scratch: Rows) -> None:
-    """Put each lane's band in the three low bits of the row CHOICE."""
+def choose(cells: Array, scratch: Array) -> None:
+    """Choose the band in which each lane guesses, and store it in the low three bits of CHOICE."""
     best = splat(0xFFFF)
     for band in range(6):
         (start, across, along), spare = shape(band), splat(0)
@@ -60,10 +60,10 @@ def choose(cells: Rows, scratch: Rows) -> None:
 
 
 @inlined
-def split(cells: Rows, lane: int, band: int, saved: Rows, slot: int) -> None:
-    """Confine a digit to its first triad in a line, and take it from there in the saved state.
+def split(cells: Array, lane: int, band: int, saved: Array, slot: int) -> None:
+    """Branch: confine a digit to its first triad in a line, and remove it there in the saved state.
 
-    It is the band's first digit that has just two triads in a line, or else one with three.
+    The digit is the band's first with exactly two triads in a line, or else its first with three.
     """
     start, across, along = shape(band)
     twice = thrice = 0  # nine bits for each line

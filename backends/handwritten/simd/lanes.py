@@ -1,4 +1,4 @@
-"""The Python side of the kernel: its arrays, and slices of search with Python in between."""
+"""Run the simd kernel from Python: allocate its arrays, and check time limits between slices."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from sudokulab.backends.handwritten.jit import announcing, compiled_with_folder
+from sudokulab.backends.handwritten.jit import announcing
 from sudokulab.backends.handwritten.simd import search
 from sudokulab.backends.handwritten.simd.propagation import SCRATCH_ROWS
 from sudokulab.backends.handwritten.simd.vector import LANES
@@ -18,11 +18,9 @@ Indices = NDArray[np.int64]
 
 _SWEEPS = 4000  # in a slice: a few milliseconds
 
-_advance = compiled_with_folder(search.advance)
-
 
 class Search:
-    """The search of some puzzles, each given as 81 masks of candidates."""
+    """The search of a batch of puzzles, each given as 81 masks of candidates."""
 
     def __init__(self, masks: Masks, limit: int, timeout: float | None = None) -> None:
         self.tally = np.zeros((len(masks), 3), np.int64)
@@ -31,14 +29,14 @@ class Search:
         self._lanes, self._state = np.zeros((LANES, 2), np.int64), np.zeros(3, np.int64)
 
     def slices(self) -> Iterator[tuple[Indices, Grids]]:
-        """For each slice, the puzzles that got a solution, and those solutions."""
+        """For each slice of search, the solutions found and the index of each one's puzzle."""
         room, state = min(len(self._masks), 4096) + 8 * LANES, self._state
         cells, scratch = (aligned(rows, LANES, np.uint16) for rows in (81, SCRATCH_ROWS))
         stacks = np.empty((search.DEEPEST * LANES, 96), np.uint16)
         since: dict[int, float] = {}
         while state[search.ACTIVE] or state[search.WAITING] < len(self._masks):
             grids, owners = np.empty((room, 81), np.uint8), np.empty(room, np.int64)
-            _advance(
+            search.advance(
                 self._masks,
                 self._limit,
                 self.tally,
@@ -61,7 +59,7 @@ class Search:
         return {"nodes": guesses + 1, "guesses": guesses, "backtracks": backtracks}
 
     def _expire(self, since: dict[int, float], timeout: float) -> dict[int, float]:
-        """Empty each lane whose puzzle has had its time. Returns when the others began."""
+        """Stop each puzzle that is out of time. Returns when each running puzzle was first seen."""
         now, running = perf_counter(), {}
         for lane, owner in enumerate(self._lanes[:, search.OWNER].tolist()):
             if self._state[search.ACTIVE] >> lane & 1:

@@ -1,13 +1,11 @@
-"""Singles, locked candidates and "a triad has three digits", on every lane at once.
+"""The simd kernel's propagation: singles, locked candidates, and the three digits of a triad.
 
-Row `cell` of `cells` holds that cell's candidates, as nine bits, for each puzzle in flight. There
-is no branch in here: every lane does the same work, whatever its puzzle needs.
+Row `cell` of `cells` holds that cell's candidates, as nine bits, for the puzzle in each lane. The
+code has no branches, so every lane does the same work, whatever its puzzle needs.
 
-A band is three lines through three boxes, across or down, and so nine triads. Bands are narrowed
-one after another, so what the rows find is used by the columns in the same sweep.
+A triad is the three cells that a line shares with a box. A band is three lines through three boxes,
+across or down. Bands are narrowed in turn, so the columns use what the rows found in that sweep.
 """
-
-from typing import Any
 
 from sudokulab.backends.handwritten.simd.vector import (
     is_zero,
@@ -18,14 +16,12 @@ from sudokulab.backends.handwritten.simd.vector import (
     store,
     without,
 )
-from sudokulab.backends.handwritten.vectors import Vector, inlined
-
-Rows = Any  # an array of vectors
+from sudokulab.backends.handwritten.vectors import Array, Vector, inlined
 
 ALL_DIGITS = 0x1FF
 
-# The rows of `scratch`. Triad 3 * line + third has the digits that are possible in it (ANY), in two
-# of its cells (TWICE) and placed in it (PLACED), and those that it MUST have.
+# The rows of `scratch`. Each triad, numbered 3 * line + third, has four: the digits possible in ANY
+# of its cells, those possible TWICE or more, those PLACED in it, and those that it MUST hold.
 ANY, TWICE, PLACED, MUST = 0, 9, 18, 27
 ALONE = 36  # for each cell of the band, its digit if it has just one
 CHOICE, SCRATCH_ROWS = 63, 64  # `branching.py` has the last row
@@ -33,13 +29,13 @@ CHOICE, SCRATCH_ROWS = 63, 64  # `branching.py` has the last row
 
 @inlined
 def all_but_lowest(mask: Vector) -> Vector:
-    """Zero exactly if the mask has at most one bit."""
+    """The mask without its lowest bit, which is zero if the mask has at most one bit."""
     return mask & (mask - splat(1))
 
 
 @inlined
-def summarise(cells: Rows, scratch: Rows, triad: int, first: int, along: int) -> None:
-    """Record what a triad has."""
+def summarise(cells: Array, scratch: Array, triad: int, first: int, along: int) -> None:
+    """Fill in a triad's rows ALONE, ANY, TWICE and PLACED."""
     a, b, c = load(cells, first), load(cells, first + along), load(cells, first + 2 * along)
     x = a & is_zero(all_but_lowest(a))
     y = b & is_zero(all_but_lowest(b))
@@ -53,7 +49,7 @@ def summarise(cells: Rows, scratch: Rows, triad: int, first: int, along: int) ->
 
 
 @inlined
-def neighbours(scratch: Rows, kind: int, line: int, third: int) -> tuple[Vector, Vector]:
+def neighbours(scratch: Array, kind: int, line: int, third: int) -> tuple[Vector, Vector]:
     """The digits of this kind in the two other triads of the line, and in those of the box."""
     row, column = kind + 3 * line, kind + third
     return (
@@ -63,8 +59,8 @@ def neighbours(scratch: Rows, kind: int, line: int, third: int) -> tuple[Vector,
 
 
 @inlined
-def require(scratch: Rows, line: int, third: int) -> Vector:
-    """Record the digits that only this triad can hold. Returns those of them that it lacks."""
+def require(scratch: Array, line: int, third: int) -> Vector:
+    """Fill in a triad's row MUST. Returns the digits that it must hold but cannot."""
     triad = 3 * line + third
     in_line, in_box = neighbours(scratch, ANY, line, third)
     needed = splat(ALL_DIGITS) ^ (in_line & in_box)
@@ -74,9 +70,9 @@ def require(scratch: Rows, line: int, third: int) -> Vector:
 
 @inlined
 def narrow(
-    cells: Rows, scratch: Rows, line: int, third: int, first: int, along: int
+    cells: Array, scratch: Array, line: int, third: int, first: int, along: int
 ) -> tuple[Vector, Vector]:
-    """Narrow a triad's cells. Returns bits in the lanes that fail, and in those that change."""
+    """Narrow a triad's cells. Returns two vectors, nonzero where a lane failed and changed."""
     triad = 3 * line + third
     must = load(scratch, MUST + triad)
     in_line, in_box = neighbours(scratch, MUST, line, third)
@@ -95,7 +91,9 @@ def narrow(
 
 
 @inlined
-def band(cells: Rows, scratch: Rows, start: int, across: int, along: int) -> tuple[Vector, Vector]:
+def band(
+    cells: Array, scratch: Array, start: int, across: int, along: int
+) -> tuple[Vector, Vector]:
     """Narrow one band. A line's cells are `along` apart, and its lines `across`."""
     failed, changed = splat(0), splat(0)
     for line in range(3):
@@ -114,7 +112,7 @@ def band(cells: Rows, scratch: Rows, start: int, across: int, along: int) -> tup
 
 
 @inlined
-def sweep(cells: Rows, scratch: Rows) -> tuple[int, int]:
+def sweep(cells: Array, scratch: Array) -> tuple[int, int]:
     """Narrow every band once. Returns bit sets of the lanes that failed, and that still change.
 
     Only a change by the columns counts. Waiting for the rows to rest too would save few guesses.

@@ -1,28 +1,25 @@
-"""Depth-first search with a stack for each lane. Only this part is scalar.
+"""The simd kernel's depth-first search, with a stack for each lane. Only this part is scalar.
 
-A lane is looked at when it has failed or stopped changing. It then guesses, backtracks, or takes
-the next puzzle. What a lane does depends on its own puzzle alone, so neither the batch nor the
-number of lanes changes an answer.
+A lane that has failed or stopped changing guesses, backtracks, or takes the next puzzle. What a
+lane does depends on its own puzzle alone, so neither the batch nor the number of lanes changes
+an answer.
 
 A guess copies its lane with 81 scalar moves. A masked vector copy would need as many operations for
 each depth in use, and lanes are rarely at the same depth.
 """
 
-from typing import Any
-
 import numpy as np
 
+from sudokulab.backends.handwritten.jit import compiled_with_folder
 from sudokulab.backends.handwritten.simd.branching import SETTLED, choose, split
 from sudokulab.backends.handwritten.simd.propagation import ALL_DIGITS, CHOICE, sweep
 from sudokulab.backends.handwritten.simd.vector import LANES, lowest_bit
-from sudokulab.backends.handwritten.vectors import inlined
-
-Array = Any
+from sudokulab.backends.handwritten.vectors import Array, inlined
 
 ACTIVE, WAITING, FOUND = range(3)  # the fields of `state`
 OWNER, DEPTH = range(2)  # the fields of a lane
 COUNT, GUESSES, BACKTRACKS = range(3)  # the fields of a puzzle's tally
-DEEPEST = 18 * 9  # Each saved state stands for a digit that was confined in one more line.
+DEEPEST = 18 * 9  # Each guess confines one of 9 digits in one of 18 lines, so no stack is deeper.
 
 
 @inlined
@@ -41,7 +38,7 @@ def save(cells: Array, lane: int, stacks: Array, slot: int) -> None:
 
 @inlined
 def is_solved(cells: Array, lane: int) -> bool:
-    """Check the rows again, since the sweep saw them before the grid was full."""
+    """Whether a lane holds a solution. The sweep saw the rows before the grid was full."""
     wrong = 0
     for row in range(9):
         digits = 0
@@ -59,6 +56,7 @@ def record(cells: Array, lane: int, grids: Array, row: int) -> None:
         grids[row, cell] = lowest_bit(cells[cell, lane]) + 1
 
 
+@compiled_with_folder
 def advance(
     masks: Array,
     limit: int,
@@ -90,13 +88,12 @@ def advance(
         while stalled:
             lane, stalled = lowest_bit(stalled), stalled & (stalled - 1)
             owner, depth = lanes[lane, OWNER], lanes[lane, DEPTH]
+            slot = DEEPEST * lane + depth
             if failed >> lane & 1:
                 tally[owner, BACKTRACKS] += 1
             elif scratch[CHOICE, lane] < SETTLED:
-                save(cells, lane, stacks, DEEPEST * lane + depth)
-                split(
-                    cells, lane, np.int64(scratch[CHOICE, lane]) & 7, stacks, DEEPEST * lane + depth
-                )
+                save(cells, lane, stacks, slot)
+                split(cells, lane, np.int64(scratch[CHOICE, lane]) & 7, stacks, slot)
                 lanes[lane, DEPTH] += 1
                 tally[owner, GUESSES] += 1
                 continue
@@ -107,7 +104,7 @@ def advance(
                 owners[found], found = owner, found + 1
                 tally[owner, COUNT] += 1
             if depth and tally[owner, COUNT] < limit:
-                fill(cells, lane, stacks, DEEPEST * lane + depth - 1)
+                fill(cells, lane, stacks, slot - 1)
                 lanes[lane, DEPTH] -= 1
                 tally[owner, GUESSES] += 1
             else:
