@@ -24,15 +24,10 @@ from sudokulab.events import Event
 Solutions = Generator[Grid, None, None]
 BatchSolutions = Iterator[tuple[Any, Any]]  # arrays: the indices of puzzles, and a grid for each
 
-_CARRIED = (
-    NoneType,
-    bool,
-    int,
-    float,
-    str,
-    FunctionType,
-    partial,
-)  # Others may be a solver's state.
+LONGEST_STEP = 0.5  # seconds that a search in this process may go without a look at the clock
+
+# An attribute of one of these types is copied with its backend. Any other may be a solver's state.
+_CARRIED = (NoneType, bool, int, float, str, FunctionType, partial)
 
 
 class Run:
@@ -43,26 +38,26 @@ class Run:
         self.counters: Mapping[str, int | None] = {}
         self.size: dict[str, int] = {}
         self.complete = True  # A search that has skipped a branch sets this to False.
-        self._seconds = {"encode": 0.0, "load": 0.0, "solve": 0.0, "other": 0.0}
+        self.phase_seconds = {"encode": 0.0, "load": 0.0, "solve": 0.0, "other": 0.0}
         self._phase = "other"
         self._since = perf_counter()
-        self._longest_step = 0.5  # seconds that it may go without a look at the clock
-        self._deadline = float("inf") if timeout is None else self._since + timeout
+        self.longest_step = LONGEST_STEP
+        self.deadline = float("inf") if timeout is None else self._since + timeout
 
     def begin(self, phase: str) -> None:
         """Count the time from now on as `encode`, `load`, `solve` or `other`."""
         now = perf_counter()
-        self._seconds[self._phase] += now - self._since
+        self.phase_seconds[self._phase] += now - self._since
         self._phase, self._since = phase, now
 
     @property
     def seconds_left(self) -> float:
         """Never negative, and infinite without a timeout."""
-        return max(self._deadline - perf_counter(), 0.0)
+        return max(self.deadline - perf_counter(), 0.0)
 
     def check_time(self) -> None:
         """Raise OutOfTimeError once the time is up."""
-        if perf_counter() > self._deadline:
+        if perf_counter() > self.deadline:
             raise OutOfTimeError
 
 
@@ -106,13 +101,13 @@ class Backend(ABC):
     options: ClassVar[Mapping[str, Option]] = {}
     when_compared: ClassVar[Mapping[str, Any]] = {}  # other defaults, for a fair comparison
 
-    _made_with: tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
-    _policy = ""  # the name of the policy that it was created for, such as "auto"
+    made_with: tuple[tuple[Any, ...], dict[str, Any]]  # positional and keyword arguments
+    is_automatic: ClassVar[bool] = False  # Whether `solve` may choose other backends in its place.
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         """Keep the arguments, since a subclass may take some that are not among its `options`."""
         backend = super().__new__(cls)
-        backend._made_with = args, kwargs
+        backend.made_with = args, kwargs
         return backend
 
     def __init__(self, **settings: Any) -> None:
@@ -166,61 +161,65 @@ class Backend(ABC):
         return True
 
     @property
-    def _is_built_in(self) -> bool:
-        return type(self).__module__.startswith("sudokulab.")
+    def offers_batches(self) -> bool:
+        """False if a subclass has since redefined `solutions`, or if it needs a worker."""
+        methods = {"solutions", "batch_solutions"}
+        latest = next(kind for kind in type(self).__mro__ if methods & vars(kind).keys())
+        return "batch_solutions" in vars(latest) and self.interruptible
 
     @property
-    def _largest_in_process(self) -> int:
-        """On a larger board one step can take seconds, so it runs where it can be killed."""
+    def largest_side_in_process(self) -> int:
+        """On a larger board one step can take seconds, so the search runs in a worker."""
         return 25
 
-    def _needs_worker(self, puzzle: Puzzle) -> bool:
+    def needs_worker(self, puzzle: Puzzle) -> bool:
         """Whether only a kill can hold it to a time limit on this puzzle."""
-        largest = self._largest_in_process if puzzle.board.has_only_units else 9
+        largest = self.largest_side_in_process if puzzle.board.has_only_units else 9
         return puzzle.board.side > largest or not self.interruptible
 
     def provenance(self) -> tuple[str, str]:
         """For a comparison's report: what it is written in, and which parameters were tuned."""
         return "not stated", "not stated"
 
-    def _compared_settings(self) -> dict[str, Any]:
-        """Those of `when_compared` that it was not told otherwise."""
-        told = self._made_with[1]
+    def compared_settings(self) -> dict[str, Any]:
+        """The settings of `when_compared`, except those that the user has chosen."""
+        told = self.made_with[1]
         return {key: value for key, value in self.when_compared.items() if key not in told}
 
-    def _forced_settings(self, limit: int) -> dict[str, Any]:
+    def forced_settings(self, limit: int) -> dict[str, Any]:
         """The settings that a search for `limit` solutions runs with, whatever was asked for."""
         return {}
 
     @classmethod
-    def _versions(cls, settings: Mapping[str, Any]) -> dict[str, str]:
-        """Those of the optional software that it needs. RefusedError says what is missing."""
+    def software_versions(cls, settings: Mapping[str, Any]) -> dict[str, str]:
+        """The versions of the optional software that it needs. RefusedError names any missing."""
         return {}
 
-    def _outside_files(self) -> list[Path]:
+    def outside_files(self) -> list[Path]:
         """The files outside Python that its answers depend on."""
         return []
 
-    def _recipe(self, **settings: Any) -> Recipe:
+    def as_recipe(self, **settings: Any) -> Recipe:
         """All that makes this backend, with these settings changed. Its SPEC may say less."""
-        kind, (args, kwargs) = type(self), self._made_with
+        kind, (args, kwargs) = type(self), self.made_with
         positional = list(signature(kind.__init__).parameters)[1 : len(args) + 1] if args else []
-        kwargs = {key: it for key, it in (kwargs | self.settings).items() if key not in positional}
+        kwargs = {key: v for key, v in (kwargs | self.settings).items() if key not in positional}
         assigned = {
             key: value
             for key, value in vars(self).items()
             if not key.startswith("_") and isinstance(value, _CARRIED)
         }
         initial = vars(kind(*args, **kwargs)) if assigned else {}
-        changed = {key: it for key, it in assigned.items() if initial.get(key, self) != it}
+        changed = {key: value for key, value in assigned.items() if initial.get(key, self) != value}
         return Recipe(kind, args, kwargs | settings, changed)
 
     @property
     def spec(self) -> str:
         """The SPEC of this backend, with the defaults filled in."""
-        return format_spec(self.name, self._shown_settings())
+        return format_spec(self.name, self.shown_settings())
 
-    def _shown_settings(self) -> dict[str, str]:
+    def shown_settings(self) -> dict[str, str]:
+        """The settings that its SPEC has, as text."""
         shown = {}
         for key, value in self.settings.items():
             option = self.options.get(key) or self.other_option(key)
@@ -233,4 +232,4 @@ class Backend(ABC):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A backend travels to a worker as its recipe, since no solver pickles."""
-        return Recipe.build, (self._recipe(),), {"_policy": self._policy}
+        return Recipe.build, (self.as_recipe(),)

@@ -9,6 +9,7 @@ from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError, describe, unknown
 
 _BUILT_IN = {
+    "auto": "sudokulab.backends.adapters.pysat:Auto",
     "pysat": "sudokulab.backends.adapters.pysat:PySat",
     "cpsat": "sudokulab.backends.adapters.cpsat:CpSat",
     "mip": "sudokulab.backends.adapters.mip:Mip",
@@ -21,14 +22,6 @@ _BUILT_IN = {
     "external": "sudokulab.backends.adapters.external:External",
     "reference": "sudokulab.backends.handwritten.reference:Reference",
 }
-# A policy chooses among backends. Only `solve` sees the whole input and applies it. Anywhere else
-# its name stands for its general backend, whose options it takes.
-POLICIES = {
-    "auto": (
-        "pysat",
-        "Backtracking for one 9x9, simd for many, else pysat, with beliefs beside it above 25x25.",
-    )
-}
 _registered: dict[str, type[Backend]] = {}
 
 B = TypeVar("B", bound=type[Backend])
@@ -37,7 +30,7 @@ B = TypeVar("B", bound=type[Backend])
 @typed
 def register(kind: B) -> B:
     """Make a Backend subclass known by its `name`. Also works as a decorator."""
-    if kind.name.lower() in {**POLICIES, **_BUILT_IN}:
+    if kind.name.lower() in _BUILT_IN:
         raise UsageError(f"The backend {kind.name!r} is built in. Choose another name.")
     _registered[kind.name.lower()] = kind
     return kind
@@ -45,27 +38,20 @@ def register(kind: B) -> B:
 
 def names() -> list[str]:
     """The built-in backends, those registered, and those that other packages offer."""
-    return list({**POLICIES, **_BUILT_IN, **_registered, **_plug_ins()})
+    return list({**_BUILT_IN, **_registered, **_plug_ins()})
 
 
 @typed
 def create(spec: str | Backend, /, **settings: Any) -> Backend:
     """The backend of a SPEC. Keywords add settings, which may be Python objects."""
     if isinstance(spec, Backend):
-        backend, policy = spec._recipe(**settings).build(), spec._policy
-    elif isinstance(spec, str):
-        name, listed = parse_spec(spec)
-        backend = lookup(name)(**{key: values[0] for key, values in listed.items()} | settings)
-        policy = name if name in POLICIES else ""
-    else:
-        raise UsageError(f'A backend is a SPEC such as "pysat", or a Backend, not {spec!r}.')
-    backend._policy = policy
-    return backend
+        return spec.as_recipe(**settings).build()
+    name, listed = parse_spec(spec)
+    return lookup(name)(**{key: values[0] for key, values in listed.items()} | settings)
 
 
 def lookup(name: str) -> type[Backend]:
     """The class that goes by this name."""
-    name = POLICIES[name][0] if name in POLICIES else name
     if name in _registered:
         return _registered[name]
     path = _BUILT_IN.get(name) or _plug_ins().get(name)
@@ -79,7 +65,7 @@ def lookup(name: str) -> type[Backend]:
 
 
 def shortened(spec: str, kind: type[Backend] | None = None) -> str:
-    """A full SPEC without its defaults. What is no SPEC of a known backend stays as it is."""
+    """A full SPEC without its defaults. Text that is no SPEC of a known backend is unchanged."""
     try:
         name, settings = parse_spec(spec)
         options = (kind or lookup(name)).options

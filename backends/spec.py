@@ -41,7 +41,9 @@ def boolean(value: object) -> bool:
     return text in ("true", "yes", "on", "1")
 
 
-def one_of(kind: str, default: str, names: Iterable[str], advice: str = "") -> Option:
+def one_of(
+    kind: str, default: str, names: Iterable[str], advice: str = "", quiet: bool = False
+) -> Option:
     """An option that takes one of a fixed list of names."""
     known = list(names)
 
@@ -50,7 +52,7 @@ def one_of(kind: str, default: str, names: Iterable[str], advice: str = "") -> O
             raise unknown(kind, value, known, advice)
         return _show(value).lower()
 
-    return Option(default, parse, ", ".join(known))
+    return (QuietOption if quiet else Option)(default, parse, ", ".join(known))
 
 
 def _seed(value: object) -> int | None:
@@ -60,19 +62,21 @@ def _seed(value: object) -> int | None:
 
 
 # Options that mean the same on every backend that has them.
-REDUCE = one_of("value of reduce", "auto", ["auto", "true", "false", "singles", "rules"])
+REDUCE = one_of(
+    "value of reduce", "auto", ["auto", "true", "false", "singles", "propagate", "rules"]
+)
+IMPLIED = one_of("value of implied", "auto", ["auto", "true", "false", "short"], quiet=True)
 SEED = QuietOption(
-    None, _seed, "for the solver's own random choices", lambda it: "" if it is None else str(it)
+    None,
+    _seed,
+    "for the solver's own random choices",
+    lambda seed: "" if seed is None else str(seed),
 )
 
-# In a comparison every model starts from the domains that the handwritten solvers start from.
-REDUCED_ALIKE = {"reduce": "true"}
 
-
-def reduction(settings: Mapping[str, Any], auto: bool | str) -> bool | str:
-    """The option `reduce` as `model.lower` takes it, with the backend's own choice for `auto`."""
-    choices: dict[str, bool | str] = {"auto": auto, "true": True, "false": False}
-    return choices.get(settings["reduce"], str(settings["reduce"]))
+def argument(setting: str) -> Any:
+    """A setting such as that of `reduce` as an encoder takes it, with None for `auto`."""
+    return {"auto": None, "true": True, "false": False}.get(setting, setting)
 
 
 def registered(registry: Registry[Any], default: str, quiet: bool = False) -> Option:

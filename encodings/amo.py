@@ -101,12 +101,12 @@ def native(literals: Sequence[int], fresh: Fresh) -> Iterable[list[int]]:
     """No clauses: the solver keeps the constraint whole, as MiniCard and Gluecard can.
 
     Liffiton and Maglalang, A Cardinality Solver: More Expressive Constraints for Free (2012).
-    This function is only the name. `cnf.encode` puts a `_Native` in its place.
+    This function is only the name. `cnf.encode` puts a `Native` in its place.
     """
     raise UsageError("amo=native gives no clauses. It is for solving with minicard or gluecard.")
 
 
-class _Native:
+class Native:
     """Collects cardinality constraints, each as its literals and how many may be true."""
 
     def __init__(self) -> None:
@@ -125,14 +125,14 @@ def _groups(literals: Sequence[int], size: int) -> list[Sequence[int]]:
 def _from_pysat(name: str, method: str, description: str) -> Encoding:
     @typed
     def encoding(literals: Sequence[int], fresh: Fresh) -> Iterator[list[int]]:
-        return _at_most(1, method, literals, fresh)
+        return at_most(1, method, literals, fresh)
 
     encoding.__name__ = encoding.__qualname__ = name
     encoding.__doc__ = description
     return encoding
 
 
-def _at_most(bound: int, method: str, literals: Sequence[int], fresh: Fresh) -> Iterator[list[int]]:
+def at_most(bound: int, method: str, literals: Sequence[int], fresh: Fresh) -> Iterator[list[int]]:
     """One of PySAT's cardinality encodings, built once for each length and then renamed."""
     template, extra = _template(bound, method, len(literals))
     variables = [*literals, *(fresh() for _ in range(extra))]

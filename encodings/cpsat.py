@@ -7,26 +7,29 @@ a cell is a Boolean for each digit.
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Self
 
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import check_time, in_time
-from sudokulab.core.errors import InputError, unknown
+from sudokulab.core.errors import InputError, UsageError, unknown
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.constraints.primitives import RELATIONS, Edge
 from sudokulab.encodings.formula import Formula
-from sudokulab.encodings.model import Model, lower, require_few_candidates
-from sudokulab.encodings.ortools_loading import load_ortools
-from sudokulab.encodings.primitives import (
+from sudokulab.encodings.model import (
     Automaton,
     Distinct,
-    Edge,
     Linear,
+    Model,
     OneOfSets,
     Primitive,
     Table,
+    model_of,
 )
+from sudokulab.encodings.ortools_loading import load_ortools
+from sudokulab.encodings.passes.decompose import decomposed, is_wide_table
 
 if TYPE_CHECKING:
     from ortools.sat.python import cp_model
@@ -39,7 +42,7 @@ _Indexed = dict[tuple[int, int], cp_model.IntVar]
 _Variables = tuple[Sequence[cp_model.LinearExpr], _Indexed]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class CpSatModel(Formula):
     """A plain `CpModel`, which the caller may extend, and its variables.
 
@@ -48,16 +51,14 @@ class CpSatModel(Formula):
     In the dual model, `places[unit, digit]` is which cell of that unit has the digit, from 1.
     """
 
-    puzzle: Puzzle
     model: cp_model.CpModel
     cells: Sequence[cp_model.LinearExpr]
     x: Mapping[tuple[int, int], cp_model.IntVar]
-    places: Mapping[tuple[int, int], cp_model.IntVar] = field(default_factory=dict)
-    _how: Mapping[str, str] = field(default_factory=dict)
+    places: Mapping[tuple[int, int], cp_model.IntVar]
 
-    _solved_by = "cpsat"
-    _encoding_options = ("model", "reduce")
-    _pickles = False
+    option_names = ("model", "reduce", "implied")
+    solved_by = "cpsat"
+    can_be_pickled = False
 
     @typed
     def decode(self, solver: cp_model.CpSolver | cp_model.CpSolverSolutionCallback) -> Grid:
@@ -73,57 +74,74 @@ class CpSatModel(Formula):
         if not self.model.export_to_file(os.fspath(path)):
             raise OSError(f"The model could not be written to {os.fspath(path)}.")
 
-    def _rule_out(self, grids: Iterable[Grid]) -> None:
+    def rule_out(self, grids: Iterable[Grid]) -> None:
+        """Forbid these grids."""
         integers = [_integer(self.model, cell, self.puzzle.board.side) for cell in self.cells]
         self.model.add_forbidden_assignments(integers, list(grids))
 
-    @property
-    def _options(self) -> dict[str, str]:
-        return dict(self._how)
+    def copy_to_solve(self) -> Self:
+        """With an objective CP-SAT finds only ever better grids, and still says OPTIMAL."""
+        if self.model.has_objective():
+            raise UsageError("The model has an objective, so its solutions cannot be counted.")
+        if fault := self.model.validate():
+            raise UsageError(f"CP-SAT rejects the model: {fault}")
+        return replace(self, model=self.model.clone())
 
     @property
-    def _size(self) -> dict[str, int]:
+    def size(self) -> dict[str, int]:
         proto = self.model.proto
         return {"variables": len(proto.variables), "constraints": len(proto.constraints)}
 
 
 @typed
-def encode(puzzle: Puzzle, model: str = "alldifferent", reduce: bool | str = True) -> CpSatModel:
-    """The `alldifferent`, `dual` or `boolean` model, with `reduce` as in `model.lower`."""
+def encode(
+    puzzle: Puzzle | Model,
+    model: str = "alldifferent",
+    reduce: bool | str = True,
+    *,
+    implied: bool | str | None = None,
+) -> CpSatModel:
+    """The `alldifferent`, `dual` or `boolean` model. A puzzle is first lowered with the options."""
     if model not in _MODELS:
         raise unknown("model", model, _MODELS)
-    lowered, built = lower(puzzle, reduce), cp_model.CpModel()
-    if model == "boolean":
-        require_few_candidates(lowered, f"The Boolean model of this {puzzle.board}")
-    names = [str(puzzle.board.position(cell)) for cell in puzzle.board.cells]
-    cells, x = _MODELS[model](built, lowered, names)
-    places = _places(built, lowered, cells, puzzle.board.unit_names) if model == "dual" else {}
+    lowered = decomposed(model_of(puzzle, reduce, implied, default_reduce=True), _takes)
+    built, count = cp_model.CpModel(), len(lowered.puzzle.givens)
+    cells, x = _MODELS[model](built, lowered, count)
+    places = _places(built, lowered, cells) if model == "dual" else {}
     if lowered.beyond_units:
         integers = [_integer(built, cell, lowered.side) for cell in cells]
+        integers += _integers(built, lowered, slice(count, None))
         for primitive in in_time(lowered.beyond_units):
             _add(primitive, built, [integers[cell] for cell in primitive.cells], lowered)
-    how = {"model": model, "reduce": str(reduce).lower()}
-    return CpSatModel(puzzle, built, cells, x, places, how)
+    return CpSatModel(lowered.puzzle, {"model": model, **lowered.settings}, built, cells, x, places)
 
 
-def _alldifferent(built: cp_model.CpModel, model: Model, names: list[str]) -> _Variables:
+def _takes(primitive: Primitive) -> bool:
+    return not is_wide_table(primitive)
+
+
+def _alldifferent(built: cp_model.CpModel, model: Model, count: int) -> _Variables:
     """An integer for each cell, and one AllDifferent for each unit."""
-    cells = [_one_of(built, *pair) for pair in zip(model.domains, names, strict=True)]
+    cells = _integers(built, model, slice(count))
     for unit in model.units:
         built.add_all_different([cells[cell] for cell in unit])
     return cells, {}
 
 
-def _places(
-    built: cp_model.CpModel, model: Model, cells: Sequence[Any], unit_names: Sequence[str]
-) -> _Indexed:
+def _integers(built: cp_model.CpModel, model: Model, part: slice) -> list[cp_model.IntVar]:
+    named = zip(model.domains[part], model.variable_names[part], strict=True)
+    return [_one_of(built, domain, name) for domain, name in named]
+
+
+def _places(built: cp_model.CpModel, model: Model, cells: Sequence[Any]) -> _Indexed:
     """The dual viewpoint: each unit's digits are a permutation, and their places its inverse.
 
     Hnich, Smith and Walsh, Dual Modelling of Permutation and Injection Problems (2004).
     """
     places: _Indexed = {}
     zero = built.new_constant(0)  # CP-SAT's permutations start at 0, so that maps to itself.
-    for index, (unit, name) in enumerate(zip(in_time(model.units), unit_names, strict=True)):
+    for index, unit in enumerate(in_time(model.units)):
+        name = model.puzzle.board.unit_names[index]
         for digit in range(1, model.side + 1):
             possible = [n for n, cell in enumerate(unit, 1) if digit in model.domains[cell]]
             places[index, digit] = _one_of(built, possible, f"{digit} in {name}")
@@ -138,11 +156,12 @@ def _one_of(built: cp_model.CpModel, values: Sequence[int], name: str) -> cp_mod
     return built.new_int_var_from_domain(cp_model.Domain.from_values(values or [1]), name)
 
 
-def _boolean(built: cp_model.CpModel, model: Model, names: list[str]) -> _Variables:
+def _boolean(built: cp_model.CpModel, model: Model, count: int) -> _Variables:
     """A Boolean for each cell and digit: one digit in each cell, one place in each unit."""
+    model.require_few_candidates("Boolean model")
     x: _Indexed = {}
-    cells = []
-    for cell, digits in enumerate(model.domains):
+    cells, names = [], model.variable_names
+    for cell, digits in enumerate(model.domains[:count]):
         options = [built.new_bool_var(f"{names[cell]}={digit}") for digit in digits]
         x.update(((cell, digit), option) for digit, option in zip(digits, options, strict=True))
         built.add_exactly_one(options)
@@ -174,10 +193,11 @@ def _add(
     match primitive:
         case Distinct():
             built.add_all_different(variables)
-        case Linear(_, weights, total):
-            built.add(cp_model.LinearExpr.weighted_sum(variables, weights) == total)
+        case Linear(_, weights, total, relation):
+            weighted = cp_model.LinearExpr.weighted_sum(variables, weights)
+            built.add(RELATIONS[relation](weighted, total))
         case Table():
-            built.add_allowed_assignments(variables, primitive._pairs(model.side))
+            built.add_allowed_assignments(variables, primitive.allowed_pairs(model.side))
         case OneOfSets():
             _add_sets(primitive, built, variables)
         case Automaton(cells):
@@ -201,19 +221,15 @@ def _add_path(
                 allowed[key].add(digit)
         onward, back = defaultdict(list), defaultdict(list)
         for (start, end), digits in allowed.items():
-            when = [it[key] for it, key in [(here, start), (there, end)] if key is not None]
+            when = [layer[key] for layer, key in [(here, start), (there, end)] if key is not None]
             _restrict(built, variable, digits, when)
             if start is not None and end is not None:
                 onward[start].append(there[end])
                 back[end].append(here[start])
         for states, neighbours in [(here, onward), (there, back)]:
             for state, literal in states.items():
-                built.add_bool_or([~literal, *sorted(neighbours[state], key=_index)])
+                built.add_bool_or([~literal, *sorted(neighbours[state], key=attrgetter("index"))])
         here = there
-
-
-def _index(variable: cp_model.IntVar) -> int:
-    return variable.index
 
 
 def _restrict(
@@ -231,7 +247,7 @@ def _add_sets(
     primitive: OneOfSets, built: cp_model.CpModel, variables: list[cp_model.IntVar]
 ) -> None:
     built.add_all_different(variables)
-    if (total := primitive._total) is not None:
+    if (total := primitive.shared_total) is not None:
         built.add(sum(variables) == total)
     chosen = [built.new_bool_var("") for _ in primitive.sets]
     built.add_exactly_one(chosen)

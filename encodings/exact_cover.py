@@ -6,14 +6,14 @@ cell, the column "this region has this digit". What the givens decide is left ou
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from sudokulab.core.arguments import typed
-from sudokulab.core.board import Board, Cells, Grid
+from sudokulab.core.board import Grid
 from sudokulab.core.errors import RefusedError
-from sudokulab.core.masks import digits_of
-from sudokulab.core.puzzle import Puzzle, require_puzzle
-from sudokulab.encodings.reduction import open_digits
+from sudokulab.core.masks import digits_of, mask_of
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.lowering.stated import stated_model
+from sudokulab.encodings.model import Distinct, Model
 from sudokulab.rules import AllDifferent
 
 __all__ = ["ExactCover", "encode"]
@@ -32,11 +32,12 @@ class ExactCover:
     primary: list[int]
     secondary: list[int]
     choices: list[tuple[int, int]]
+    _model: Model
 
     @typed
     def decode(self, chosen: Iterable[int]) -> Grid:
         """The grid that these rows, by index, make of the givens."""
-        grid = list(self.puzzle.givens)
+        grid = list(self._model.fixed)
         for row in chosen:
             cell, digit = self.choices[row]
             grid[cell] = digit
@@ -48,7 +49,10 @@ class ExactCover:
         if column < len(board.cells):
             return str(board.position(column))
         region, digit = divmod(column - len(board.cells), board.side)
-        return f"{digit + 1} in {board.scopes[region][0]}"
+        if region < len(board.units):
+            return f"{digit + 1} in {board.unit_names[region]}"
+        distinct = self._model.beyond_units[region - len(board.units)]
+        return f"{digit + 1} in {distinct.rule or distinct}"
 
     def __repr__(self) -> str:
         size = f"{len(self.rows):,} rows, {len(self.primary) + len(self.secondary):,} columns"
@@ -56,39 +60,28 @@ class ExactCover:
 
 
 @typed
-def encode(puzzle: Puzzle) -> ExactCover:
-    """The problem whose solutions are those of the puzzle. Its rules must be all-different."""
-    require_puzzle(puzzle)
-    board, givens = puzzle.board, puzzle.givens
-    regions, bases = _layout(board)
-    masks = open_digits(puzzle)
-    primary = [cell for cell in board.cells if not givens[cell]]
-    secondary: list[int] = []
-    for base, cells in regions:
-        held = [givens[cell] for cell in cells if givens[cell]]
-        missing = [base + digit for digit in board.digits if digit not in held]
-        if len(cells) == board.side:
-            primary += missing
-        else:
-            secondary += missing
-            for cell in cells:
-                masks[cell] &= ~sum(1 << digit - 1 for digit in set(held))
+def encode(puzzle: Puzzle | Model) -> ExactCover:
+    """The problem with the same solutions. Every rule or primitive must be an all-different."""
+    if isinstance(puzzle, Puzzle):
+        if others := [rule for rule, _ in puzzle.board.scopes if type(rule) is not AllDifferent]:
+            raise RefusedError(f"An exact cover cannot express the rule {others[0]}.")
+        puzzle = stated_model(puzzle)
+    model, board, fixed, masks = puzzle, puzzle.puzzle.board, puzzle.fixed, list(puzzle.open_masks)
+    for primitive in model.beyond_units:
+        if not isinstance(primitive, Distinct):
+            raise RefusedError(f"An exact cover cannot express {primitive.rule or primitive}.")
+    primary, secondary = [cell for cell in board.cells if not fixed[cell]], list[int]()
+    bases: list[list[int]] = [[] for _ in board.cells]  # A base plus a digit is a column.
+    for index, cells in enumerate([*board.units, *(group.cells for group in model.beyond_units)]):
+        held = [fixed[cell] for cell in cells if fixed[cell]]
         if len(set(held)) < len(held):
-            return ExactCover(puzzle, [], [cells[0]], [], [])  # The givens clash.
+            return ExactCover(model.puzzle, [], [cells[0]], [], [], model)  # The givens clash.
+        base, free = len(board.cells) + index * board.side - 1, ~mask_of(held)
+        columns = primary if len(cells) == board.side else secondary
+        columns += [base + digit for digit in board.digits if digit not in held]
+        for cell in cells:
+            masks[cell] &= free
+            bases[cell].append(base)
     choices = [(cell, digit) for cell, mask in enumerate(masks) for digit in digits_of(mask)]
     rows = [[cell, *[base + digit for base in bases[cell]]] for cell, digit in choices]
-    return ExactCover(puzzle, rows, primary, secondary, choices)
-
-
-@lru_cache(maxsize=8)
-def _layout(board: Board) -> tuple[list[tuple[int, Cells]], list[list[int]]]:
-    """Each region with its base, and each cell's bases. A base plus a digit is a column."""
-    regions = []
-    bases: list[list[int]] = [[] for _ in board.cells]
-    for index, (rule, cells) in enumerate(board.scopes):
-        if type(rule) is not AllDifferent:
-            raise RefusedError(f"An exact cover cannot express the rule {rule}.")
-        regions.append((base := len(board.cells) + index * board.side - 1, cells))
-        for cell in cells:
-            bases[cell].append(base)
-    return regions, bases
+    return ExactCover(model.puzzle, rows, primary, secondary, choices, model)

@@ -1,4 +1,4 @@
-"""The variables of all cells, in the direct encoding. `coded.py` has those of the others."""
+"""The Boolean variables of all cells, in the direct encoding. `coded.py` has the others."""
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
@@ -7,7 +7,7 @@ from itertools import accumulate
 from numbers import Integral
 
 from sudokulab.core.board import Board, Grid
-from sudokulab.core.errors import InputError
+from sudokulab.core.errors import InputError, WrongTypeError
 from sudokulab.core.masks import digits_of
 
 # Literals whose value is known. They negate like any other, and never reach a clause.
@@ -19,36 +19,41 @@ class CellVariables:
     """`x[cell, digit]` is a literal, and `x.meaning(variable)` is that cell and digit again.
 
     Variables run from 1 to `len(x)`, by cell and then by digit, so on a full 9x9 board
-    `x[cell, digit]` is `9 * cell + digit`. In a reduced formula only what is still open has a
-    variable, and the rest is a constant that the formula folds away.
+    `x[cell, digit]` is `9 * cell + digit`. Those of a model's auxiliary variables follow. In a
+    reduced formula only what is still open has a variable, and the rest is a constant.
 
     Other variable encodings have no one literal for a digit. `holds` and `lacks` work in all.
     """
 
-    _extended: Sequence[object] = ()  # the finished formula's clauses, which the caller may add to
-    _seen = 0  # of those
-
     def __init__(
         self, board: Board, open_digits: Sequence[int] | None = None, decided: Grid | None = None
     ) -> None:
-        size = len(board.cells)
         self.board = board
-        self._open = open_digits or [(1 << board.side) - 1] * size  # bit d - 1 is digit d
-        self._decided = decided or (0,) * size
-        self._offsets = [0, *accumulate(mask.bit_count() for mask in self._open)]
-        self._top = len(self)
+        self.open_masks = open_digits or [(1 << board.side) - 1] * len(board.cells)
+        self.decided = decided or (0,) * len(self.open_masks)
+        self.order_literals: dict[int, Sequence[int]] = {}  # "at most this digit", by cell
+        self.number_from([0, *accumulate(mask.bit_count() for mask in self.open_masks)])
+
+    def number_from(self, offsets: list[int]) -> None:
+        """Each cell's variables come after its offset, and fresh ones after the last offset."""
+        self._offsets, self._top = offsets, offsets[-1]
+        self.watch([])
+
+    def watch(self, clauses: Sequence[object]) -> None:
+        """From now on, count the variables of any clause that is appended to this list."""
+        self._watched, self._seen = clauses, len(clauses)
 
     def __len__(self) -> int:
-        return self._offsets[-1]
+        return self._offsets[len(self.board.cells)]
 
     def __getitem__(self, key: tuple[int, int]) -> int:
         cell, digit = key
         if cell < 0 or not 1 <= digit <= self.board.side:
-            raise self._no_such(cell, digit)
-        mask = self._open[cell]
+            self.require_digit(cell, digit)
+        mask = self.open_masks[cell]
         if mask >> (digit - 1) & 1:
             return self._offsets[cell] + (mask & ((1 << digit) - 1)).bit_count()
-        return TRUE if self._decided[cell] == digit else FALSE
+        return TRUE if self.decided[cell] == digit else FALSE
 
     def holds(self, cell: int, digit: int) -> list[int]:
         """Literals that are all true exactly when the cell holds the digit."""
@@ -60,7 +65,7 @@ class CellVariables:
 
     def of_cell(self, cell: int) -> Sequence[int]:
         """`x[cell, digit]` for every digit, without those known to be false."""
-        if self._decided[cell]:
+        if self.decided[cell]:
             return [TRUE]
         return range(self._offsets[cell] + 1, self._offsets[cell + 1] + 1)
 
@@ -68,34 +73,32 @@ class CellVariables:
         """For each digit, `x[cell, digit]` for these cells, without those known to be false."""
         places: list[list[int]] = [[] for _ in range(self.board.side + 1)]
         for cell in cells:
-            if digit := self._decided[cell]:
+            if digit := self.decided[cell]:
                 places[digit].append(TRUE)
                 continue
-            for variable, digit in enumerate(digits_of(self._open[cell]), self._offsets[cell] + 1):
+            digits = digits_of(self.open_masks[cell])
+            for variable, digit in enumerate(digits, self._offsets[cell] + 1):
                 places[digit].append(variable)
         return places[1:]
 
     def fresh(self) -> int:
         """A new auxiliary variable."""
-        self._top = self._count() + 1
+        self._top = self.highest_variable() + 1
         return self._top
 
     def meaning(self, variable: int) -> tuple[int, int] | None:
         """The cell and digit that a variable stands for, or None if it stands for no such pair."""
-        if not (found := self._cell_of(variable)):
-            return None
-        cell, place = found
-        return cell, digits_of(self._open[cell])[place]
+        return self._meanings.get(variable)
 
     def decode(self, model: Iterable[int]) -> Grid:
         """The grid of a model: literals in any order, where one that is missing is false."""
         if not isinstance(model, Iterable):
-            raise InputError(
+            raise WrongTypeError(
                 f"There is no model to decode, only {model!r}. A solver has one only after it "
                 "has found the formula satisfiable."
             )
-        grid = list(self._decided)
-        for cell, digit in self._placed(model):
+        grid = list(self.decided[: len(self.board.cells)])
+        for cell, digit in self.placements(model):
             if grid[cell] and grid[cell] != digit:
                 where = self.board.position(cell)
                 low, high = sorted([grid[cell], digit])
@@ -105,66 +108,69 @@ class CellVariables:
             raise InputError(f"The model leaves {self.board.position(grid.index(0))} blank.")
         return tuple(grid)
 
-    def _count(self) -> int:
+    def highest_variable(self) -> int:
         """The highest variable in use, also where the caller has numbered some by hand."""
-        if len(self._extended) != self._seen:
-            added, self._seen = self._extended[self._seen :], len(self._extended)
-            literals = (it for clause in added if isinstance(clause, Collection) for it in clause)
-            used = (abs(int(it)) for it in literals if isinstance(it, Integral))
-            self._top = max([self._top, *(it for it in used if it != TRUE)])
+        if len(self._watched) != self._seen:
+            added, self._seen = self._watched[self._seen :], len(self._watched)
+            clauses = (clause for clause in added if isinstance(clause, Collection))
+            used = {abs(int(n)) for clause in clauses for n in clause if isinstance(n, Integral)}
+            self._top = max({self._top, *used} - {TRUE})
         return self._top
 
-    def _placed(self, model: Iterable[int]) -> Iterable[tuple[int, int]]:
+    def placements(self, model: Iterable[int]) -> Iterable[tuple[int, int]]:
         """Each cell and digit that a model makes true."""
         return map(self._meanings.__getitem__, self._meanings.keys() & model)
 
-    def _cell_of(self, variable: int) -> tuple[int, int] | None:
-        """The cell that has this variable, and its place among those of the cell."""
-        if not 1 <= variable <= len(self):
+    def name_of(self, literal: int) -> str | None:
+        """As in `r1c3≠4`, `r1c3≤4` or `r1c3.bit0`, or None if it is no variable of a cell."""
+        if not 1 <= (variable := abs(literal)) <= len(self):
             return None
         cell = bisect_right(self._offsets, variable - 1) - 1
-        return cell, variable - 1 - self._offsets[cell]
+        where, at_most = self.board.position(cell), self.order_literals.get(cell, ())
+        if meaning := self.meaning(variable):
+            return f"{where}{'=' if literal > 0 else '≠'}{meaning[1]}"
+        if variable in at_most:
+            bound = self.digits_in(cell)[at_most.index(variable)]
+            return f"{where}{'≤' if literal > 0 else '>'}{bound}"
+        return f"{'' if literal > 0 else 'not '}{where}.bit{variable - 1 - self._offsets[cell]}"
 
-    def _name(self, literal: int) -> str | None:
-        """As in `r1c3≠4`, or None if it is auxiliary."""
-        if not (meaning := self.meaning(abs(literal))):
-            return None
-        return f"{self.board.position(meaning[0])}{'=' if literal > 0 else '≠'}{meaning[1]}"
+    def require_digit(self, cell: int, digit: int) -> None:
+        """Raise IndexError unless this is a cell with a digit, or an auxiliary variable."""
+        is_auxiliary = len(self.board.cells) <= cell < len(self.decided) and digit >= 1
+        if not (is_auxiliary or (cell in self.board.cells and digit in self.board.digits)):
+            raise IndexError(f"A {self.board} board has no cell {cell} with digit {digit}.")
 
-    def _no_such(self, cell: int, digit: int) -> IndexError:
-        return IndexError(f"A {self.board} board has no cell {cell} with digit {digit}.")
+    def domain_clauses(self, masks: Sequence[int], fixed: Grid) -> list[list[int]]:
+        """The clauses that narrow the cells' full domains to these."""
+        every, cells = (1 << self.board.side) - 1, self.board.cells
+        clauses = [[n] for cell in cells if fixed[cell] for n in self.holds(cell, fixed[cell])]
+        for cell in cells:
+            if not fixed[cell] and masks[cell] != every:
+                clauses += self.none_of(cell, digits_of(every ^ masks[cell]))
+        return [[literal for literal in clause if literal != FALSE] for clause in clauses]
 
-    def _facts(self, masks: list[int], fixed: Grid) -> list[int] | None:
-        """Literals that narrow full domains to these, or None if that takes longer clauses."""
-        every = (1 << self.board.side) - 1
-        literals = [self[cell, digit] for cell, digit in enumerate(fixed) if digit]
-        if masks.count(every) < fixed.count(0):
-            for cell in (cell for cell, digit in enumerate(fixed) if not digit):
-                literals += (-self[cell, digit] for digit in digits_of(every ^ masks[cell]))
-        return literals
+    def none_of(self, cell: int, digits: Iterable[int]) -> list[list[int]]:
+        """The clauses that rule out these digits of the cell's."""
+        return [self.lacks(cell, digit) for digit in digits]
 
-    def _domain_clauses(self, masks: list[int], fixed: Grid) -> list[list[int]]:
-        """The same as clauses."""
-        return [[literal] for literal in self._facts(masks, fixed) or ()]
-
-    def _blocking_clause(self, givens: Grid, grid: Grid) -> list[int]:
+    def blocking_clause(self, givens: Grid, grid: Grid) -> list[int]:
         """Some cell without a given differs from `grid`."""
         literals = (-self[cell, digit] for cell, digit in enumerate(grid) if not givens[cell])
         return [literal for literal in literals if literal != FALSE]
 
-    def _digits(self, cell: int) -> tuple[int, ...]:
+    def digits_in(self, cell: int) -> tuple[int, ...]:
         """The digits that are not known to be false in a cell."""
-        return (self._decided[cell],) if self._decided[cell] else digits_of(self._open[cell])
+        return (self.decided[cell],) if self.decided[cell] else digits_of(self.open_masks[cell])
 
-    def _literals(self, cell: int) -> dict[int, int]:
-        """Those digits, each with its literal."""
-        return dict(zip(self._digits(cell), self.of_cell(cell), strict=True))
+    def literals_of(self, cell: int) -> dict[int, int]:
+        """Each digit that is not known to be false in a cell, with its literal."""
+        return dict(zip(self.digits_in(cell), self.of_cell(cell), strict=True))
 
-    def _copy(self) -> "CellVariables":
-        """The same cell variables, with no auxiliary one yet."""
-        return CellVariables(self.board, self._open, self._decided)
+    def are_ordered(self, cells: Iterable[int]) -> bool:
+        """Whether all these cells have order literals."""
+        return all(cell in self.order_literals for cell in cells)
 
     @cached_property
     def _meanings(self) -> dict[int, tuple[int, int]]:
-        pairs = [(cell, digit) for cell, mask in enumerate(self._open) for digit in digits_of(mask)]
-        return dict(enumerate(pairs, 1))
+        masks = enumerate(self.open_masks[: len(self.board.cells)])
+        return dict(enumerate([(cell, d) for cell, mask in masks for d in digits_of(mask)], 1))

@@ -8,17 +8,30 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import check_time, in_time
-from sudokulab.core.errors import InputError, RefusedError
+from sudokulab.core.errors import InputError
+from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.constraints.model import MAX_VARIABLES, too_many_variables
 from sudokulab.encodings.formula import Formula
-from sudokulab.encodings.model import MAX_VARIABLES, Model, lower
+from sudokulab.encodings.model import (
+    Automaton,
+    Distinct,
+    Linear,
+    Model,
+    OneOfSets,
+    Primitive,
+    Table,
+    model_of,
+)
 from sudokulab.encodings.ortools_loading import load_ortools
-from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
+from sudokulab.encodings.passes.decompose import decomposed, is_wide_table
 
 __all__ = ["MipModel", "encode"]
 
@@ -39,26 +52,27 @@ class Row(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class MipModel(Formula):
     """`x[cell, digit]` is the number of a variable, for each digit of the cell's domain.
 
     `names` has the name of each variable, such as `r1c3_4` for a 4 in r1c3.
     """
 
-    puzzle: Puzzle
-    reduce: bool | str
     x: dict[tuple[int, int], int] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
     _rows: list[Row] = field(default_factory=list)
 
-    _solved_by = "mip"
+    solved_by = "mip"
 
     @typed
     def decode(self, values: Sequence[float]) -> Grid:
         """The grid that the variables' values round to. `sudokulab.check` says if it is right."""
-        placed = [pair for pair, number in self.x.items() if values[number] > 0.5]
-        if [cell for cell, _ in placed] != list(self.puzzle.board.cells):
+        cells = self.puzzle.board.cells
+        placed = [
+            (c, d) for (c, d), number in self.x.items() if values[number] > 0.5 and c in cells
+        ]
+        if [cell for cell, _ in placed] != list(cells):
             raise InputError("The values do not round to one digit for each cell.")
         return tuple(digit for _, digit in placed)
 
@@ -68,13 +82,13 @@ class MipModel(Formula):
 
     def to_mps(self) -> str:
         """In free MPS."""
-        return self._heading("*") + str(self._in_model_builder().export_to_mps_string())
+        return self.heading("*") + str(self._in_model_builder().export_to_mps_string())
 
     def to_lp(self) -> str:
         """In CPLEX's LP format. The objective is 0 times a variable, since GLPK needs a term."""
         text = str(self._in_model_builder().export_to_lp_string())
         text = text.replace(" Obj: \n", f" Obj: 0 {self.names[0]}\n", 1)
-        return self._heading("\\") + _LONG_LINE.sub("\\1\n", text)
+        return self.heading("\\") + _LONG_LINE.sub("\\1\n", text)
 
     def to_opb(self) -> str:
         """For the pseudo-Boolean competition, whose variables are x1 and up. Comments name them."""
@@ -83,16 +97,16 @@ class MipModel(Formula):
         largest = max(abs(row.bound) + sum(map(abs, row.terms.values())) for row in rows)
         sizes = f"#constraint= {len(rows)} #equal= {equations} intsize= {largest.bit_length()}"
         lines = [f"* #variable= {len(self.names)} {sizes}\n"]
-        lines.append(self._heading("*"))
+        lines.append(self.heading("*"))
         lines += (f"* x{number} {name}\n" for number, name in enumerate(self.names, 1))
         for row in self._rows:
             terms = " ".join(f"{weight:+} x{number + 1}" for number, weight in row.terms.items())
             lines.append(f"{terms} {row.relation} {row.bound} ;\n")
         return "".join(lines)
 
-    def _restricted(self, fixed: Mapping[int, int], known: Grid | None) -> "MipModel":
+    def restricted(self, fixed: Mapping[int, int], known: Grid | None) -> "MipModel":
         """A copy in which these variables have these values, and the known grid is ruled out."""
-        rows = [Row({it: 1}, "=", value, f"fix{it}") for it, value in fixed.items()]
+        rows = [Row({number: 1}, "=", value, f"fix{number}") for number, value in fixed.items()]
         if known:
             terms = {self.x[pair]: -1 for pair in enumerate(known)}
             rows.append(Row(terms, ">=", 1 - len(known), "differs"))
@@ -111,9 +125,7 @@ class MipModel(Formula):
         constraints.ids.extend(range(len(rows)))
         constraints.names.extend(row.name for row in rows)
         constraints.lower_bounds.extend(row.bound for row in rows)
-        constraints.upper_bounds.extend(
-            it.bound if it.relation == "=" else float("inf") for it in rows
-        )
+        constraints.upper_bounds.extend(row.bound if row.relation == "=" else inf for row in rows)
         matrix = proto.linear_constraint_matrix
         for number, row in enumerate(in_time(rows)):
             matrix.row_ids.extend([number] * len(row.terms))
@@ -130,7 +142,7 @@ class MipModel(Formula):
 
     def _new(self, name: str) -> int:
         if len(self.names) >= MAX_VARIABLES:
-            raise _too_large(self.puzzle)
+            raise too_many_variables("integer program", self.puzzle)
         self.names.append(name)
         return len(self.names) - 1
 
@@ -146,18 +158,20 @@ class MipModel(Formula):
             self._rows.append(Row({self._new(f"never_{name}"): 1}, ">=", 2, name))
 
     @property
-    def _size(self) -> dict[str, int]:
+    def size(self) -> dict[str, int]:
         return {"variables": len(self.names), "constraints": len(self._rows)}
 
 
 @typed
-def encode(puzzle: Puzzle, reduce: bool | str = True) -> MipModel:
-    """The program whose 0-1 points are the solutions, with `reduce` as in `model.lower`."""
-    model, built = lower(puzzle, reduce), MipModel(puzzle, reduce)
-    if sum(map(len, model.domains)) > MAX_VARIABLES:
-        raise _too_large(puzzle)
-    for cell, digits in enumerate(model.domains):
-        name = str(puzzle.board.position(cell))
+def encode(
+    puzzle: Puzzle | Model, reduce: bool | str = True, *, implied: bool | str | None = None
+) -> MipModel:
+    """The program whose 0-1 points are the solutions. A puzzle is first lowered."""
+    model = model_of(puzzle, reduce, implied, default_reduce=True)
+    model.require_few_candidates("integer program")
+    model = decomposed(model, partial(_takes, model.side))
+    built = MipModel(model.puzzle, model.settings)
+    for cell, (digits, name) in enumerate(zip(model.domains, model.variable_names, strict=True)):
         built.x.update({(cell, digit): built._new(f"{name}_{digit}") for digit in digits})
         built._add(((built.x[cell, digit], 1) for digit in digits), "=", 1, f"cell_{name}")
     for number, unit in enumerate(model.units, 1):
@@ -178,26 +192,22 @@ def _rows(primitive: Primitive, built: MipModel, model: Model, name: str) -> Row
     match primitive:
         case Distinct():
             yield from ((_holding(built, cells, digit, -1), ">=", -1) for digit in digits)
-        case Table((first, second), fits):  # A digit needs one that fits it in the other cell.
-            for a, b, does_fit in [(first, second, fits), (second, first, lambda d, e: fits(e, d))]:
-                for d in model.domains[a]:
-                    support = [(x[b, e], 1) for e in model.domains[b] if does_fit(d, e)]
-                    yield [*support, (x[a, d], -1)], ">=", 0
+        case Table():  # A digit needs one that fits it in the other cell.
+            sides = zip(cells, cells[::-1], primitive.supports(model.side), strict=True)
+            for own, other, fitting in sides:
+                for d in model.domains[own]:
+                    support = [(x[other, e], 1) for e in digits_of(fitting[d]) if (other, e) in x]
+                    yield [*support, (x[own, d], -1)], ">=", 0
         case OneOfSets(_, sets):  # The cells hold a digit as often as the chosen set does.
-            chosen = {built._new(f"{name}_set{n}"): it for n, it in enumerate(sets, 1)}
+            chosen = {built._new(f"{name}_set{n}"): held for n, held in enumerate(sets, 1)}
             yield [(number, 1) for number in chosen], "=", 1
             for digit in digits:
-                using = [(number, -1) for number, it in chosen.items() if digit in it]
+                using = [(number, -1) for number, held in chosen.items() if digit in held]
                 yield [*_holding(built, cells, digit), *using], "=", 0
-        case Linear(_, weights, total) if _is_well_scaled(primitive, model.side):
-            pairs = zip(cells, weights, strict=True)
-            yield (
-                [(x[cell, d], w * d) for cell, w in pairs for d in model.domains[cell]],
-                "=",
-                total,
-            )
-        case Linear():
-            yield from _flow(primitive._automaton(model.side), built, model, name)
+        case Linear(_, weights, total, relation):
+            sign, pairs = -1 if relation == "<=" else 1, zip(cells, weights, strict=True)
+            terms = [(x[cell, d], sign * w * d) for cell, w in pairs for d in model.domains[cell]]
+            yield terms, "=" if relation == "==" else ">=", sign * total
         case Automaton():
             yield from _flow(primitive, built, model, name)
 
@@ -221,13 +231,11 @@ def _holding(built: MipModel, cells: Iterable[int], digit: int, weight: int = 1)
     return [(built.x[cell, digit], weight) for cell in cells if (cell, digit) in built.x]
 
 
-def _is_well_scaled(linear: Linear, side: int) -> bool:
-    weights: Counter[int] = Counter()
-    for cell, weight in zip(linear.cells, linear.weights, strict=True):
-        weights[cell] += abs(weight) * side
-    return max(weights.values()) <= _LARGEST_COEFFICIENT and abs(linear.total) <= weights.total()
-
-
-def _too_large(puzzle: Puzzle) -> RefusedError:
-    limit = "would pass the limit of 5 million variables"
-    return RefusedError(f"The integer program for this {puzzle.board} {limit}.")
+def _takes(side: int, primitive: Primitive) -> bool:
+    if not isinstance(primitive, Linear):
+        return not is_wide_table(primitive)
+    largest: Counter[int] = Counter()  # coefficient of each cell, which may occur twice
+    terms = zip(primitive.cells, primitive.weights, primitive.highest_digits(side), strict=True)
+    for cell, weight, highest in terms:
+        largest[cell] += abs(weight) * highest
+    return max(largest.values()) <= _LARGEST_COEFFICIENT and abs(primitive.total) <= largest.total()

@@ -119,7 +119,7 @@ def _partitions(board: Board) -> Iterator[list[Cells]]:
         across: dict[tuple[int, int], Cells] = {}
         down: dict[tuple[int, int], Cells] = {}
         for cell in unit:
-            row, column = (it - 1 for it in board.position(cell))
+            row, column = (line - 1 for line in board.position(cell))
             across[row, column // width] = (*across.get((row, column // width), ()), cell)
             down[row // height, column] = (*down.get((row // height, column), ()), cell)
         cuts = [list(cut.values()) for cut in (across, down) if len(cut) < len(unit)]

@@ -12,10 +12,21 @@ from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import RefusedError, unknown
+from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.constraints.primitives import RELATIONS
 from sudokulab.encodings.formula import Formula
-from sudokulab.encodings.model import Model, lower, require_few_candidates
-from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
+from sudokulab.encodings.model import (
+    Automaton,
+    Distinct,
+    Linear,
+    Model,
+    OneOfSets,
+    Primitive,
+    Table,
+    model_of,
+)
+from sudokulab.encodings.passes.decompose import decomposed, is_wide_table
 
 __all__ = ["SmtModel", "encode"]
 
@@ -38,15 +49,12 @@ def load_z3() -> Any:
 class SmtModel(Formula):
     """Z3 terms: the `assertions`, which the caller may add to, and an integer for each cell."""
 
-    puzzle: Puzzle
     assertions: list[Term]
     cells: Sequence[Term]
     model: str
-    reduce: bool | str
-    _is_extended: bool = False  # by the caller, perhaps, and so of any logic
 
-    _solved_by = "smt"
-    _encoding_options = ("model", "reduce")
+    option_names = ("model", "reduce", "implied")
+    solved_by = "smt"
 
     @typed
     def decode(self, model: Any) -> Grid:
@@ -56,9 +64,9 @@ class SmtModel(Formula):
     def to_smt2(self) -> str:
         """In SMT-LIB 2. The `distinct` model is standard, and `cardinality` is for Z3 alone."""
         logic = "QF_LIA" if self.model == "distinct" else "ALL"
-        return f"{self._heading(';')}(set-logic {logic})\n{self._body()}(check-sat)\n"
+        return f"{self.heading(';')}(set-logic {logic})\n{self._body()}(check-sat)\n"
 
-    def _in_context(self, context: Any) -> "SmtModel":
+    def in_context(self, context: Any) -> "SmtModel":
         """A copy whose terms belong to another context of Z3."""
         terms = load_z3().AstVector()
         for term in [*self.cells, *self.assertions]:
@@ -72,41 +80,54 @@ class SmtModel(Formula):
         return str(solver.sexpr())
 
     @property
-    def _size(self) -> dict[str, int]:
+    def size(self) -> dict[str, int]:
         return {"variables": len(self.cells), "constraints": len(self.assertions)}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _parsed, (self.puzzle, self._body(), self.model, self.reduce, self._is_extended)
+    def __getstate__(self) -> dict[str, Any]:
+        """Z3's terms cannot be pickled, so they travel as text."""
+        return vars(self) | {"assertions": self._body(), "cells": list(map(str, self.cells))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        z3 = load_z3()
+        vars(self).update(state, cells=list(map(z3.Int, state["cells"])))
+        self.assertions = list(z3.parse_smt2_string(state["assertions"]))
 
 
 @typed
-def encode(puzzle: Puzzle, model: str = "distinct", reduce: bool | str = True) -> SmtModel:
-    """The formula, with `reduce` as in `model.lower`.
+def encode(
+    puzzle: Puzzle | Model,
+    model: str = "distinct",
+    reduce: bool | str = True,
+    *,
+    implied: bool | str | None = None,
+) -> SmtModel:
+    """The formula. A puzzle is first lowered with `reduce` and `implied`.
 
     In the `distinct` model the cells of a unit are distinct, and each digit is in one of them. The
     `cardinality` model says "exactly one" of each digit, by Z3's pseudo-Boolean constraints.
     """
     if model not in MODELS:
         raise unknown("model", model, MODELS)
-    require_few_candidates(
-        lowered := lower(puzzle, reduce), f"The SMT formula for this {puzzle.board}"
-    )
-    cells = _integers(puzzle)
-    terms = _Terms(lowered, cells, model == "cardinality")
+    lowered = model_of(puzzle, reduce, implied, default_reduce=True)
+    lowered.require_few_candidates("SMT formula")
+    lowered = decomposed(lowered, lambda primitive: not is_wide_table(primitive))
+    terms = _Terms(lowered, model == "cardinality")
     assertions = list(in_time(terms.cells_and_units()))
     for number, primitive in enumerate(lowered.beyond_units, 1):
         assertions += in_time(terms.of(primitive, f"rule{number}"))
-    return SmtModel(puzzle, assertions, cells, model, reduce)
+    cells = terms.cells[: len(lowered.puzzle.givens)]
+    return SmtModel(lowered.puzzle, {"model": model, **lowered.settings}, assertions, cells, model)
 
 
 class _Terms:
     """Translates a model. `holds[cell][digit]` is the equation, for each digit of the domain."""
 
-    def __init__(self, model: Model, cells: Sequence[Term], counts: bool) -> None:
-        self.z3, self.model, self.cells, self.counts = load_z3(), model, cells, counts
+    def __init__(self, model: Model, counts: bool) -> None:
+        self.z3, self.model, self.counts = load_z3(), model, counts
+        self.cells = list(map(self.z3.Int, model.variable_names))
         self.digits = range(1, model.side + 1)
-        numerals = {digit: self.z3.IntVal(digit) for digit in self.digits}
-        pairs = in_time(zip(cells, model.domains, strict=True))
+        numerals = {digit: self.z3.IntVal(digit) for digit in set().union(*model.domains)}
+        pairs = in_time(zip(self.cells, model.domains, strict=True))
         # With `==`, Python would put the numeral first, since its class is the narrower one.
         self.holds = [{d: cell.__eq__(numerals[d]) for d in domain} for cell, domain in pairs]
 
@@ -124,25 +145,20 @@ class _Terms:
         match primitive:
             case Distinct():
                 yield from self.distinct(cells)
-            case Table((first, second), fits):  # A digit needs one that fits it in the other cell.
-                for d, holds in self.holds[first].items():
-                    yield z3.Implies(
-                        holds, self.among(second, (e for e in self.digits if fits(d, e)))
-                    )
-                for e, holds in self.holds[second].items():
-                    yield z3.Implies(
-                        holds, self.among(first, (d for d in self.digits if fits(d, e)))
-                    )
+            case Table():  # A digit needs one that fits it in the other cell.
+                sides = zip(cells, cells[::-1], primitive.supports(self.model.side), strict=True)
+                for own, other, fitting in sides:
+                    for digit, holds in self.holds[own].items():
+                        yield z3.Implies(holds, self.among(other, digits_of(fitting[digit])))
             case OneOfSets(_, sets):
                 yield from self.distinct(cells)
                 has = {digit: self.any(self.places(cells, digit)) for digit in self.digits}
-                ways = (
-                    [it if d in digits else z3.Not(it) for d, it in has.items()] for digits in sets
-                )
+                ways = ([has[d] if d in held else z3.Not(has[d]) for d in has] for held in sets)
                 yield self.any([z3.And(way) for way in ways])
-            case Linear(_, weights, total):
+            case Linear(_, weights, total, relation):
                 pairs = zip(weights, map(self.cells.__getitem__, cells), strict=True)
-                yield z3.Sum([cell if w == 1 else w * cell for w, cell in pairs]) == total
+                weighted = z3.Sum([cell if w == 1 else w * cell for w, cell in pairs])
+                yield RELATIONS[relation](weighted, total)
             case Automaton():
                 yield from self.path(primitive, name)
 
@@ -162,14 +178,14 @@ class _Terms:
                 out[state].append(edge)
                 into[to].append(edge)
             for states, incident in [(here, out), (there, into)]:
-                yield from (z3.Implies(states[it], self.any(ways)) for it, ways in incident.items())
+                yield from (z3.Implies(states[n], self.any(ways)) for n, ways in incident.items())
             yield self.any(list(there.values()))
             here = there
 
     def distinct(self, cells: Sequence[int]) -> Iterator[Term]:
         if self.counts:
             places = (self.places(cells, digit) for digit in self.digits)
-            yield from (self.z3.AtMost(*it, 1) for it in places if len(it) > 1)
+            yield from (self.z3.AtMost(*terms, 1) for terms in places if len(terms) > 1)
         elif len(cells) > 1:
             yield self.z3.Distinct([self.cells[cell] for cell in cells])
 
@@ -177,25 +193,16 @@ class _Terms:
         return [self.holds[cell][digit] for cell in cells if digit in self.holds[cell]]
 
     def among(self, cell: int, digits: Iterable[int]) -> Term:
-        return self.any([self.holds[cell][it] for it in digits if it in self.holds[cell]])
+        return self.any([self.holds[cell][digit] for digit in digits if digit in self.holds[cell]])
 
     def one_of(self, terms: list[Term]) -> Term:
-        """Some are true, of terms that exclude one another anyway."""
+        """Exactly one of some terms that exclude one another, so "at least one" will do."""
         if self.counts and len(terms) > 1:
-            return self.z3.PbEq([(it, 1) for it in terms], 1)
+            return self.z3.PbEq([(term, 1) for term in terms], 1)
         return self.any(terms)
 
     def any(self, terms: list[Term]) -> Term:
         """In the standard, `or` takes two arguments or more."""
-        return (
-            self.z3.Or(terms) if len(terms) > 1 else terms[0] if terms else self.z3.BoolVal(False)
-        )
-
-
-def _integers(puzzle: Puzzle) -> list[Term]:
-    return [load_z3().Int(str(puzzle.board.position(cell))) for cell in puzzle.board.cells]
-
-
-def _parsed(puzzle: Puzzle, text: str, *rest: Any) -> SmtModel:
-    assertions = list(load_z3().parse_smt2_string(text))
-    return SmtModel(puzzle, assertions, _integers(puzzle), *rest)
+        if len(terms) > 1:
+            return self.z3.Or(terms)
+        return terms[0] if terms else self.z3.BoolVal(False)

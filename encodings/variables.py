@@ -39,8 +39,9 @@ def direct(digits: Sequence[int], fresh: amo.Fresh) -> Code:
     Only here is "the cell holds this digit" one literal, so only this encoding takes a scheme.
     The scheme's way to say "exactly one" then stands in for these clauses.
     """
-    is_digit = [fresh() for _ in digits]
-    return Code([[it] for it in is_digit], chain([is_digit], amo.pairwise(is_digit, fresh)))
+    literals = [fresh() for _ in digits]
+    holds = [[literal] for literal in literals]
+    return Code(holds, chain([literals], amo.pairwise(literals, fresh)))
 
 
 @typed
@@ -50,10 +51,10 @@ def order(digits: Sequence[int], fresh: amo.Fresh) -> Code:
     Each says that the cell holds at most some digit, and implies the next.
     """
     at_most = [fresh() for _ in digits[:-1]]
-    lower_bounds = [[], *([-it] for it in at_most)]
-    upper_bounds = [*([it] for it in at_most), []]
+    lower_bounds = [[], *([-bound] for bound in at_most)]
+    upper_bounds = [*([bound] for bound in at_most), []]
     holds = [lower + upper for lower, upper in zip(lower_bounds, upper_bounds, strict=True)]
-    return Code(holds, ([-it, following] for it, following in pairwise(at_most)), at_most)
+    return Code(holds, ([-bound, following] for bound, following in pairwise(at_most)), at_most)
 
 
 @typed
@@ -69,7 +70,7 @@ def log(digits: Sequence[int], fresh: amo.Fresh) -> Code:
         for number in range(2 ** len(bits))
     ]
     used, left_over = numbers[: len(digits)], numbers[len(digits) :]
-    return Code(used, ([-it for it in number] for number in left_over))
+    return Code(used, ([-bit for bit in number] for number in left_over))
 
 
 registry: Registry[Encoding] = Registry("variable encoding", direct, order, log)

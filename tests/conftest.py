@@ -49,6 +49,6 @@ def pytest_runtest_setup(item):
     if isinstance(spec, str) and (name := spec.partition(":")[0]) in sl.backends.names():
         kind = lookup(name)
         try:
-            kind._versions({key: option.default for key, option in kind.options.items()})
+            kind.software_versions({key: option.default for key, option in kind.options.items()})
         except sl.RefusedError as error:
             pytest.skip(str(error))

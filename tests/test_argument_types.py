@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import sudokulab as sl
-from sudokulab.encodings import cnf, cpsat, exact_cover, mip
+from sudokulab.encodings import cnf, cpsat, exact_cover, mip, model
 
 from helpers import SMALL, SMALL_SOLUTION, digits
 
@@ -20,7 +20,7 @@ STORED = Path(__file__).parent / "stored"
 PUZZLE = sl.parse(SMALL)
 # Methods that solvers call in their inner loops, or that a user defines and does not call.
 UNCHECKED = re.compile(
-    r"\.(holds|allows|unrolled|column_name)$|\.(Backend|Option|Run|CellVariables|SmtModel)\."
+    r"\.(holds|allows|unrolled|column_name)$|\.(Adapter|Backend|Option|Run|CellVariables|SmtModel)\."
 )
 NAMES = sorted(
     name
@@ -35,6 +35,7 @@ OWNERS = {
     "Cnf": lambda: cnf.encode(PUZZLE),
     "CpSatModel": lambda: cpsat.encode(PUZZLE),
     "ExactCover": lambda: exact_cover.encode(PUZZLE),
+    "Model": lambda: model.lower(PUZZLE),
     "MipModel": lambda: mip.encode(PUZZLE),
 }
 # A value of the right type for each argument that has no default.
@@ -45,6 +46,7 @@ RIGHT = {
     **dict.fromkeys(["out", "folder", "path", "cnf_file", "drat_file", "solver_output"], "none"),
     **dict.fromkeys(["amo", "scheme", "variables", "variable", "spec", "grids"], "none"),
     "puzzle": PUZZLE,
+    "takes": callable,
     "board": PUZZLE.board,
     "box": (1, 1),
     "givens": np.zeros((1, 81)),
@@ -78,6 +80,8 @@ def test_a_wrong_type_is_named_at_the_call(name, tmp_path, monkeypatch):
                 value = Wrong()
             elif each.default is not each.empty or each.kind >= each.VAR_POSITIONAL:
                 continue
+            elif each.name == "model" and ".passes." in name:
+                value = model.lower(PUZZLE)
             else:
                 value = right_cells(function) if each.name == "cells" else RIGHT[each.name]
             if each.default is each.empty:

@@ -1,37 +1,60 @@
-"""What all adapters do: encode the puzzle, and hand the formula to an outside solver."""
+"""What all adapters do: lower the puzzle, encode the model, and hand the formula to a solver."""
 
 from abc import abstractmethod
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from sudokulab.backends.interface import Backend, Run, Solutions
+from sudokulab.backends.spec import IMPLIED, REDUCE, Option, argument
+from sudokulab.core.board import Board
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.formula import Formula
+from sudokulab.encodings.model import Model, lower
 
-F = TypeVar("F", bound=Formula)
+Problem = Puzzle | Model | Formula
 
 
-class Adapter(Backend, Generic[F]):
-    """A backend in two halves, so that a caller's own formula can go to the second."""
+class Adapter(Backend):
+    """A backend that drives an outside solver. A subclass has a `name`, `encode` and `grids`.
 
-    _takes: ClassVar[str]  # the formulas whose `_solved_by` is this
+    Every adapter has the options `reduce` and `implied`, and `solve` may give it a model or a
+    formula in place of a puzzle.
+    """
 
-    def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
-        return self._enumerate(self._encoded(puzzle, run), run)
+    options: ClassVar[Mapping[str, Option]] = {"reduce": REDUCE, "implied": IMPLIED}
+    # In a comparison every model starts from the domains that the handwritten solvers start from.
+    when_compared: ClassVar[Mapping[str, Any]] = {"reduce": "true"}
 
-    def _encoded(self, puzzle: Puzzle, run: Run) -> F:
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.options = {**cls.options, **Adapter.options, **cls.options}
+
+    @abstractmethod
+    def encode(self, model: Model) -> Any:
+        """The formula for this model, such as `cnf.encode(model)`."""
+
+    @abstractmethod
+    def grids(self, formula: Any, run: Run) -> Solutions:
+        """Yield each grid that the formula allows, once. It may add to the formula."""
+
+    def solutions(self, puzzle: Problem, run: Run) -> Solutions:
         run.begin("encode")
-        formula = self._encode(puzzle)
-        run.size = formula._size
-        return formula
+        model = self._lowered(puzzle) if isinstance(puzzle, Puzzle) else puzzle
+        formula = self.encode(model) if isinstance(model, Model) else model
+        if isinstance(formula, Formula):
+            run.size = formula.size
+        run.begin("solve")
+        return self.grids(formula, run)
 
-    @abstractmethod
-    def _encode(self, puzzle: Puzzle) -> F:
-        """The formula that the settings ask for."""
+    def automatic_reduce(self, board: Board) -> bool | str:
+        """What `reduce=auto` stands for."""
+        return True
 
-    @abstractmethod
-    def _enumerate(self, formula: F, run: Run) -> Solutions:
-        """Each grid that the formula allows, once. It may add to the formula."""
+    def require_support_for(self, formula: Any) -> None:
+        """Raise UsageError if the solver cannot take this formula of a caller's."""
 
-    def _admit(self, formula: F) -> F:
-        """A copy of a caller's formula for `_enumerate`. Raises UsageError if it cannot take it."""
-        return formula
+    def _lowered(self, puzzle: Puzzle) -> Model:
+        reduce, implied = argument(self.settings["reduce"]), argument(self.settings["implied"])
+        return lower(
+            puzzle, self.automatic_reduce(puzzle.board) if reduce is None else reduce, implied
+        )

@@ -9,17 +9,17 @@ from __future__ import annotations
 import sys
 from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sudokulab.backends.adapters.adapter import Adapter
 from sudokulab.backends.interface import Run, Solutions
-from sudokulab.backends.spec import REDUCE, REDUCED_ALIKE, Option, boolean, one_of, reduction
+from sudokulab.backends.spec import REDUCE, Option, boolean, one_of
 from sudokulab.core.board import Board, Grid
 from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.model import Model
 from sudokulab.encodings.ortools_loading import load_ortools
 
 if TYPE_CHECKING:
@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 
     from sudokulab.encodings.cpsat import CpSatModel
 
-_OURS = ("model", "reduce")  # Every other option is a parameter of CP-SAT.
+_OURS = ("model", "reduce", "implied")  # Every other option is a parameter of CP-SAT.
 
-_MOST_REPEATS = 20  # of grids in one enumeration, before those that were found are ruled out
+_MOST_REPEATS = 20  # grids that CP-SAT may give again, before the known ones are ruled out
 
 # Parameters that decide whether OPTIMAL means "these are all the solutions", or who gets Ctrl-C.
 _RESERVED = {
@@ -63,7 +63,7 @@ def _tuned(name: str, default: object) -> Option:
     return Option(default, partial(_parameter, name))
 
 
-class CpSat(Adapter["CpSatModel"]):
+class CpSat(Adapter):
     """A constraint model, on OR-Tools' CP-SAT. Any CP-SAT parameter is an option too."""
 
     name = "cpsat"
@@ -79,16 +79,13 @@ class CpSat(Adapter["CpSatModel"]):
         "linearization_level": _tuned("linearization_level", 0),
     }
 
-    when_compared: ClassVar = REDUCED_ALIKE
-
-    _takes = "cpsat"
     _thread: ThreadPoolExecutor | None = None
 
     def other_option(self, key: str) -> Option:
         if key in _RESERVED:
             raise UsageError(f"cpsat sets {key} itself, so that counts and Ctrl-C stay right.")
         if key not in _parameter_names():
-            advice = "cpsat takes model, reduce, and any single-valued CP-SAT parameter."
+            advice = "cpsat takes model, reduce, implied, and any single-valued CP-SAT parameter."
             raise unknown("cpsat option", key, [*_OURS, *_parameter_names()], advice)
         return _tuned(key, None)
 
@@ -98,16 +95,16 @@ class CpSat(Adapter["CpSatModel"]):
             for key, value in self.settings.items()
             if key not in _OURS and value != _parameter(key, getattr(_default_parameters(), key))
         }
-        ours = [
-            key
-            for key in changed
-            if key in self.options and changed[key] == self.options[key].default
-        ]
-        by = {"sudokulab on hard 9x9": ours, "the user": [it for it in changed if it not in ours]}
+        defaults = {key: option.default for key, option in self.options.items()}
+        ours = [key for key in changed if changed[key] == defaults.get(key)]
+        by = {
+            "sudokulab on hard 9x9": ours,
+            "the user": [key for key in changed if key not in ours],
+        }
         tuned = "; ".join(f"{', '.join(keys)}, by {who}" for who, keys in by.items() if keys)
         return "C++, encoded in Python", tuned or "nothing; the solver has its own defaults"
 
-    def _forced_settings(self, limit: int) -> dict[str, Any]:
+    def forced_settings(self, limit: int) -> dict[str, Any]:
         """Several workers miss solutions, and still say OPTIMAL."""
         return {"num_workers": 1} if limit > 1 else {}
 
@@ -120,20 +117,12 @@ class CpSat(Adapter["CpSatModel"]):
             self._thread.shutdown()
             self._thread = None
 
-    def _encode(self, puzzle: Puzzle) -> CpSatModel:
+    def encode(self, model: Model) -> CpSatModel:
         from sudokulab.encodings import cpsat
 
-        return cpsat.encode(puzzle, self.settings["model"], reduction(self.settings, True))
+        return cpsat.encode(model, self.settings["model"])
 
-    def _admit(self, formula: CpSatModel) -> CpSatModel:
-        """With an objective CP-SAT finds only ever better grids, and still says OPTIMAL."""
-        if formula.model.has_objective():
-            raise UsageError("The model has an objective, so its solutions cannot be counted.")
-        if fault := formula.model.validate():
-            raise UsageError(f"CP-SAT rejects the model: {fault}")
-        return replace(formula, model=formula.model.clone())
-
-    def _enumerate(self, formula: CpSatModel, run: Run) -> Solutions:
+    def grids(self, formula: CpSatModel, run: Run) -> Solutions:
         """A free variable repeats a grid for each of its values, which can go on without end."""
         cp_model = load_ortools("sat.python.cp_model")
         found, totals = 0, Counter[str]()
@@ -154,13 +143,13 @@ class CpSat(Adapter["CpSatModel"]):
             if collector.repeats < _MOST_REPEATS:
                 raise OutOfTimeError
             found += len(collector.grids)
-            formula._rule_out(collector.grids)
+            formula.rule_out(collector.grids)
 
     def _solver(self, run: Run) -> CpSolver:
         cp_model = load_ortools("sat.python.cp_model")
         solver: CpSolver = cp_model.CpSolver()
         parameters = solver.parameters
-        for name, value in (self.settings | self._forced_settings(run.limit)).items():
+        for name, value in (self.settings | self.forced_settings(run.limit)).items():
             if name not in _OURS:
                 members = getattr(getattr(parameters, name), "__members__", None)
                 setattr(parameters, name, members[value] if members else value)

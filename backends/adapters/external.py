@@ -18,7 +18,7 @@ from typing import Any, ClassVar
 from sudokulab.backends.adapters.pysat import ENCODING_OPTIONS, CnfAdapter, enumerate_grids
 from sudokulab.backends.adapters.sat_solvers import COUNTERS, Solver, wrapper
 from sudokulab.backends.interface import Run, Solutions
-from sudokulab.backends.spec import REDUCED_ALIKE, Option, boolean
+from sudokulab.backends.spec import Option, boolean
 from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import (
     InputError,
@@ -41,7 +41,7 @@ _COUNTER_LINES = [  # "c conflicts: 49", unless rounded to K or M, and PicoSAT's
 
 
 def split_command(command: str) -> list[str]:
-    """As a shell would, but a backslash escapes only a space or a quote: it may be in a path."""
+    """Split as a shell does, but keep the backslashes of a path: only spaces and quotes escape."""
     protected = re.sub(r"""\\(?![ "'])""", "\0", command)
     return [word.replace("\0", "\\") for word in shlex.split(protected)]
 
@@ -60,19 +60,20 @@ class External(CnfAdapter):
         **ENCODING_OPTIONS,
         "confirm": Option(True, boolean, "have PySAT confirm each claim that there is no model"),
     }
-    when_compared: ClassVar = {"confirm": False, **REDUCED_ALIKE}  # The others confirm it there.
+    # In a comparison, the other backends confirm a claim that there is no model.
+    when_compared: ClassVar = {"confirm": False, **CnfAdapter.when_compared}
     interruptible = False  # The program is killed with the worker.
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         if not split_command(self.settings["command"]):
             raise UsageError("external needs a command, as in external:command=cadical.")
-        if (self.settings["seed"] is not None) != any("{seed}" in it for it in self._words()):
+        if (self.settings["seed"] is not None) != any("{seed}" in word for word in self._words()):
             raise UsageError(
                 "A seed needs {seed} in the command, and {seed} needs the option seed."
             )
 
-    def _require_cardinality(self) -> None:
+    def require_cardinality(self) -> None:
         if not self._program.startswith(_TAKE_CARDINALITY):
             raise UsageError(
                 "A native constraint, as of amo=native, needs a program named minicard or gluecard."
@@ -85,17 +86,17 @@ class External(CnfAdapter):
     def provenance(self) -> tuple[str, str]:
         return "an outside program, encoded in Python", "nothing but what the command says"
 
-    def _outside_files(self) -> list[Path]:
+    def outside_files(self) -> list[Path]:
         """The program, and any script or other file that the command names."""
         named = (shutil.which(word) or word for word in split_command(self.settings["command"]))
-        return [Path(it) for it in named if os.path.isfile(it)]
+        return [Path(name) for name in named if os.path.isfile(name)]
 
     def prepare(self) -> None:
         import pysat.card  # noqa: F401
 
         wrapper(_SECOND_OPINION)
 
-    def _enumerate(self, formula: Cnf, run: Run) -> Solutions:
+    def grids(self, formula: Cnf, run: Run) -> Solutions:
         with tempfile.TemporaryDirectory() as folder:
             yield from enumerate_grids(
                 formula, lambda: self._solve(formula, Path(folder), run), formula.clauses.append
@@ -106,7 +107,7 @@ class External(CnfAdapter):
         run.begin("load")
         source, result = folder / "formula.cnf", folder / "result"
         with source.open("w") as file:
-            file.writelines(dimacs.body(formula))
+            file.writelines(formula.dimacs_body())
         result.unlink(missing_ok=True)
         run.begin("solve")
         claim, model, printed = _ask(self._arguments(source, result), result)
@@ -115,7 +116,7 @@ class External(CnfAdapter):
             raise OutOfTimeError
         run.begin("other")
         if claim == "satisfiable":
-            if formula._is_extended and not _satisfies(set(model), formula):
+            if formula.has_user_constraints and not _satisfies(set(model), formula):
                 raise WrongAnswerError("its model breaks a clause of the formula.")
             return model
         if self.settings["confirm"]:
@@ -139,21 +140,21 @@ class External(CnfAdapter):
         words, values = self._words(), {"cnf": source, "out": result, "seed": self.settings["seed"]}
         if not shutil.which(words[0]):
             raise SudokulabError(f"The program '{words[0]}' was not found, or cannot be run.")
-        return [
-            re.sub(r"\{(cnf|out|seed)\}", lambda it: str(values[it[1]]), word) for word in words
-        ]
+        placeholder = re.compile(r"\{(cnf|out|seed)\}")
+        return [placeholder.sub(lambda match: str(values[match[1]]), word) for word in words]
 
 
 def _satisfies(model: set[int], formula: Cnf) -> bool:
     def true(literals: list[int]) -> int:
-        return sum((abs(it) in model) == (it > 0) for it in literals)
+        return sum((abs(literal) in model) == (literal > 0) for literal in literals)
 
-    return all(map(true, formula.clauses)) and all(true(it) <= n for it, n in formula.at_most)
+    is_within_bounds = all(true(literals) <= bound for literals, bound in formula.at_most)
+    return is_within_bounds and all(map(true, formula.clauses))
 
 
 def _count(name: str, printed: str, run: Run) -> int | None:
     """The counter's total over the program's runs on this puzzle, or None if it printed none."""
-    found = [it for line in _COUNTER_LINES for it in re.findall(line.format(name), printed)]
+    found = [count for line in _COUNTER_LINES for count in re.findall(line.format(name), printed)]
     earlier = run.counters.get(name)
     if not found and "[ statistics ]" in printed:  # CaDiCaL leaves out each line that would be 0.
         found = [0]

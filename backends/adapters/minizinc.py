@@ -19,15 +19,15 @@ from typing import Any, ClassVar
 
 from sudokulab.backends.adapters.adapter import Adapter
 from sudokulab.backends.interface import Run, Solutions
-from sudokulab.backends.spec import REDUCE, REDUCED_ALIKE, Option, one_of, reduction
+from sudokulab.backends.spec import Option, one_of
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import RefusedError, SudokulabError, describe_exit, unknown
-from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import minizinc
+from sudokulab.encodings.model import Model
 
 _COUNTERS = ("nodes", "failures", "propagations", "restarts")
-_LARGEST = 2**31 - 1  # of the program's numbers
+_LARGEST = 2**31 - 1  # The program takes no larger number.
 
 # Gecode 6.2, as Debian has it, offers its propagators under names that MiniZinc 2.6 does not look
 # for. Without these files an AllDifferent becomes disequalities, whatever consistency is asked for.
@@ -37,22 +37,18 @@ _FOR_OLD_GECODE = {
 }
 
 
-class MiniZinc(Adapter[minizinc.MiniZincModel]):
+class MiniZinc(Adapter):
     """Global constraints, on Gecode or any other solver of the program minizinc."""
 
     name = "minizinc"
     options: ClassVar = {
         "solver": Option("gecode", str, "one of `minizinc --solvers`"),
         "consistency": one_of("consistency", "domain", minizinc.ANNOTATIONS),
-        "reduce": REDUCE,
     }
-    when_compared: ClassVar = REDUCED_ALIKE
     interruptible = False  # The program and its solver are killed with the worker.
 
-    _takes = "minizinc"
-
     @classmethod
-    def _versions(cls, settings: Mapping[str, Any]) -> dict[str, str]:
+    def software_versions(cls, settings: Mapping[str, Any]) -> dict[str, str]:
         solver = _solver(_program(), settings["solver"])
         return {"minizinc": _version(_program()), solver["name"].lower(): solver["version"]}
 
@@ -60,12 +56,12 @@ class MiniZinc(Adapter[minizinc.MiniZincModel]):
         return "an outside program, encoded in Python", "nothing; the solver has its own search"
 
     def prepare(self) -> None:
-        self._versions(self.settings)
+        self.software_versions(self.settings)
 
-    def _encode(self, puzzle: Puzzle) -> minizinc.MiniZincModel:
-        return minizinc.encode(puzzle, self.settings["consistency"], reduction(self.settings, True))
+    def encode(self, model: Model) -> minizinc.MiniZincModel:
+        return minizinc.encode(model, self.settings["consistency"])
 
-    def _enumerate(self, formula: minizinc.MiniZincModel, run: Run) -> Solutions:
+    def grids(self, formula: minizinc.MiniZincModel, run: Run) -> Solutions:
         found: dict[Grid, None] = {}
         totals: Counter[str] = Counter()
         while True:
@@ -73,7 +69,7 @@ class MiniZinc(Adapter[minizinc.MiniZincModel]):
             blocks = [f"constraint grid != {list(grid)};" for grid in found]
             text = replace(formula, items=formula.items + blocks).to_mzn()
             run.begin("solve")
-            booked = run._seconds["solve"]
+            booked = run.phase_seconds["solve"]
             for message in self._messages(text, run.limit - before, run):
                 stats |= message.get("statistics", {})
                 status = message.get("status", status)
@@ -107,7 +103,8 @@ class MiniZinc(Adapter[minizinc.MiniZincModel]):
                 [*arguments, model], stdout=subprocess.PIPE, stderr=errors, errors="replace"
             ) as program:
                 try:
-                    for message in (json.loads(it) for it in program.stdout or () if it[:1] == "{"):
+                    lines = (line for line in program.stdout or () if line.startswith("{"))
+                    for message in map(json.loads, lines):
                         if message["type"] == "error" or message.get("status") == "ERROR":
                             faults.append(message.get("message", ""))
                         elif message["type"] in ("solution", "statistics", "status"):
@@ -117,8 +114,8 @@ class MiniZinc(Adapter[minizinc.MiniZincModel]):
                     raise
             if faults or program.returncode:
                 errors.seek(0)
-                lines = [it for it in [*faults, *errors] if not it.startswith("Warning")]
-                said = " ".join(" ".join(lines).split())[:300]
+                causes = [line for line in [*faults, *errors] if not line.startswith("Warning")]
+                said = " ".join(" ".join(causes).split())[:300]
                 how = describe_exit(program.returncode) if program.returncode else "failed"
                 raise SudokulabError(f"minizinc {how}.{f' It said: {said}' * bool(said)}")
 
@@ -146,12 +143,12 @@ def _grid(message: dict[str, Any]) -> Grid:
 
 
 def _book_loading(run: Run, booked: float, stats: dict[str, Any]) -> None:
-    """Of a run's time, all but the search is `load`. Its output is buffered, so ask its figures."""
+    """Count all but the search as `load`. The output is buffered, so the statistics must say."""
     run.begin("solve")
-    spent = run._seconds["solve"] - booked
+    spent = run.phase_seconds["solve"] - booked
     loading = spent - stats["solveTime"] if "solveTime" in stats else stats.get("flatTime", 0)
     for phase, sign in [("load", 1), ("solve", -1)]:
-        run._seconds[phase] += sign * min(max(loading, 0), spent)
+        run.phase_seconds[phase] += sign * min(max(loading, 0), spent)
 
 
 def _program() -> str:
@@ -181,5 +178,6 @@ def _solver(program: str, name: str) -> dict[str, Any]:
     _version(program)
     if (printed := _printed(program, "--solver-json", name)).startswith("{"):
         return dict(json.loads(printed))
-    known = (it["id"].rpartition(".")[2] for it in json.loads(_printed(program, "--solvers-json")))
+    solvers = json.loads(_printed(program, "--solvers-json"))
+    known = (solver["id"].rpartition(".")[2] for solver in solvers)
     raise RefusedError(str(unknown("MiniZinc solver", name, known)))

@@ -12,25 +12,25 @@ from typing import Any, ClassVar
 
 from sudokulab.backends.adapters.adapter import Adapter
 from sudokulab.backends.interface import Run, Solutions
-from sudokulab.backends.spec import REDUCE, REDUCED_ALIKE, one_of, reduction
+from sudokulab.backends.spec import one_of
 from sudokulab.core.board import Board, Grid
 from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import SudokulabError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import mip
+from sudokulab.encodings.model import Model
 
 _SOLVERS = {"scip": ("GSCIP", "C"), "highs": ("HIGHS", "C++")}
 
 
-class Mip(Adapter[mip.MipModel]):
+class Mip(Adapter):
     """A 0-1 integer program, on SCIP or HiGHS."""
 
     name = "mip"
-    options: ClassVar = {"solver": one_of("solver", "scip", _SOLVERS), "reduce": REDUCE}
-    when_compared: ClassVar = REDUCED_ALIKE
-    interruptible = False  # Both can be long in one LP, and HiGHS cannot be stopped at all.
-
-    _takes = "mip"
+    options: ClassVar = {"solver": one_of("solver", "scip", _SOLVERS)}
+    interruptible = (
+        False  # One LP can take long in either solver, and HiGHS cannot be stopped at all.
+    )
 
     def provenance(self) -> tuple[str, str]:
         language = f"{_SOLVERS[self.settings['solver']][1]}, encoded in Python"
@@ -39,16 +39,16 @@ class Mip(Adapter[mip.MipModel]):
     def prepare(self) -> None:
         next(self.solutions(Puzzle(Board.classic(1)), Run()))
 
-    def _encode(self, puzzle: Puzzle) -> mip.MipModel:
-        return mip.encode(puzzle, reduction(self.settings, True))
+    def encode(self, model: Model) -> mip.MipModel:
+        return mip.encode(model)
 
-    def _enumerate(self, formula: mip.MipModel, run: Run) -> Solutions:
+    def grids(self, formula: mip.MipModel, run: Run) -> Solutions:
         totals: Counter[str] = Counter()
         parts: list[tuple[dict[int, int], Grid | None]] = [({}, None)]  # fixed values, known grid
         while parts:
             fixed, known = parts.pop()
             run.begin("load")
-            model = formula._restricted(fixed, known).to_mathopt()
+            model = formula.restricted(fixed, known).to_mathopt()
             run.begin("solve")
             result = self._solve(model, run)
             stats = result.solve_stats

@@ -21,6 +21,7 @@ def nearest_pattern(puzzle: Puzzle) -> Grid:
     for (symbol, digit), _ in votes.most_common():
         if symbol not in names and digit not in names.values():
             names[symbol] = digit
-    spare = (digit for digit in puzzle.board.digits if digit not in names.values())
-    names |= dict(zip([it for it in range(side) if it not in names], list(spare), strict=True))
+    unnamed = [symbol for symbol in range(side) if symbol not in names]
+    spare = [digit for digit in puzzle.board.digits if digit not in names.values()]
+    names.update(zip(unnamed, spare, strict=True))
     return tuple(names[symbol] for symbol in pattern)

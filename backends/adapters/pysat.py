@@ -8,33 +8,27 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import replace
 from typing import Any, ClassVar
 
-from sudokulab.backends.adapters.adapter import Adapter
+from sudokulab.backends import plan
+from sudokulab.backends.adapters.adapter import Adapter, Problem
 from sudokulab.backends.adapters.pattern import nearest_pattern
 from sudokulab.backends.adapters.sat_solvers import COUNTERS, SOLVERS, Solver, wrapper
 from sudokulab.backends.interface import Run, Solutions
-from sudokulab.backends.spec import (
-    REDUCE,
-    REDUCED_ALIKE,
-    SEED,
-    Option,
-    boolean,
-    one_of,
-    reduction,
-    registered,
-)
+from sudokulab.backends.spec import SEED, Option, argument, boolean, one_of, registered
 from sudokulab.core.board import Board
 from sudokulab.core.errors import RefusedError, UsageError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import amo, cnf, schemes, variables
+from sudokulab.encodings.cnf import translations
+from sudokulab.encodings.model import Model, lower
 
 ENCODING_OPTIONS = {
     "scheme": registered(schemes.registry, "extended"),
     "amo": registered(amo.registry, "auto"),
     "variables": registered(variables.registry, "direct", quiet=True),
-    "reduce": REDUCE,
+    **Adapter.options,
+    "translation": one_of("translation", "auto", ["auto", *translations.NAMES], quiet=True),
     "seed": SEED,
 }
 
@@ -43,45 +37,38 @@ _PUZZLES_PER_LOAD = 1000
 _BLOCKS_PER_LOAD = 500
 
 
-class CnfAdapter(Adapter[cnf.Cnf]):
+class CnfAdapter(Adapter):
     """An adapter that has the ENCODING_OPTIONS."""
-
-    _takes = "pysat"
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        cnf._resolved(*(self.settings[key] for key in ("scheme", "amo", "variables")))
+        cnf.resolved(**self._encoding())
         if self.settings["amo"] is amo.native:
-            self._require_cardinality()
+            self.require_cardinality()
 
     @abstractmethod
-    def _require_cardinality(self) -> None:
+    def require_cardinality(self) -> None:
         """Raise UsageError unless the solver takes native constraints."""
 
-    def _shown_settings(self) -> dict[str, str]:
-        shown = super()._shown_settings()
+    def require_support_for(self, formula: cnf.Cnf) -> None:
+        if formula.at_most:
+            self.require_cardinality()
+
+    def shown_settings(self) -> dict[str, str]:
+        shown = super().shown_settings()
         if self.settings["variables"] is not variables.direct:
             del shown["scheme"]
         return shown
 
-    def _reduces(self, puzzle: Puzzle) -> bool | str:
-        """`auto` is `rules` on a variant, and else `singles` above 9x9."""
-        board = puzzle.board
-        return reduction(
-            self.settings, board.side > 9 and "singles" if board.is_classic else "rules"
-        )
+    def automatic_reduce(self, board: Board) -> bool | str:
+        return plan.automatic_reduce(board)
 
-    def _admit(self, formula: cnf.Cnf) -> cnf.Cnf:
-        if formula.at_most:
-            self._require_cardinality()
-        return replace(formula._plain(), _is_extended=True)
+    def encode(self, model: Model) -> cnf.Cnf:
+        return cnf.encode(model, **self._encoding())
 
-    def _encode(self, puzzle: Puzzle) -> cnf.Cnf:
-        return self._formula(puzzle, self._reduces(puzzle))
-
-    def _formula(self, puzzle: Puzzle, reduce: bool | str) -> cnf.Cnf:
-        chosen = {key: self.settings[key] for key in ("scheme", "amo", "variables")}
-        return cnf.encode(puzzle, reduce=reduce, **chosen)
+    def _encoding(self) -> dict[str, Any]:
+        functions = {key: self.settings[key] for key in ("scheme", "amo", "variables")}
+        return functions | {"translation": argument(self.settings["translation"])}
 
 
 def enumerate_grids(
@@ -106,10 +93,10 @@ class PySat(CnfAdapter):
         "warm": Option(True, boolean, "keep the solver from one puzzle to the next"),
     }
 
-    when_compared: ClassVar = {"warm": False, "phases": "solver", **REDUCED_ALIKE}
+    when_compared: ClassVar = {"warm": False, "phases": "solver", **Adapter.when_compared}
 
-    _warm: "_LoadedBoard | None" = None
-    _board: Board | None = None  # of the last puzzle
+    loaded_board: "_LoadedBoard | None" = None
+    _last_board: Board | None = None
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -123,7 +110,7 @@ class PySat(CnfAdapter):
         if self.settings["solver"] not in able:
             raise UsageError(f"{option} needs one of the solvers {', '.join(able)}.")
 
-    def _require_cardinality(self) -> None:
+    def require_cardinality(self) -> None:
         self._require("cardinality", "A native constraint, as of amo=native,")
 
     @property
@@ -131,8 +118,8 @@ class PySat(CnfAdapter):
         return SOLVERS[self.settings["solver"]].budget
 
     @property
-    def _largest_in_process(self) -> int:
-        return super()._largest_in_process if SOLVERS[self.settings["solver"]].prompt else 9
+    def largest_side_in_process(self) -> int:
+        return super().largest_side_in_process if SOLVERS[self.settings["solver"]].prompt else 9
 
     def provenance(self) -> tuple[str, str]:
         language = f"{SOLVERS[self.settings['solver']].language}, encoded in Python"
@@ -142,48 +129,45 @@ class PySat(CnfAdapter):
             return language, "nothing; the solver has its own defaults"
         return language, "initial phases from a pattern, where `phases` applies them"
 
-    def _compared_settings(self) -> dict[str, Any]:
-        """Whoever asks for a warm solver needs the unreduced formula that it keeps."""
-        settings = super()._compared_settings()
+    def compared_settings(self) -> dict[str, Any]:
+        """A warm solver keeps an unreduced formula, so asking for one turns reduction off."""
+        settings = super().compared_settings()
         if "reduce" in settings and "warm" not in settings and self.settings["warm"]:
             settings["reduce"] = "false"
         return settings
 
-    def _forced_settings(self, limit: int) -> dict[str, Any]:
+    def forced_settings(self, limit: int) -> dict[str, Any]:
         """A reduced formula serves one puzzle only, and Kissat takes no assumptions."""
         is_reusable = self.settings["reduce"] in ("auto", "false")
-        return (
-            {} if is_reusable and SOLVERS[self.settings["solver"]].incremental else {"warm": False}
-        )
+        return {} if is_reusable and self._is_incremental else {"warm": False}
+
+    @property
+    def _is_incremental(self) -> bool:
+        return SOLVERS[self.settings["solver"]].incremental
 
     def prepare(self) -> None:
         import pysat.card  # noqa: F401
 
         wrapper(self.settings["solver"])
 
-    def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
-        is_warm = self.settings["warm"] and SOLVERS[self.settings["solver"]].incremental
-        is_repeated, self._board = puzzle.board == self._board, puzzle.board
-        if is_warm and not self._reduces(puzzle):
-            return self._assuming(puzzle, run)
-        if is_warm and is_repeated and self._is_worth_loading(puzzle.board):
-            with suppress(RefusedError):  # Reduced, it may still fit.
+    def solutions(self, puzzle: Problem, run: Run) -> Solutions:
+        if isinstance(puzzle, Puzzle) and self.settings["warm"] and self._is_incremental:
+            board, reduce = puzzle.board, self.settings["reduce"]
+            is_repeated, self._last_board = board == self._last_board, board
+            if reduce == "false" or (reduce == "auto" and not plan.automatic_reduce(board)):
                 return self._assuming(puzzle, run)
+            if reduce == "auto" and is_repeated and plan.is_worth_keeping_loaded(board):
+                with suppress(RefusedError):  # The reduced formula may still fit.
+                    return self._assuming(puzzle, run)
         return super().solutions(puzzle, run)
 
-    def _is_worth_loading(self, board: Board) -> bool:
-        """A small variant is, for its second puzzle, unless a long rule needs narrowed domains."""
-        is_small = board.side <= 9 and all(len(cells) <= 20 for _, cells in board.scopes)
-        return is_small and self.settings["reduce"] == "auto"
-
-    def _enumerate(self, formula: cnf.Cnf, run: Run) -> Solutions:
-        is_incremental = SOLVERS[self.settings["solver"]].incremental
-        return (self._blocking if is_incremental else self._reloading)(formula, run)
+    def grids(self, formula: cnf.Cnf, run: Run) -> Solutions:
+        return (self._blocking if self._is_incremental else self._reloading)(formula, run)
 
     def close(self) -> None:
-        if self._warm:
-            self._warm.solver.close()
-            self._warm = None
+        if self.loaded_board:
+            self.loaded_board.solver.close()
+            self.loaded_board = None
 
     def _blocking(self, formula: cnf.Cnf, run: Run) -> Solutions:
         """A fresh solver, to which each solution is added as a clause that rules it out."""
@@ -209,31 +193,39 @@ class PySat(CnfAdapter):
 
     def _assuming(self, puzzle: Puzzle, run: Run) -> Solutions:
         """The solver that holds the empty board, with the givens as assumptions."""
-        if not ((warm := self._warm) and warm.serves(puzzle)):
-            warm = self._load_board(puzzle.board, run)
+        if not ((loaded := self.loaded_board) and loaded.serves(puzzle)):
+            loaded = self.load_board(puzzle.board, run)
         run.begin("encode")
-        if (facts := cnf._facts(puzzle, warm.formula.x)) is None:
+        if (assumptions := loaded.formula.assumptions_for(puzzle)) is None:
             return super().solutions(puzzle, run)
-        return warm.solutions(puzzle, facts, run)
+        return loaded.solutions(puzzle, assumptions, run)
 
-    def _load_board(self, board: Board, run: Run) -> "_LoadedBoard":
+    def load_board(self, board: Board, run: Run) -> "_LoadedBoard":
+        """Replace the loaded board with this one."""
         self.close()
         run.begin("encode")
-        run.size = (formula := self._formula(Puzzle(board), False))._size
-        self._warm = _LoadedBoard(formula, self._load(formula, run), run.size)
-        return self._warm
+        formula = self.encode(lower(Puzzle(board), False, argument(self.settings["implied"])))
+        run.size = formula.size
+        self.loaded_board = _LoadedBoard(formula, self._load(formula, run), run.size)
+        return self.loaded_board
 
     def _load(self, formula: cnf.Cnf, run: Run) -> Solver:
         run.begin("load")
-        solver, puzzle = Solver(self.settings["solver"], self.settings["seed"]), formula.puzzle
-        is_sparse = puzzle.board.side > 25 and len(puzzle.given_cells) <= puzzle.board.side
-        wanted = self.settings["phases"] == "pattern" or (
-            self.settings["phases"] == "auto" and is_sparse
+        solver, choice = (
+            Solver(self.settings["solver"], self.settings["seed"]),
+            self.settings["phases"],
         )
+        wanted = plan.needs_pattern(formula.puzzle) if choice == "auto" else choice == "pattern"
         phases = _phases(formula) if wanted and solver.abilities.ordered else ()
         solver.load_formula(formula, run, phases)
         run.begin("solve")
         return solver
+
+
+class Auto(PySat):
+    """Chooses backends for each puzzle. It takes the options of pysat, which it falls back on."""
+
+    is_automatic = True
 
 
 class _LoadedBoard:
@@ -260,9 +252,8 @@ class _LoadedBoard:
                 if not selector:
                     assumptions.append(selector := formula.x.fresh())
                 self.blocks += 1
-                solver.native.add_clause(
-                    [-selector, *formula.x._blocking_clause(puzzle.givens, grid)]
-                )
+                block = formula.x.blocking_clause(puzzle.givens, grid)
+                solver.native.add_clause([-selector, *block])
         finally:
             if selector:
                 solver.native.add_clause([-selector])
@@ -272,7 +263,7 @@ class _LoadedBoard:
 def _phases(formula: cnf.Cnf) -> list[int]:
     pattern = enumerate(nearest_pattern(formula.puzzle))
     true = {literal for cell, digit in pattern for literal in formula.x.holds(cell, digit)}
-    return [it if it in true else -it for it in range(1, len(formula.x) + 1)]
+    return [n if n in true else -n for n in range(1, len(formula.x) + 1)]
 
 
 def _report(run: Run, counts: dict[str, int]) -> None:

@@ -92,7 +92,7 @@ class Solver:
             self.native.set_phases(phases)
 
     def load_formula(self, formula: Cnf, run: Run, phases: Sequence[int] = ()) -> None:
-        """The same, and then its native constraints."""
+        """Add a formula's clauses, and then its native constraints."""
         self.load(formula.clauses, run, phases)
         for literals, bound in formula.at_most:
             self.native.add_atmost(literals, bound)
@@ -100,7 +100,7 @@ class Solver:
     def solve(self, run: Run, assumptions: Sequence[int] = ()) -> list[int] | None:
         """A model, or None if there is proved to be none."""
         run.check_time()
-        if isinf(run._longest_step) or not self.abilities.budget:
+        if isinf(run.longest_step) or not self.abilities.budget:
             satisfiable = self.native.solve(list(assumptions))
         else:
             satisfiable = self._in_slices(run, assumptions)
@@ -114,7 +114,7 @@ class Solver:
         A conflict can cost a millisecond on a formula with long sums. So under a time limit a short
         slice comes first, and no later one is longer than the time left allows at that pace.
         """
-        scale = min(2 * run._longest_step, 10_000)
+        scale = min(2 * run.longest_step, 10_000)
         affordable = inf if isinf(run.seconds_left) or scale > 1 else self._slice / 10
         while True:
             budget = int(min(max(self._slice * scale, _SHORTEST_SLICE), affordable)) or 1
@@ -149,7 +149,7 @@ def wrapper(name: str) -> Any:
     scope = {**vars(solvers), "MainThread": SimpleNamespace(check=lambda: False)}
     methods = {name: getattr(base, name) for name in ("solve_limited", "propagate")}
     calm = {
-        name: FunctionType(it.__code__, scope, argdefs=it.__defaults__)
-        for name, it in methods.items()
+        name: FunctionType(method.__code__, scope, argdefs=method.__defaults__)
+        for name, method in methods.items()
     }
     return type(base.__name__, (base,), calm)

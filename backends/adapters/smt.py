@@ -1,34 +1,32 @@
 """The adapter from an SMT formula to Z3. Solutions are enumerated with blocking clauses."""
 
+import operator
 from collections.abc import Mapping
-from dataclasses import replace
 from math import ceil
 from typing import Any, ClassVar
 
 from sudokulab.backends.adapters.adapter import Adapter
+from sudokulab.backends.adapters.sat_solvers import COUNTERS
 from sudokulab.backends.interface import Run, Solutions
-from sudokulab.backends.spec import REDUCE, REDUCED_ALIKE, one_of, reduction
+from sudokulab.backends.spec import one_of
 from sudokulab.core.board import Board
 from sudokulab.core.errors import SudokulabError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings import smt
+from sudokulab.encodings.model import Model
 
-_COUNTERS = ("conflicts", "decisions", "propagations", "restarts")
 _FOREVER = 2**32 - 1  # milliseconds
 
 
-class Smt(Adapter[smt.SmtModel]):
+class Smt(Adapter):
     """Integer arithmetic, on the SMT solver Z3."""
 
     name = "smt"
-    options: ClassVar = {"model": one_of("model", "cardinality", smt.MODELS), "reduce": REDUCE}
-    when_compared: ClassVar = REDUCED_ALIKE
+    options: ClassVar = {"model": one_of("model", "cardinality", smt.MODELS)}
     interruptible = False  # Z3 takes Ctrl-C for itself, and its terms are bound to one thread.
 
-    _takes = "smt"
-
     @classmethod
-    def _versions(cls, settings: Mapping[str, Any]) -> dict[str, str]:
+    def software_versions(cls, settings: Mapping[str, Any]) -> dict[str, str]:
         return {"z3": smt.load_z3().get_version_string()}
 
     def provenance(self) -> tuple[str, str]:
@@ -37,19 +35,17 @@ class Smt(Adapter[smt.SmtModel]):
     def prepare(self) -> None:
         next(self.solutions(Puzzle(Board.classic(1)), Run()))
 
-    def _encode(self, puzzle: Puzzle) -> smt.SmtModel:
-        return smt.encode(puzzle, self.settings["model"], reduction(self.settings, True))
+    def encode(self, model: Model) -> smt.SmtModel:
+        return smt.encode(model, self.settings["model"])
 
-    def _admit(self, formula: smt.SmtModel) -> smt.SmtModel:
-        return replace(formula, _is_extended=True)
-
-    def _enumerate(self, formula: smt.SmtModel, run: Run) -> Solutions:
+    def grids(self, formula: smt.SmtModel, run: Run) -> Solutions:
         z3 = smt.load_z3()
         run.begin("load")
-        # QF_FD is many times quicker than QF_LIA. But it ignores some terms, such as `x % 2`.
         # Z3's search depends on what its context has built before, so each puzzle gets a new one.
-        formula = formula._in_context(context := z3.Context())
-        solver = z3.Solver(ctx=context) if formula._is_extended else z3.SolverFor("QF_FD", context)
+        formula = formula.in_context(context := z3.Context())
+        # QF_FD is many times quicker than QF_LIA. But it ignores some terms, such as `x % 2`.
+        is_ours = not formula.has_user_constraints
+        solver = z3.SolverFor("QF_FD", context) if is_ours else z3.Solver(ctx=context)
         solver.add(formula.assertions)
         while True:
             run.begin("solve")
@@ -64,7 +60,7 @@ class Smt(Adapter[smt.SmtModel]):
                 raise SudokulabError(f"Z3 gave no answer: {solver.reason_unknown()}.")
             yield (grid := formula.decode(solver.model()))
             run.begin("load")
-            solver.add(z3.Or([it != digit for it, digit in zip(formula.cells, grid, strict=True)]))
+            solver.add(z3.Or(list(map(operator.ne, formula.cells, grid))))
 
 
 def _counters(statistics: Any) -> dict[str, int]:
@@ -72,6 +68,6 @@ def _counters(statistics: Any) -> dict[str, int]:
     keys = statistics.keys()
     values = {key: statistics.get_key_value(key) for key in keys}
     return {
-        name: sum(it for key, it in values.items() if key.removeprefix("sat ").startswith(name))
-        for name in _COUNTERS
+        name: sum(values[key] for key in keys if key.removeprefix("sat ").startswith(name))
+        for name in COUNTERS
     }

@@ -2,10 +2,10 @@
 
 import operator
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
@@ -13,6 +13,7 @@ from sudokulab.core.errors import UsageError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.shown import Shown
 from sudokulab.encodings.cnf import dimacs
+from sudokulab.encodings.constraints.model import candidate_masks
 from sudokulab.encodings.formula import Formula
 from sudokulab.encodings.literals import FALSE, TRUE, CellVariables
 
@@ -30,25 +31,21 @@ class Cnf(Formula, Shown):
     and then has each cardinality constraint as its literals and how many of them may be true.
     """
 
-    puzzle: Puzzle
     clauses: list[list[int]]
     x: CellVariables
     scheme: str
     amo: str
-    reduce: bool | str
-    variables: str = "direct"
-    at_most: list[tuple[list[int], int]] = field(default_factory=list)
-    _is_extended: bool = False  # by the caller, perhaps. The checker cannot see what that adds.
+    variables: str
+    at_most: list[tuple[list[int], int]]
 
-    _solved_by = "pysat"
-    _encoding_options = ("scheme", "amo", "variables", "reduce")
+    option_names = ("scheme", "amo", "variables", "reduce", "implied", "translation")
+    solved_by = "pysat"
 
     @property
     def variable_count(self) -> int:
         """The number of variables, auxiliary ones and the caller's own included."""
-        return self.x._count()
+        return self.x.highest_variable()
 
-    @typed
     def decode(self, model: Iterable[int]) -> Grid:
         """The grid that a solver's model stands for. `sudokulab.check` says if it is right."""
         return self.x.decode(model)
@@ -60,49 +57,53 @@ class Cnf(Formula, Shown):
         It mentions cell variables only, since one grid can have many models. It is empty if the
         givens leave nothing open.
         """
-        return self.x._blocking_clause(self.puzzle.givens, grid)
+        return self.x.blocking_clause(self.puzzle.givens, grid)
 
     def to_pysat(self) -> Any:
         """A copy as a `pysat.formula.CNF`, or as a `CNFPlus` if it has native constraints."""
         from pysat.formula import CNF, CNFPlus
 
-        plain, formula = self._plain(), CNFPlus() if self.at_most else CNF()
-        formula.clauses, formula.nv = (
-            [list(it) for it in plain.clauses],
-            plain._declared_variables(),
-        )
+        plain, formula = self.copy_to_solve(), CNFPlus() if self.at_most else CNF()
+        formula.clauses, formula.nv = list(map(list, plain.clauses)), plain._declared_variables()
         if self.at_most:
             formula.atmosts = [[list(literals), bound] for literals, bound in plain.at_most]
         return formula
 
     def to_dimacs(self) -> str:
         """Standard DIMACS, with all that `sudokulab decode` needs in its comments."""
-        return "".join(dimacs.lines(self._plain()))
+        return "".join(self.copy_to_solve().dimacs_lines())
 
-    @property
-    def _automatic(self) -> str:
-        return "pysat:solver=minicard" if self.at_most else "pysat"
+    def dimacs_lines(self, *remarks: str) -> Iterator[str]:
+        """The lines of `to_dimacs`, for a formula whose clauses are plain."""
+        yield from dimacs.description(self.puzzle, self.x, [self.encoding_remark, *remarks])
+        yield from self.dimacs_body()
 
-    @property
-    def _options(self) -> dict[str, str]:
-        how = {"scheme": self.scheme} if self.scheme else {"variables": self.variables}
-        return how | {"amo": self.amo, "reduce": str(self.reduce).lower()}
+    def dimacs_body(self) -> Iterator[str]:
+        """The problem line and the clauses. Native constraints make it MiniCard's CNF+."""
+        kind = "cnf+" if self.at_most else "cnf"
+        yield f"p {kind} {self._declared_variables()} {self.size['constraints']}\n"
+        yield from (" ".join([*map(str, clause), "0\n"]) for clause in self.clauses)
+        for literals, bound in self.at_most:
+            yield " ".join([*map(str, literals), f"<= {bound}\n"])
 
-    @property
-    def _size(self) -> dict[str, int]:
-        return {
-            "variables": self.variable_count,
-            "constraints": len(self.clauses) + len(self.at_most),
-        }
+    def assumptions_for(self, puzzle: Puzzle) -> list[int] | None:
+        """The literals that turn the formula of an empty board into that of this puzzle.
 
-    def _plain(self) -> "Cnf":
-        """A copy that every solver takes, whatever the caller appended.
-
-        A literal may be of any integer type, or one of the constants of a reduced formula.
+        It is None if pencil marks take longer clauses, as they can without direct variables.
         """
+        clauses = self.x.domain_clauses(candidate_masks(puzzle), puzzle.givens)
+        return [clause[0] for clause in clauses] if set(map(len, clauses)) <= {1} else None
+
+    @property
+    def size(self) -> dict[str, int]:
+        constraints = len(self.clauses) + len(self.at_most)
+        return {"variables": self.variable_count, "constraints": constraints}
+
+    def copy_to_solve(self) -> Self:
+        """The caller's literals may be of any integer type, or constants of a reduced formula."""
         clauses, at_most = list(self.clauses), list[tuple[list[int], int]]()
         if not _are_plain(clauses):
-            clauses = [it for it in map(_literals, clauses) if TRUE not in it]
+            clauses = [clause for clause in map(_literals, clauses) if TRUE not in clause]
         for constraint in self.at_most:
             match constraint:
                 case (literals, Integral() as bound):
@@ -114,10 +115,10 @@ class Cnf(Formula, Shown):
             if (room := int(bound) - listed.count(TRUE)) < 0:
                 clauses.append([])
             else:
-                at_most.append(([it for it in listed if it != TRUE], room))
+                at_most.append(([literal for literal in listed if literal != TRUE], room))
         if not all(clauses):  # Not every solver takes an empty clause.
             clauses = [*filter(None, clauses), [1], [-1]]
-        return replace(self, clauses=clauses, at_most=at_most)
+        return replace(self, clauses=clauses, at_most=at_most, has_user_constraints=True)
 
     def _declared_variables(self) -> int:
         """A header must be right, even if the caller has edited clauses in place."""
@@ -135,15 +136,15 @@ def _are_plain(clauses: list[list[int]]) -> bool:
     """Whether `_literals` would change nothing. This is many times quicker."""
     if set(map(type, clauses)) - {list} or set(map(type, chain.from_iterable(clauses))) - {int}:
         return False
-    return all(0 < abs(it) <= _LARGEST for it in set(chain.from_iterable(clauses)))
+    return all(0 < abs(literal) <= _LARGEST for literal in set(chain.from_iterable(clauses)))
 
 
 def _literals(given: Iterable[int]) -> list[int]:
-    """As plain integers, without those that are known to be false."""
+    """A clause as plain integers, without those that are known to be false."""
     if isinstance(given, Iterator):  # It would read as the empty clause from the second time on.
         raise UsageError("A clause is a list, not a generator. Put it in square brackets.")
     try:
-        literals = [it for it in map(operator.index, given) if it != FALSE]
+        literals = [literal for literal in map(operator.index, given) if literal != FALSE]
     except TypeError:
         raise UsageError(f"A clause is a list of whole numbers, not {given!r}.") from None
     for literal in literals:

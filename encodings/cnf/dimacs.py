@@ -10,23 +10,19 @@ c p show 1 2 3 0                     the variables of the cells, for a model cou
 Direct variables need no more than version 1, so they are written in it.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError
-from sudokulab.core.masks import digits_of, mask_of
+from sudokulab.core.masks import mask_of
+from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.coded import CodedVariables
 from sudokulab.encodings.literals import CellVariables
 from sudokulab.encodings.variables import Code
-
-if TYPE_CHECKING:
-    from sudokulab.encodings.cnf.clauses import Cnf
 
 _VERSIONS = ("1", "2")
 _LITERALS = r"(?:-?[1-9][0-9]{0,8}(?:,-?[1-9][0-9]{0,8})*)?"
@@ -44,40 +40,16 @@ _CLAIMS: dict[str, Claim] = {
 }
 
 
-def lines(formula: Cnf, remark: str = "") -> Iterator[str]:
-    """The description, and then the clauses."""
-    x, board = formula.x, formula.puzzle.board
-    how = " ".join(f"{key}={value}" for key, value in formula._options.items())
+def description(puzzle: Puzzle, x: CellVariables, remarks: Iterable[str]) -> Iterator[str]:
+    """The comment lines that stand before the clauses."""
     yield f"c sudokulab {2 if isinstance(x, CodedVariables) else 1}\n"
-    yield from (f"c {' '.join(text.split())}\n" for text in (f"encoding {how}", remark) if text)
-    yield f"c puzzle {json.dumps(formula.puzzle.as_record())}\n"
-    for cell in board.cells:
-        pairs = (f"{d}={','.join(map(str, x.holds(cell, d)))}" for d in digits_of(x._open[cell]))
-        yield f"c cell {board.position(cell)} {x._decided[cell] or ' '.join(pairs)}".rstrip() + "\n"
+    yield from (f"c {' '.join(remark.split())}\n" for remark in remarks)
+    yield f"c puzzle {json.dumps(puzzle.as_record())}\n"
+    for cell in x.board.cells:
+        pairs = (f"{d}={','.join(map(str, x.holds(cell, d)))}" for d in x.digits_in(cell))
+        line = f"c cell {x.board.position(cell)} {x.decided[cell] or ' '.join(pairs)}"
+        yield f"{line.rstrip()}\n"
     yield " ".join(["c p show", *map(str, range(1, len(x) + 1)), "0\n"])
-    yield from body(formula)
-
-
-def body(formula: Cnf) -> Iterator[str]:
-    """The problem line and the clauses. Native constraints make it MiniCard's CNF+."""
-    count = formula._size["constraints"]
-    yield f"p cnf{'+' if formula.at_most else ''} {formula._declared_variables()} {count}\n"
-    yield from (" ".join([*map(str, clause), "0\n"]) for clause in formula.clauses)
-    yield from (" ".join([*map(str, it), f"<= {bound}\n"]) for it, bound in formula.at_most)
-
-
-def normalised(text: str) -> str:
-    """The clauses of any DIMACS text, under a true header and with no comment.
-
-    Proof checkers misread odd comments, headers and literals, each in its own way.
-    """
-    body = re.sub(r"(?m)^[ \t]*(?:c|p cnf ).*", "", re.split(r"(?m)^%", text)[0])
-    if not re.fullmatch(r"\s*+(?:(?:-?[1-9][0-9]{0,8}\s++)*+0(?:\s++|\Z))*+", body, re.ASCII):
-        raise InputError("It is not a list of clauses, each ending in 0.")
-    literals = body.split()
-    variables = max(map(abs, map(int, set(literals))), default=0)
-    clauses = "".join(f"{it} " if it != "0" else "0\n" for it in literals)
-    return f"p cnf {variables} {literals.count('0')}\n{clauses}"
 
 
 def read_description(text: Iterable[str], name: str) -> tuple[str, str, list[str]]:
@@ -113,13 +85,13 @@ def read_variables(version: str, cells: list[str], board: Board, name: str) -> C
             raise damaged
         pairs = (pair.split("=") for pair in (shape[2] or "").split())
         decided.append(int(shape[1] or 0))
-        codes.append({int(d): [int(it) for it in held.split(",") if it] for d, held in pairs})
+        codes.append({int(d): [int(n) for n in held.split(",") if n] for d, held in pairs})
     if max(chain(decided, *codes)) > board.side:
         raise damaged
     x = CellVariables(board, list(map(mask_of, codes)), tuple(decided))
     if version != "1":
-        return CodedVariables(x, (Code([it[d] for d in sorted(it)]) for it in codes))
-    if any(x.holds(cell, d) != it for cell, code in enumerate(codes) for d, it in code.items()):
+        return CodedVariables(x, (Code([code[d] for d in sorted(code)]) for code in codes))
+    if any(x.holds(cell, d) != code[d] for cell, code in enumerate(codes) for d in code):
         raise damaged
     return x
 

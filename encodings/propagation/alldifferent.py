@@ -34,7 +34,7 @@ def bounds(domains: Sequence[int]) -> list[int] | None:
                 if not widest or count > interval.bit_count():
                     return None
                 if count == interval.bit_count():
-                    narrowed = [_trimmed(it, interval) if it & interval else it for it in narrowed]
+                    narrowed = [_trimmed(mask, interval) for mask in narrowed]
     return narrowed
 
 
@@ -62,7 +62,7 @@ def domain(domains: Sequence[int]) -> list[int] | None:
                 reach[digit] = reached | onward
     free, narrowed = ~sum(owners), list(domains)
     for own, cell in owners.items():
-        narrowed[cell] &= ~sum(it for it, reached in reach.items() if not reached & (own | free))
+        narrowed[cell] &= ~sum(bit for bit, reached in reach.items() if not reached & (own | free))
     return narrowed
 
 

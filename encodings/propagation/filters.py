@@ -9,7 +9,8 @@ from functools import lru_cache, partial
 from operator import or_
 
 from sudokulab.core.masks import digits_of, mask_of
-from sudokulab.encodings.primitives import (
+from sudokulab.encodings.constraints.automata import as_automaton
+from sudokulab.encodings.constraints.primitives import (
     Automaton,
     Distinct,
     Edge,
@@ -34,16 +35,16 @@ def filter_of(primitive: Primitive, side: int, domains: Sequence[int]) -> Filter
             return all_different
         case OneOfSets(_, sets):
             return partial(_in_some_set, list(map(mask_of, sets)))
+        case Table((_, _)):
+            return partial(_supported, *primitive.supports(side))
         case Table():
-            return partial(_supported, *primitive._supports(side))
-        case Linear(_, weights, total):
-            if sum(map(abs, weights)) * side > _WIDEST_SUM:
-                return partial(_in_reach, weights, total)
-            return partial(_adding_up, weights, total, side)
+            primitive = as_automaton(primitive, side)
+        case Linear():
+            is_wide = primitive.magnitude(side) > _WIDEST_SUM
+            return partial(_in_reach if is_wide else _adding_up, primitive)
     assert isinstance(primitive, Automaton)
-    return partial(
-        _on_some_path, primitive.unrolled([digits_of(domains[it]) for it in primitive.cells])
-    )
+    layers = primitive.unrolled([digits_of(domains[cell]) for cell in primitive.cells])
+    return partial(_on_some_path, layers)
 
 
 def _in_some_set(sets: Sequence[int], domains: tuple[int, ...]) -> Sequence[int]:
@@ -68,24 +69,20 @@ def _supported(
     return first & domains[0], second & domains[1]
 
 
-def _adding_up(
-    weights: Sequence[int], total: int, side: int, domains: tuple[int, ...]
-) -> Sequence[int]:
+def _adding_up(linear: Linear, domains: tuple[int, ...]) -> Sequence[int]:
     """Trick's filter for knapsacks (2003). The sums that can be reached are the bits of an integer.
 
     A term with a negative weight is raised so that it is never negative, and the total with it.
     """
-    reached, terms = [1], []
-    for weight, mask in zip(weights, domains, strict=True):
-        raised = max(-weight * side, 0)
+    reached, terms, total = [1], [], linear.total
+    for weight, mask in zip(linear.weights, domains, strict=True):
+        raised = max(-weight * mask.bit_length(), 0)
         terms.append([(digit, weight * digit + raised) for digit in digits_of(mask)])
         total, sums = total + raised, 0
         for _, term in terms[-1]:
             sums |= reached[-1] << term
         reached.append(sums)
-    if total < 0 or not reached.pop() >> total & 1:
-        return ()
-    needed, kept = 1 << total, []
+    needed, kept = _meeting(reached.pop(), linear.relation, total), []
     for options, sums in zip(reversed(terms), reversed(reached), strict=True):
         mask = earlier = 0
         for digit, term in options:
@@ -93,12 +90,22 @@ def _adding_up(
                 mask, earlier = mask | 1 << digit - 1, earlier | useful
         kept.append(mask)
         needed = earlier
-    return kept[::-1]
+    return kept[::-1] if needed else ()
 
 
-def _in_reach(weights: Sequence[int], total: int, domains: tuple[int, ...]) -> Sequence[int]:
-    terms = [[w * d for d in digits_of(mask)] for w, mask in zip(weights, domains, strict=True)]
-    return domains if sum(map(min, terms)) <= total <= sum(map(max, terms)) else ()
+def _meeting(sums: int, relation: str, total: int) -> int:
+    """Those of the sums, as bits, that stand in this relation to the total."""
+    total = min(max(total, -1), sums.bit_length())
+    up_to = (1 << total + 1) - 1
+    return (sums if relation == ">=" else sums & up_to) & (
+        -1 if relation == "<=" else ~(up_to >> 1)
+    )
+
+
+def _in_reach(linear: Linear, domains: tuple[int, ...]) -> Sequence[int]:
+    pairs, (low, high) = zip(linear.weights, domains, strict=True), linear.allowed_range
+    terms = [[weight * digit for digit in digits_of(mask)] for weight, mask in pairs]
+    return domains if sum(map(min, terms)) <= high and low <= sum(map(max, terms)) else ()
 
 
 def _on_some_path(layers: Sequence[Sequence[Edge]], domains: tuple[int, ...]) -> Sequence[int]:
@@ -106,11 +113,11 @@ def _on_some_path(layers: Sequence[Sequence[Edge]], domains: tuple[int, ...]) ->
     states, reached = {0}, []
     for edges, mask in zip(layers, domains, strict=True):
         digits = set(digits_of(mask))
-        reached.append([it for it in edges if it[0] in states and it[1] in digits])
+        reached.append([edge for edge in edges if edge[0] in states and edge[1] in digits])
         states = {to for _, _, to in reached[-1]}
     kept = []
     for edges in reversed(reached):
-        useful = [it for it in edges if it[2] in states]
+        useful = [edge for edge in edges if edge[2] in states]
         kept.append(mask_of({digit for _, digit, _ in useful}))
         states = {state for state, _, _ in useful}
     return kept[::-1]

@@ -5,13 +5,13 @@ alone is value consistency, or forward checking. The other levels also filter ea
 Any other primitive keeps just the digits that some filling of its cells supports.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from operator import or_
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from random import Random
 
 from sudokulab.core.clock import check_time, in_time
 from sudokulab.core.masks import digits_of
-from sudokulab.encodings.primitives import Distinct, Primitive
+from sudokulab.encodings.constraints.primitives import Distinct, Primitive
 from sudokulab.encodings.propagation import alldifferent
 from sudokulab.encodings.propagation.filters import Filter, all_different, filter_of
 
@@ -25,7 +25,8 @@ LEVELS: dict[str, Filter | None] = {
 class Network:
     """Constraints that narrow domains, which are a mask for each cell.
 
-    It serves the domains `within`, and any narrower ones. `level` filters each AllDifferent.
+    Its filters are built for the domains `within`, so later calls must pass those or narrower ones.
+    `level` is the filter for each AllDifferent.
     """
 
     def __init__(
@@ -42,7 +43,7 @@ class Network:
         self.add(constraints, within)
 
     def add(self, constraints: Iterable[Primitive], within: Sequence[int]) -> None:
-        """More constraints. From now on it serves only these domains, and narrower ones."""
+        """Add constraints. Later calls must pass these domains, or narrower ones."""
         for primitive in in_time(constraints):
             cells, narrow = primitive.cells, self._level
             if isinstance(primitive, Distinct):
@@ -60,49 +61,27 @@ class Network:
         """The domains at the fixed point, or None if one becomes empty."""
         return self._settled(list(domains), range(len(domains))) if all(domains) else None
 
-    def shaved(self, domains: Sequence[int]) -> list[int] | None:
-        """From a fixed point, take out each digit that propagation refutes, until none is left.
+    def narrowed(self, domains: Sequence[int], cell: int, mask: int) -> list[int] | None:
+        """The next fixed point, if one cell of a fixed point is narrowed to this mask."""
+        return self._settled([*domains[:cell], mask, *domains[cell + 1 :]], [cell])
 
-        The result is singleton consistent: the counterpart of probing for failed literals.
+    def search(
+        self, domains: Sequence[int], random: Random | None = None
+    ) -> Iterator[list[int] | None]:
+        """An item for each node of a depth-first search: the domains of a solution, or else None.
+
+        It branches on the first open cell and its highest digit, or with `random` on any.
         """
-        domains, before = list(domains), None
-        while domains != before:
-            before = list(domains)
-            viable = [0] * len(domains)  # What follows from a digit that does not fail cannot fail.
-            for cell in sorted(range(len(domains)), key=lambda cell: domains[cell].bit_count()):
-                while untried := domains[cell] & ~viable[cell]:
-                    digit = untried & -untried
-                    trial = [*domains[:cell], digit, *domains[cell + 1 :]]
-                    if self._settled(trial, [cell]):
-                        viable = [
-                            v if it & it - 1 else v | it
-                            for v, it in zip(viable, trial, strict=True)
-                        ]
-                        continue
-                    domains[cell] ^= digit
-                    if not self._settled(domains, [cell]):
-                        return None
-        return domains
-
-    def supported(self, domains: Sequence[int], most_nodes: int) -> list[int] | None:
-        """From a fixed point, keep each digit that a solution has, or that a search gives up on."""
-        kept = [0] * len(domains)
-        for cell, mask in enumerate(domains):
-            while untried := mask & ~kept[cell]:
-                mask ^= (digit := untried & -untried)
-                stack, nodes = [(domains, cell, digit)], 0
-                while stack and (nodes := nodes + 1) <= most_nodes:
-                    before, chosen, value = stack.pop()
-                    if trial := self._settled(
-                        [*before[:chosen], value, *before[chosen + 1 :]], [chosen]
-                    ):
-                        undecided = [n for n, it in enumerate(trial) if it & it - 1]
-                        if not undecided:
-                            kept, stack = list(map(or_, kept, trial)), []
-                        for n in undecided[:1]:
-                            stack += [(trial, n, 1 << it - 1) for it in digits_of(trial[n])]
-                kept[cell] |= digit if stack else 0
-        return kept if all(kept) else None
+        stack = [partial(self.propagated, domains)]
+        while stack:
+            node = stack.pop()() or []
+            undecided = [cell for cell, mask in enumerate(node) if mask & mask - 1]
+            yield node if node and not undecided else None
+            if undecided:
+                cell = random.choice(undecided) if random else undecided[0]
+                digits = digits_of(node[cell])
+                for digit in random.sample(digits, len(digits)) if random else digits:
+                    stack.append(partial(self.narrowed, node, cell, 1 << digit - 1))
 
     def _settled(self, domains: list[int], changed: Iterable[int]) -> list[int] | None:
         """Narrow in place after a change to some cells. Forward checking always goes first."""

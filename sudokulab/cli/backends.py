@@ -45,12 +45,9 @@ def _counters(kept: tuple[str, ...]) -> str:
 
 
 def _backends() -> Iterator[list[str]]:
-    from sudokulab.backends.registry import POLICIES, lookup, names
+    from sudokulab.backends.registry import lookup, names
 
     for name in names():
-        if name in POLICIES:
-            yield [name, "", POLICIES[name][1]]
-            continue
         try:
             kind = lookup(name)
         except UsageError as error:
@@ -66,7 +63,7 @@ def _backends() -> Iterator[list[str]]:
 def _availability(kind: type[Backend]) -> str:
     """Nothing for a backend that needs no more than sudokulab itself."""
     try:
-        versions = kind._versions({key: it.default for key, it in kind.options.items()})
+        versions = kind.software_versions({key: it.default for key, it in kind.options.items()})
     except RefusedError as error:
         return f"Not available here. {error}"
     listed = ", ".join(f"{name} {version}" for name, version in versions.items())

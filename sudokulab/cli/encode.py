@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 
 _SUFFIXES = {"dimacs": "cnf", **{name: name for name in ("opb", "lp", "mps", "smt2", "mzn")}}
 _FORMATS = {it: it for it in _SUFFIXES} | {"cnf": "dimacs", "smt": "smt2", "minizinc": "mzn"}
-_CNF_DEFAULTS = {"scheme": "extended", "amo": "pairwise", "variables": "direct"}
+_CNF_DEFAULTS = {
+    "scheme": "extended",
+    "amo": "pairwise",
+    "variables": "direct",
+    "translation": None,
+}
 
 
 def encode(
@@ -44,6 +49,12 @@ def encode(
     ] = "pairwise",
     variables: options.Variables = "direct",
     reduce: Annotated[str, options.REDUCE] = "false",
+    implied: Annotated[
+        str, typer.Option(metavar="true|short|false", help="Add implied constraints.")
+    ] = "auto",
+    translation: Annotated[
+        str | None, typer.Option(metavar="support|compact", help="How rules become clauses.")
+    ] = None,
     output: Annotated[
         str | None,
         typer.Option(
@@ -62,13 +73,15 @@ def encode(
       sudokulab encode puzzles.txt --variables order --reduce singles -o formulas
       sudokulab encode puzzle.txt -o puzzle.lp
     """
+    from sudokulab.backends.spec import IMPLIED, argument
     from sudokulab.core.puzzle import Invalid
 
     suffix = Path(output or "").suffix.lower()[1:]
     named = _FORMATS.get(suffix)
     form = _FORMATS[options.chosen("format", to or named or "dimacs", list(_FORMATS))]
-    of_cnf = {"scheme": scheme, "amo": amo, "variables": variables}
-    write = _writer(form, options.reduction(reduce), of_cnf)
+    of_cnf = {"scheme": scheme, "amo": amo, "variables": variables, "translation": translation}
+    of_model = {"reduce": options.reduction(reduce), "implied": argument(IMPLIED.parse(implied))}
+    write = _writer(form, of_model, of_cnf)
     output = None if output == "-" else output
     if (
         output
@@ -95,20 +108,19 @@ def encode(
         say(f"{output} is in DIMACS, since .{suffix} names no format. --to chooses one.")
 
 
-def _writer(form: str, reduce: bool | str, of_cnf: dict[str, Any]) -> Writer:
+def _writer(form: str, of_model: dict[str, Any], of_cnf: dict[str, Any]) -> Writer:
     from sudokulab.encodings import cnf, minizinc, mip, smt
-    from sudokulab.encodings.cnf import dimacs
 
     if form == "dimacs":
-        cnf._resolved(**of_cnf)
-        return lambda puzzle: dimacs.lines(cnf.encode(puzzle, reduce=reduce, **of_cnf))
+        cnf.resolved(**of_cnf)
+        return lambda puzzle: cnf.encode(puzzle, **of_model, **of_cnf).dimacs_lines()
     for key, choice in of_cnf.items():
         if choice != _CNF_DEFAULTS[key]:
             raise UsageError(f"--{key} is for DIMACS, and has no meaning in {form}.")
     if form == "smt2":
         smt.load_z3()
     encoding = {"smt2": smt, "mzn": minizinc}.get(form, mip)
-    return lambda puzzle: [getattr(encoding.encode(puzzle, reduce=reduce), f"to_{form}")()]
+    return lambda puzzle: [getattr(encoding.encode(puzzle, **of_model), f"to_{form}")()]
 
 
 def _is_a_folder(output: str, if_new: bool) -> bool:

@@ -45,8 +45,8 @@ Variables = Annotated[
     str, typer.Option(metavar="direct|order|log", help="How a cell becomes Boolean variables.")
 ]
 REDUCE = typer.Option(
-    metavar="[true|singles|rules|false]",
-    help="Leave out what the givens decide, and what then follows by `singles` or by all `rules`.",
+    metavar="[true|singles|propagate|rules|false]",
+    help="Leave out what the givens decide, and what follows by singles or by propagation.",
     show_default=False,
 )
 
@@ -54,6 +54,7 @@ _REDUCTIONS: dict[str, bool | str] = {
     "false": False,
     "true": True,
     "singles": "singles",
+    "propagate": "propagate",
     "rules": "rules",
 }
 

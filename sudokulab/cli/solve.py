@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,8 @@ from sudokulab.cli.terminal import Exit, leave, progress, say, tally
 from sudokulab.core.wording import plural
 
 if TYPE_CHECKING:
+    from sudokulab.backends.plan import Step
+    from sudokulab.core.puzzle import Puzzle
     from sudokulab.core.result import Result
 
 FORMATS = ("grid", "line", "json", "csv", "svg")
@@ -34,6 +37,9 @@ def solve(
     form: Format = "grid",
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Show the plan: which backends are tried.")
+    ] = False,
 ) -> None:
     """Solve puzzles, check each answer, and say whether it is the only one.
 
@@ -46,13 +52,22 @@ def solve(
     from sudokulab.backends import create
     from sudokulab.cli.results import Printer
     from sudokulab.solving.limits import Limits
-    from sudokulab.solving.solve import solve_stream
+    from sudokulab.solving.stream import solve_stream
 
     show = Printer(options.chosen("format", form, FORMATS))
     items = options.read_blocks(inputs, box, alphabet)
     # Whoever writes to a pipe may be waiting for the answers so far.
     read_ahead = "-" not in inputs or jobs > 1 or not sys.stdin or sys.stdin.seekable()
-    stream = solve_stream(items, create(backend), Limits(limit, timeout), jobs, read_ahead)
+    last_plan: Sequence[Step] = ()
+
+    def show_plan(puzzle: Puzzle, steps: Sequence[Step]) -> None:
+        nonlocal last_plan
+        if verbose and steps != last_plan:
+            say(f"Plan: {', then '.join(map(str, steps))}.", puzzle.source)
+            last_plan = steps
+
+    limits = Limits(limit, timeout)
+    stream = solve_stream(items, create(backend), limits, jobs, read_ahead, show_plan)
     statuses: Counter[str] = Counter()
     code = Exit.OK
     with progress("Solving") as meter, closing(stream), closing(show):

@@ -37,7 +37,7 @@ def on_cluster(
         ) from None
     try:
         client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, TypeError, ValueError) as error:
         raise UsageError(f"No Dask scheduler answers at {address}: {describe(error)}") from None
     try:
         with client, client.as_current():

@@ -178,7 +178,7 @@ def compare(
     seeds: int = 1,
     jobs: int = 1,
     out: str | os.PathLike[str] | None = None,
-    scheduler: str | None = None,
+    scheduler: Any = None,
 ) -> Comparison:
     """Run every backend on every puzzle, as `sudokulab compare` does.
 

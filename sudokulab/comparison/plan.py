@@ -118,30 +118,30 @@ def _entrants(specs: Sequence[str | Backend], limit: int) -> dict[str, tuple[Bac
     entrants: dict[str, tuple[Backend, str]] = {}
     seen: list[list[Any]] = []
     for asked, label in [entrant for spec in specs for entrant in expand(spec)]:
-        backend = asked._recipe(**asked._compared_settings()).build()
+        backend = asked.as_recipe(**asked.compared_settings()).build()
         if (
             recipe := [part if is_ours(part) else id(part) for part in _ingredients(backend)]
         ) in seen:
             continue
         seen.append(recipe)
-        forced = backend._forced_settings(limit)
-        ignored = [key for key in forced if key in asked._made_with[1]]
+        forced = backend.forced_settings(limit)
+        ignored = [key for key in forced if key in asked.made_with[1]]
         if ran := [f"{key}={forced[key]}" for key in ignored if asked.settings[key] != forced[key]]:
             label += f" (ran as {','.join(ran).lower()})"
-        running = backend._recipe(**forced).build()
+        running = backend.as_recipe(**forced).build()
         entrants[numbered(running.spec, entrants)] = running, label
     return entrants
 
 
 def _ingredients(backend: Backend) -> list[Any]:
     """A backend's class, arguments and attributes. Unlike a SPEC, they tell namesakes apart."""
-    kind, args, kwargs, attributes = backend._recipe()
+    kind, args, kwargs, attributes = backend.as_recipe()
     return [kind, *args, *chain(*sorted(kwargs.items()), *sorted(attributes.items()))]
 
 
 def _code_of(backend: Backend) -> str:
     """A fingerprint of the user's code and files in a backend, or "" if it has none."""
-    files = [digest_of_file(path) for path in backend._outside_files()]
+    files = [digest_of_file(path) for path in backend.outside_files()]
     is_custom = files or not all(map(is_ours, _ingredients(backend)))
     return fingerprint(_ingredients(backend), files) if is_custom else ""
 

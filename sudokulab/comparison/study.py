@@ -146,7 +146,7 @@ def versions(backends: Iterable[Backend]) -> dict[str, str]:
     found = dict(_common_versions())
     for backend in backends:
         try:
-            found |= backend._versions(backend.settings)
+            found |= backend.software_versions(backend.settings)
         except RefusedError as error:
             raise UsageError(str(error)) from None
     return found

@@ -73,7 +73,7 @@ def _check(
         for value in argument if parameter.kind is parameter.VAR_POSITIONAL else [argument]:
             if not _fits(value, parameter.annotation, strictly):
                 wanted, found = _in_words(parameter.annotation), reprlib.repr(value)
-                advice = _ADVICE.get(wanted.removeprefix("a "), "")
+                advice = _ADVICE.get(wanted.removeprefix("a ").removesuffix(" or a Model"), "")
                 raise WrongTypeError(f"{name} must be {wanted}, not {found}.{advice}")
 
 

@@ -108,13 +108,13 @@ class Board(Pictured):
     def scopes(self) -> tuple[tuple[Rule, Cells], ...]:
         """Each rule with the cells that it reads. A rule such as anti-knight appears as its parts.
 
-        A unit appears once, even if two rules state it, as a row and a box one cell high do.
+        Boxes one cell high or wide are the rows or the columns again, and are left out.
         """
         scopes, units = [], set[frozenset[int]]()
         parts = (part for rule in self.rules for part in rule.parts_on_board(self))
         for rule in in_time(parts):
             cells = tuple(self.cell(*position) for position in rule.cells)
-            if self.is_unit(rule):
+            if 1 in self.box and self.is_unit(rule):
                 if frozenset(cells) in units:
                     continue
                 units.add(frozenset(cells))

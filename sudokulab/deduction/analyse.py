@@ -19,7 +19,7 @@ from sudokulab.core.shown import Pictured
 from sudokulab.deduction import report
 from sudokulab.deduction.diagnosis import unlike
 from sudokulab.deduction.oracle import Oracle, UndecidedError
-from sudokulab.encodings.reduction import open_digits
+from sudokulab.encodings.passes.reduce import open_digits
 from sudokulab.formats.read import PuzzleLike, parse
 
 T = TypeVar("T")

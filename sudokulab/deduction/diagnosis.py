@@ -10,7 +10,7 @@ from typing import TypeVar
 from sudokulab.core.board import Cells, Grid
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.deduction.oracle import Oracle
-from sudokulab.encodings.cnf.selectors import without_extras
+from sudokulab.deduction.selectors import without_extras
 from sudokulab.rules import Rule
 
 MOST_REPAIRS = 50

@@ -2,14 +2,14 @@
 
 from math import inf
 
-from sudokulab.backends import Run
+from sudokulab.backends import Adapter, Run
+from sudokulab.backends.adapters.adapter import Problem
 from sudokulab.backends.adapters.pysat import PySat
 from sudokulab.backends.interface import Solutions
 from sudokulab.core.board import Grid
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
-from sudokulab.encodings import cnf
-from sudokulab.encodings.cnf.selectors import Selectors, without_extras
+from sudokulab.deduction.selectors import Selectors, without_extras
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.supervisor import Supervisor
 
@@ -64,15 +64,18 @@ class _Incremental(PySat):
 
     _selectors: Selectors | None = None
 
-    def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
+    def solutions(self, puzzle: Problem, run: Run) -> Solutions:
+        assert isinstance(puzzle, Puzzle)
         board = puzzle.board
         if board.side > (16 if board.has_only_units else 9):
             return super().solutions(puzzle, run)
-        if not (self._warm and self._selectors and self._selectors.serves(board)):
+        if not (self.loaded_board and self._selectors and self._selectors.serves(board)):
             self._selectors = None  # in case the time runs out before there are new ones
-            self._selectors = Selectors(self._load_board(without_extras(board), run).formula.x)
-        assert self._warm
+            self._selectors = Selectors(self.load_board(without_extras(board), run).formula.x)
+        loaded = self.loaded_board
+        assert loaded
         run.begin("encode")
-        selected = self._selectors.select(board, self._warm.solver.native.append_formula)
-        facts = cnf._facts(puzzle, self._warm.formula.x) or []
-        return self._warm.solutions(puzzle, [*selected, *facts], run)
+        if (selected := self._selectors.select(board, loaded.solver.native.append_formula)) is None:
+            return Adapter.solutions(self, puzzle, run)
+        givens = loaded.formula.assumptions_for(puzzle) or []
+        return loaded.solutions(puzzle, [*selected, *givens], run)

@@ -5,17 +5,17 @@ They work from the primitives, so they serve a user's rule as they do ours.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress, count, groupby
-from operator import ne
+from itertools import compress, count, groupby, islice
+from operator import ne, or_
 
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.backends.handwritten.techniques import DeadEndError, Step
 from sudokulab.core.board import Board
 from sudokulab.core.masks import digits_of
+from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.wording import listed
-from sudokulab.encodings import model
-from sudokulab.encodings.implied import implied_sums
-from sudokulab.encodings.primitives import OneOfSets, Primitive
+from sudokulab.encodings.model import OneOfSets, Primitive, lower
+from sudokulab.encodings.passes.implied import innies_and_outies
 from sudokulab.encodings.propagation.filters import all_different
 from sudokulab.encodings.propagation.network import Network
 
@@ -75,17 +75,19 @@ def stated(board: Board) -> Named:
     """Each rule that is no unit. A part of one, as of a region sum line, goes by its name."""
     drawn = (rule for rule in board.extra_rules if rule.is_built_in and rule.cells)
     names = {part: str(rule) for rule in drawn for part in rule.parts_on_board(board)}
-    for _, group in groupby(model._of_rules(board), lambda it: id(it.rule)):
+    for _, group in groupby(
+        lower(Puzzle(board), implied=False).beyond_units, lambda it: id(it.rule)
+    ):
         rule = (primitives := list(group))[0].rule
         yield names[rule] if rule and rule.is_built_in and rule in names else str(rule), primitives
 
 
 def implied(board: Board) -> Named:
     """The sums that a killer's cages leave over in its units."""
-    for it in implied_sums(board, board.side // 2):
+    for it in innies_and_outies(board, board.side // 2):
         if isinstance(it, OneOfSets) and it.sets:
             cells = listed([str(board.position(cell)) for cell in it.cells])
-            yield f"the sum of {it._total} that the cages and units leave for {cells}", [it]
+            yield f"the sum of {it.shared_total} that the cages and units leave for {cells}", [it]
 
 
 class _Striker:
@@ -95,19 +97,44 @@ class _Striker:
         self, name: str, primitives: list[Primitive], side: int, within: list[int], is_exact: bool
     ) -> None:
         self.name, self._searches = name, is_exact
-        self.cells = tuple(dict.fromkeys(cell for it in primitives for cell in it.cells))
-        places = {cell: place for place, cell in enumerate(self.cells)}
-        local = (it._on(tuple(places[cell] for cell in it.cells), it.rule) for it in primitives)
-        self._network = Network(local, side, [within[it] for it in self.cells], all_different)
+        variables = dict.fromkeys(cell for primitive in primitives for cell in primitive.cells)
+        self.cells = tuple(cell for cell in variables if cell < len(within))
+        auxiliary = {
+            variable: (1 << size) - 1
+            for primitive in primitives
+            for variable, size in zip(primitive.cells, primitive.sizes, strict=False)
+            if variable >= len(within)
+        }
+        self._auxiliary_domains = tuple(auxiliary.values())
+        places = {variable: place for place, variable in enumerate([*self.cells, *auxiliary])}
+        local = (
+            primitive.moved_to(tuple(places[cell] for cell in primitive.cells), primitive.rule)
+            for primitive in primitives
+        )
+        domains = [*(within[cell] for cell in self.cells), *self._auxiliary_domains]
+        self._network = Network(local, side, domains, all_different)
         self._known: dict[tuple[int, ...], tuple[tuple[int, int], ...] | None] = {}
 
     def lost(self, domains: list[int]) -> tuple[tuple[int, int], ...] | None:
         """The cells and digits that it strikes out, or None if it has no filling."""
         own = tuple([domains[cell] for cell in self.cells])
         if own not in self._known:
-            kept = self._network.propagated(own)
-            kept = self._network.supported(kept, _MOST_NODES) if kept and self._searches else kept
-            changes = zip(self.cells, own, kept or own, strict=True)
+            kept = self._network.propagated(own + self._auxiliary_domains)
+            kept = self._supported(kept) if kept and self._searches else kept
+            changes = zip(self.cells, own, kept or own, strict=False)
             lost = ((cell, digit) for cell, old, new in changes for digit in digits_of(old ^ new))
             self._known[own] = tuple(lost) if kept else None
         return self._known[own]
+
+    def _supported(self, domains: list[int]) -> list[int] | None:
+        """Keep each digit that some filling has, or for which the search gives up."""
+        kept = [0] * len(domains)
+        for cell, mask in enumerate(domains):
+            for bit in (1 << digit - 1 for digit in digits_of(mask)):
+                if not kept[cell] & bit:
+                    nodes = self._network.search([*domains[:cell], bit, *domains[cell + 1 :]])
+                    if filling := next(filter(None, islice(nodes, _MOST_NODES)), None):
+                        kept = list(map(or_, kept, filling))
+                    elif list(islice(nodes, 1)):
+                        kept[cell] |= bit
+        return kept if all(kept) else None

@@ -94,7 +94,7 @@ def _(formula: Cnf) -> View:
     common = sorted(length for length, _ in lengths.most_common(_MOST_LENGTHS))
     rows = [[str(it), f"{lengths.pop(it):,}", _spelled(examples[it], formula)] for it in common]
     rows += [["other", f"{lengths.total():,}", ""]] * bool(lengths)
-    how = ", ".join(f"{key}={value}" for key, value in formula._options.items())
+    how = ", ".join(f"{key}={value}" for key, value in formula.settings.items())
     size = f"{plural(formula.variable_count, 'variable')}, {plural(len(formula.clauses), 'clause')}"
     size += f", {plural(len(formula.at_most), 'native constraint')}" if formula.at_most else ""
     yield paragraph(f"{size}; {how}.", f"CNF of a {formula.puzzle.board}:")
@@ -129,7 +129,7 @@ def _rules(board: Board) -> str:
 
 def _spelled(clause: list[int], formula: Cnf) -> str:
     def name(literal: int) -> str:
-        return formula.x._name(literal) or f"{'' if literal > 0 else 'not '}x{abs(literal)}"
+        return formula.x.name_of(literal) or f"{'' if literal > 0 else 'not '}x{abs(literal)}"
 
     more = ["…"] * (len(clause) > _MOST_LITERALS)
     return " or ".join([*map(name, clause[:_MOST_LITERALS]), *more])

@@ -8,7 +8,7 @@ from sudokulab.backends.handwritten.techniques import SINGLES, SUBSETS, DeadEndE
 from sudokulab.core.board import Board, Cells, Grid
 from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.encodings.reduction import after_singles
+from sudokulab.encodings.passes.reduce import after_singles, open_digits
 from sudokulab.generator.thinning import without
 from sudokulab.generator.work import PER_CELL, Work
 
@@ -65,6 +65,7 @@ def singles_first(board: Board, grid: Grid, orbits: list[Cells], work: Work) -> 
     rest: list[Cells] = []
     for orbit in orbits:
         work.spend(PER_CELL * len(grid))
-        _, decided = after_singles(Puzzle(board, without(grid, [*first, orbit])))
+        puzzle = Puzzle(board, without(grid, [*first, orbit]))
+        _, decided = after_singles(board, open_digits(puzzle), puzzle.givens)
         (rest if 0 in decided else first).append(orbit)
     return first + rest

@@ -10,7 +10,7 @@ from sudokulab.core.board import Grid
 from sudokulab.core.checker import find_clash
 from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.encodings.reduction import open_digits
+from sudokulab.encodings.passes.reduce import open_digits
 from sudokulab.generator.chance import Chance
 from sudokulab.generator.levels import other_rules
 from sudokulab.generator.request import Request

@@ -69,7 +69,7 @@ def _all_attempts(request: Request) -> Generator[Attempt, None, None]:
         for numbers in _batches(request):
             yield from attempts(request, numbers)
         return
-    from sudokulab.solving.pool import map_in_workers
+    from sudokulab.solving.tasks import map_in_workers
 
     work = partial(_in_worker, request)
     with closing(map_in_workers(work, _batches(request), request.jobs, _lost)) as batches:

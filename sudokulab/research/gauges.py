@@ -87,7 +87,7 @@ class UnitPropagation(Gauge):
                 self._loaded = empty, Propagator(empty.clauses, empty.variable_count)
             if not self._sized:
                 self._size(self._loaded[0])
-            if (facts := cnf._facts(puzzle, self._loaded[0].x)) is not None:
+            if (facts := self._loaded[0].assumptions_for(puzzle)) is not None:
                 self._count(puzzle, *self._loaded, facts)
                 return
         formula = self._encode(puzzle)
@@ -145,18 +145,19 @@ class Consistency(Gauge):
 
     def add(self, puzzle: Puzzle) -> None:
         counts, lowered = self.measurement, model.lower(puzzle)
-        every = [mask_of(puzzle.board.digits)] * len(lowered.fixed)
+        cells = len(puzzle.givens)
+        every = [mask_of(puzzle.board.digits)] * cells + lowered.open_masks[cells:]
         network = self._network = self._network or Network(
             lowered.constraints, lowered.side, every, LEVELS[counts.consistency]
         )
-        domains = network.propagated(list(map(mask_of, lowered.domains)))
-        solved = self._is_solved(puzzle, _singletons(domains))
+        domains = network.propagated(lowered.domain_masks)
+        solved = self._is_solved(puzzle, _singletons(domains, cells))
         counts.puzzles += 1
         counts.solved += solved
         counts.refuted += domains is None
         if counts.solved_with_shaving is not None:
             if domains and not solved:
-                solved = self._is_solved(puzzle, _singletons(network.shaved(domains)))
+                solved = self._is_solved(puzzle, _singletons(shaved(network, domains), cells))
             counts.solved_with_shaving += solved
 
     def close(self) -> None:
@@ -175,7 +176,29 @@ def _grid(formula: cnf.Cnf, known: set[int] | None) -> Grid | None:
     return grid if all(it in known for it in holds if it < 0) else None
 
 
-def _singletons(domains: list[int] | None) -> Grid | None:
-    if domains is None or any(mask & mask - 1 for mask in domains):
+def _singletons(domains: list[int] | None, cells: int) -> Grid | None:
+    if domains is None or any(mask & mask - 1 for mask in domains[:cells]):
         return None
-    return tuple(mask.bit_length() for mask in domains)
+    return tuple(mask.bit_length() for mask in domains[:cells])
+
+
+def shaved(network: Network, domains: list[int]) -> list[int] | None:
+    """From a fixed point, take out each digit that propagation refutes, until none is left.
+
+    The result is singleton consistent: the counterpart of probing for failed literals.
+    """
+    before: list[int] = []
+    while domains != before:
+        before = domains
+        viable = [0] * len(domains)  # What follows from a digit that does not fail cannot fail.
+        for _, cell in sorted((mask.bit_count(), cell) for cell, mask in enumerate(domains)):
+            while untried := domains[cell] & ~viable[cell]:
+                digit = untried & -untried
+                if trial := network.narrowed(domains, cell, digit):
+                    for other, mask in enumerate(trial):
+                        viable[other] |= 0 if mask & mask - 1 else mask
+                elif narrower := network.narrowed(domains, cell, domains[cell] ^ digit):
+                    domains = narrower
+                else:
+                    return None
+    return domains

@@ -84,7 +84,7 @@ def _encodings(schemes: Any, amo: Any, variables: Any) -> list[dict[str, Any]]:
             ways += [(scheme, encoding, kind) for encoding in _listed(amo) for scheme in chosen]
         else:
             ways.append((extended, amos.pairwise, kind))
-    resolved = [cnf._resolved(*way) for way in ways]
+    resolved = [cnf.resolved(*way) for way in ways]
     if any(encoding is amos.native for _, encoding, _ in resolved):
         raise UsageError("amo=native has no clauses to measure. It propagates as pairwise does.")
     return [dict(zip(("scheme", "amo", "variables"), way, strict=True)) for way in resolved]

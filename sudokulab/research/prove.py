@@ -20,7 +20,6 @@ from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.encodings import cnf
 from sudokulab.encodings import variables as codes
-from sudokulab.encodings.cnf import dimacs
 from sudokulab.formats.read import PuzzleLike, parse
 from sudokulab.formats.write import as_line
 from sudokulab.solving.solve import solve
@@ -65,10 +64,24 @@ def prove(
 def verify_proof(cnf_file: StrPath, drat_file: StrPath) -> bool:
     """Whether the proof refutes the formula, by drat-trim if it is on PATH, and else by dratify."""
     try:
-        formula = dimacs.normalised(Path(cnf_file).read_bytes().decode("utf-8-sig", "replace"))
+        formula = _normalised(Path(cnf_file).read_bytes().decode("utf-8-sig", "replace"))
     except InputError:
         return False
     return (_by_drat_trim if _checker() == "drat-trim" else _by_dratify)(formula, Path(drat_file))
+
+
+def _normalised(text: str) -> str:
+    """The clauses of any DIMACS text, under a true header and with no comment.
+
+    Proof checkers misread odd comments, headers and literals, each in its own way.
+    """
+    body = re.sub(r"(?m)^[ \t]*(?:c|p cnf ).*", "", re.split(r"(?m)^%", text)[0])
+    if not re.fullmatch(r"\s*+(?:(?:-?[1-9][0-9]{0,8}\s++)*+0(?:\s++|\Z))*+", body, re.ASCII):
+        raise InputError("It is not a list of clauses, each ending in 0.")
+    literals = body.split()
+    variables = max(map(abs, map(int, set(literals))), default=0)
+    clauses = "".join(f"{literal} " if literal != "0" else "0\n" for literal in literals)
+    return f"p cnf {variables} {literals.count('0')}\n{clauses}"
 
 
 def _by_drat_trim(formula: str, proof: Path) -> bool:
@@ -145,7 +158,7 @@ class _Certifier:
             formula.clauses.append(formula.blocking_clause(solution))
             claim += f" but {as_line(puzzle, solution)}, which the last clause rules out"
         drat_file.unlink(missing_ok=True)  # An older proof must never sit beside a newer formula.
-        cnf_file.write_text("".join(dimacs.lines(formula, claim)))
+        cnf_file.write_text("".join(formula.dimacs_lines(claim)))
         drat_file.write_text("".join(f"{line}\n" for line in _refutation(formula)))
         return verify_proof(cnf_file, drat_file)
 

@@ -47,7 +47,8 @@ def solve_array(
     statuses = np.full(len(flat), "invalid", object)
     rows, parts = np.flatnonzero(valid), list(spans(len(digits), limits, jobs))
     cancelled, batches = Event(), (Batch(digits[part], backend, limits) for part in parts)
-    with closing(in_order(lambda it: it.solve(cancelled), batches, jobs, cancelled.set)) as solved:
+    solved = in_order(lambda batch: batch.solve(cancelled), batches, jobs, cancelled.set)
+    with closing(solved):
         for part, batch in zip(parts, solved, strict=True):
             if batch.failure:
                 raise SudokulabError(batch.failure)

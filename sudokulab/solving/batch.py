@@ -100,7 +100,7 @@ class Batch(Results):
 
     def remarkable(self) -> Iterator[Result]:
         chosen = ~self._answered | (self.stops == _TIMEOUT)
-        if any(it.caveat for it in self._objects or [self.puzzles[0]]):
+        if any(puzzle.caveat for puzzle in self._objects or [self.puzzles[0]]):
             chosen |= self.counts > 1
         return map(self._result, np.flatnonzero(chosen).tolist())
 
@@ -146,7 +146,7 @@ class Batch(Results):
         except OutOfTimeError:
             run.timed_out = np.ones(size)
         run.timed_out = np.asarray(run.timed_out, np.bool_)
-        if any(np.shape(it) != (size,) for it in [run.timed_out, *run.counters.values()]):
+        if any(np.shape(array) != (size,) for array in [run.timed_out, *run.counters.values()]):
             raise ValueError("timed_out and each counter need an item for each puzzle")
         return found
 
@@ -164,22 +164,23 @@ class Batch(Results):
 
     def _wrongly_answered(self, owners: NDArray[np.int64]) -> list[int]:
         wrong = ~are_solutions(self.givens[owners], self.grids) | are_repeats(owners, self.grids)
-        marked = ((index, it) for index, it in enumerate(self._objects) if it.candidates)
-        return [*owners[wrong], *(index for index, it in marked if self._fault(it, index))]
+        marked = (index for index, puzzle in enumerate(self._objects) if puzzle.candidates)
+        return [*owners[wrong], *filter(self._fault, marked)]
 
     def _solutions(self, index: int) -> tuple[tuple[int, ...], ...]:
         start = self.starts[index]
         return tuple(map(tuple, self.grids[start : start + self.counts[index]].tolist()))
 
-    def _fault(self, puzzle: Puzzle, index: int) -> str | None:
-        return next(filter(None, (check(puzzle, it) for it in self._solutions(index))), None)
+    def _fault(self, index: int) -> str | None:
+        faults = (check(self.puzzles[index], grid) for grid in self._solutions(index))
+        return next(filter(None, faults), None)
 
     def _result(self, index: int) -> Result:
-        """As a search of this puzzle alone would give it, but with the batch's mean times."""
+        """What a search of this puzzle alone would give, but with the batch's mean times."""
         puzzle, stop = self.puzzles[index], _STOPS[self.stops[index]]
         solutions, message = self._solutions(index), self.failure
         if stop == "rejected" and not message:
-            fault = self._fault(puzzle, index) or "it was given before"
+            fault = self._fault(index) or "it was given before"
             solutions, message = (), rejection_message(fault)
         elif stop == "timeout" and not self.run.timed_out[index]:
             message = incomplete_message(len(solutions))
@@ -215,7 +216,8 @@ def batches_of(
     """The puzzles as batches, not yet solved."""
     for span in spans(len(puzzles), limits, jobs):
         part = puzzles.part(span) if isinstance(puzzles, Block) else puzzles[span]
-        digits = (
-            part.digits if isinstance(part, Block) else b"".join(bytes(it.givens) for it in part)
-        )
+        if isinstance(part, Block):
+            digits = part.digits
+        else:
+            digits = b"".join(bytes(puzzle.givens) for puzzle in part)
         yield Batch(np.frombuffer(digits, np.uint8).reshape(-1, 81), backend, limits, part)

@@ -8,8 +8,11 @@ from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from math import inf
 from time import perf_counter
+from typing import cast
 
 from sudokulab.backends import Backend, OutOfTimeError, Run
+from sudokulab.backends.adapters.adapter import Problem
+from sudokulab.backends.interface import LONGEST_STEP
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import check, find_clash
 from sudokulab.core.clock import Deadline
@@ -24,6 +27,7 @@ from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result, Stop, Times
 from sudokulab.core.rule import users_lowerings
 from sudokulab.core.wording import plural
+from sudokulab.encodings.model import lower
 from sudokulab.solving.alarm import alarm
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.workers import usage
@@ -46,47 +50,40 @@ class Search:
         self.backend.prepare()
         self.prepared = True
 
-    def serve(self, request: tuple[Puzzle, Limits], report: Callable[[Grid], None]) -> Result:
+    def serve(self, request: tuple[Problem, Limits], report: Callable[[Grid], None]) -> Result:
         """Run in a worker. The result omits the puzzle and the solutions, which the parent has."""
-        puzzle, limits = request
-        # Fill the board's caches first, so that the timed run does not pay for them.
-        find_clash(puzzle)
+        problem, limits = request
+        # The board's caches are filled, and a user's lowerings tested, before the timed run.
+        find_clash(puzzle := puzzle_of(problem))
         _ = puzzle.board.units_of
         if self.is_compared and users_lowerings(puzzle.board.rules):
-            from sudokulab.encodings.model import lower
-
-            with suppress(Exception):  # The lowerings are tested once. The run reports a fault.
+            with suppress(Exception):  # The run itself reports a fault.
                 lower(puzzle)
         usage.reset_peak_memory()
-        result = self.run(puzzle, limits, report)
+        result = self.run(problem, limits, report)
         return replace(result, puzzle=None, solutions=(), memory=usage.peak_memory())
 
     def run(
-        self, puzzle: Puzzle, limits: Limits, report: Callable[[Grid], None] | None = None
+        self, problem: Problem, limits: Limits, report: Callable[[Grid], None] | None = None
     ) -> Result:
         """Whatever the backend does, short of killing the process, becomes a result."""
-        found: dict[Grid, None] = {}
+        puzzle, found = puzzle_of(problem), dict[Grid, None]()
         run, wall, cpu = Run(), perf_counter(), usage.cpu_seconds()
         try:
             if not self.prepared:
                 self.prepare()
             run = Run(limits.solutions, limits.left)
-            if report:
-                run._longest_step = self._longest_step(limits)
-            elif limits.seconds:
-                run._longest_step = min(run._longest_step, limits.seconds)
+            run.longest_step = self._longest_step(limits, is_in_worker=bool(report))
             wall, cpu = perf_counter(), usage.cpu_seconds()
-            with Deadline(run._deadline), time_keeper(self.backend, run.seconds_left):
-                stop, message = self._collect(puzzle, run, found, report), ""
+            with Deadline(run.deadline), time_keeper(self.backend, run.seconds_left):
+                stop, message = self._collect(problem, run, found, report), ""
             if stop == "exhausted" and not (self.backend.complete and run.complete):
                 stop, message = "timeout", incomplete_message(len(found))
         except OutOfTimeError:
             if len(found) == limits.solutions:  # The last one came after the time limit.
                 found.popitem()
-            stop, message = (
-                "timeout",
-                timeout_message(len(found), None if run.seconds_left > _SLACK else limits.seconds),
-            )
+            seconds = None if run.seconds_left > _SLACK else limits.seconds
+            stop, message = "timeout", timeout_message(len(found), seconds)
         except Exception as error:
             stop, message = stop_for(error)
             if message.startswith(_REJECTION) and users_lowerings(puzzle.board.rules):
@@ -94,28 +91,32 @@ class Search:
             found.clear()
             self.backend.close()  # What it keeps between puzzles may be broken.
         run.begin("other")
-        phases = run._seconds
+        phases = run.phase_seconds
         wall, cpu = perf_counter() - wall, usage.cpu_seconds() - cpu
         times = Times(phases["encode"], phases["load"], phases["solve"], wall, cpu)
         measures = times, run.counters, run.size
         return Result(puzzle, self.spec, stop, tuple(found), message, puzzle.source, *measures)
 
-    def _longest_step(self, limits: Limits) -> float:
-        """A worker can be killed, so it stops by itself only to report its counters.
+    def _longest_step(self, limits: Limits, is_in_worker: bool) -> float:
+        """A worker can be killed, so its search pauses only to report its counters in time.
 
-        A comparison does without them, so that the search is just what it would be alone.
+        A comparison does without those pauses, so that the search is just what it would be alone.
         """
+        if not is_in_worker:
+            return min(LONGEST_STEP, limits.seconds or inf)
         return inf if self.is_compared else (limits.seconds or inf) / 2
 
     def _collect(
         self,
-        puzzle: Puzzle,
+        problem: Problem,
         run: Run,
         found: dict[Grid, None],
         report: Callable[[Grid], None] | None,
     ) -> Stop:
+        puzzle = puzzle_of(problem)
         run.begin("solve")
-        with closing(self.backend.solutions(puzzle, run)) as solutions:
+        # Only an Adapter is ever given anything but a puzzle.
+        with closing(self.backend.solutions(cast(Puzzle, problem), run)) as solutions:
             for answer in solutions:
                 run.begin("other")
                 grid = tuple(answer)
@@ -130,9 +131,19 @@ class Search:
         return "exhausted"
 
 
+def puzzle_of(problem: Problem) -> Puzzle:
+    """The puzzle that an answer is checked against."""
+    return problem if isinstance(problem, Puzzle) else problem.puzzle
+
+
+def is_built_in(backend: Backend) -> bool:
+    """Whether its class is one of sudokulab's own."""
+    return type(backend).__module__.startswith("sudokulab.")
+
+
 def time_keeper(backend: Backend, seconds: float) -> AbstractContextManager[None]:
     """Our backends watch the clock. Any other may not, so it gets an alarm."""
-    return nullcontext() if backend._is_built_in else alarm(seconds)
+    return nullcontext() if is_built_in(backend) else alarm(seconds)
 
 
 def stop_for(error: Exception) -> tuple[Stop, str]:
@@ -153,7 +164,7 @@ def clash_message(puzzle: Puzzle) -> str:
 
 
 def rejection_message(fault: str) -> str:
-    """For an answer that the checker did not pass."""
+    """The message for an answer that the checker did not pass."""
     return f"{_REJECTION}: {fault.removesuffix('.')}."
 
 

@@ -14,7 +14,7 @@ from typing import Literal
 from sudokulab import backends as catalogue
 from sudokulab.backends import Backend
 from sudokulab.core.arguments import typed
-from sudokulab.core.errors import UsageError
+from sudokulab.core.errors import UsageError, require_positive
 from sudokulab.core.progress import counted
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Result, Status
@@ -22,8 +22,8 @@ from sudokulab.core.shown import Shown
 from sudokulab.formats.read import PuzzleLike, entries, parse
 from sudokulab.formats.write import write
 from sudokulab.solving.limits import Limits
-from sudokulab.solving.stream import apply
 from sudokulab.solving.supervisor import Supervisor
+from sudokulab.solving.tasks import apply
 
 DEFAULT_BACKENDS = ("pysat", "cpsat", "reference")
 DEFAULT_TIMEOUT = 10.0
@@ -82,14 +82,14 @@ def crosscheck_many(
     jobs: int = 1,
 ) -> Generator[CrossCheck, None, None]:
     """A cross-check for each puzzle, lazily and in order."""
-    supervisors = [
-        Supervisor(catalogue.create(it), Limits(limit, timeout)) for it in panel_of(backends)
-    ]
+    require_positive("jobs", jobs)
+    limits = Limits(limit, timeout)
+    supervisors = [Supervisor(catalogue.create(spec), limits) for spec in panel_of(backends)]
     return counted("Cross-checking", apply(_Panel(supervisors), entries(puzzles), jobs), puzzles)
 
 
 def panel_of(backends: Specs) -> list[str | Backend]:
-    """Who takes part. One backend alone is checked against the reference."""
+    """The backends of a cross-check. One backend alone is checked against the reference."""
     listed = [backends] if isinstance(backends, str | Backend) else list(backends)
     if not listed:
         raise UsageError("A cross-check needs a backend to check.")
@@ -122,7 +122,7 @@ def judge(results: Sequence[Result]) -> tuple[Verdict, str]:
     if fault := next(filter(None, faults(results)), ""):
         return "disagree", fault
     if silent := [result for result in results if not result.finished]:
-        return "unconfirmed", " ".join(f"{it.backend}: {it.message}" for it in silent)
+        return "unconfirmed", " ".join(f"{result.backend}: {result.message}" for result in silent)
     return "agree", ""
 
 
@@ -159,18 +159,17 @@ class _Panel:
             for cell in [None, *puzzle.given_cells]:
                 if perf_counter() > deadline:
                     break
-                smaller = (
-                    replace(puzzle, candidates=None)
-                    if cell is None
-                    else puzzle.with_givens({cell: 0})
-                )
+                if cell is None:
+                    smaller = replace(puzzle, candidates=None)
+                else:
+                    smaller = puzzle.with_givens({cell: 0})
                 if smaller != puzzle and self._disagree_afresh(smaller):
                     puzzle, shrinking = smaller, True
         return puzzle
 
     def _disagree_afresh(self, puzzle: Puzzle) -> bool:
-        """With new solvers, as the printed command will have."""
-        fresh = [Supervisor(catalogue.create(it.backend), it.limits) for it in self.supervisors]
+        """Whether new solvers disagree too, as those of the printed command must."""
+        fresh = [Supervisor(catalogue.create(old.backend), old.limits) for old in self.supervisors]
         with closing(_Panel(fresh)):
             return judge([run(puzzle) for run in fresh])[0] == "disagree"
 

@@ -14,7 +14,7 @@ from sudokulab.formats.write import as_line
 
 
 class Results(ABC):
-    """A subclass may override any of these with something quicker."""
+    """Results in order. A subclass may override each method with something quicker."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Result]: ...
@@ -29,9 +29,10 @@ class Results(ABC):
 
     def lines(self) -> str:
         """For each puzzle a line with its first solution, or else its status."""
+        pairs = ((result.puzzle, result.solution, result.status) for result in self)
         return "".join(
-            f"{as_line(it.puzzle, it.solution) if it.puzzle and it.solution else it.status}\n"
-            for it in self
+            f"{as_line(puzzle, grid) if puzzle and grid else status}\n"
+            for puzzle, grid, status in pairs
         )
 
 

@@ -7,21 +7,20 @@ from itertools import chain
 from sudokulab import backends
 from sudokulab.backends import Backend
 from sudokulab.core.arguments import typed
-from sudokulab.core.errors import require_positive
 from sudokulab.core.progress import counted
 from sudokulab.core.result import Result
 from sudokulab.encodings.formula import Formula
+from sudokulab.encodings.model import Model
 from sudokulab.formats.read import PuzzleLike, entries, parse
-from sudokulab.solving.auto import auto
+from sudokulab.solving.formulas import solve_formula
 from sudokulab.solving.limits import Limits
-from sudokulab.solving.stream import Items, Stream, as_asked
-
-_POLICIES = {"": as_asked, "auto": auto}
+from sudokulab.solving.results import Results
+from sudokulab.solving.stream import solve_stream
 
 
 @typed
 def solve(
-    puzzle: PuzzleLike | Formula,
+    puzzle: PuzzleLike | Model | Formula,
     backend: str | Backend = "auto",
     *,
     limit: int = 2,
@@ -30,12 +29,10 @@ def solve(
     """Look for up to `limit` solutions, for at most `timeout` seconds.
 
     The default of two is what it takes to tell whether a solution is unique. In place of a puzzle
-    it takes a `Cnf` or a `CpSatModel`, and counts the grids that this allows, with all that the
-    caller has added.
+    it takes a model or an encoder's formula, and counts the grids that this allows, with all that
+    the caller has added.
     """
-    if isinstance(puzzle, Formula):
-        from sudokulab.solving.extended import solve_formula
-
+    if isinstance(puzzle, Model | Formula):
         return solve_formula(puzzle, backend, Limits(limit, timeout))
     (result,) = solve_many([parse(puzzle)], backend, limit=limit, timeout=timeout)
     return result
@@ -52,20 +49,12 @@ def solve_many(
 ) -> Generator[Result, None, None]:
     """A result for each puzzle, in order. An unreadable one is `invalid`.
 
-    It is lazy, but `auto`, `simd` and `jobs` read up to a few thousand puzzles ahead.
+    The results are lazy, but `auto`, `simd` and `jobs` read up to a few thousand puzzles ahead.
     """
     stream = solve_stream(entries(puzzles), backends.create(backend), Limits(limit, timeout), jobs)
     return counted("Solving", _flattened(stream), puzzles)
 
 
-def solve_stream(
-    items: Items, backend: Backend, limits: Limits, jobs: int, read_ahead: bool = True
-) -> Stream:
-    """The results in order. Without `read_ahead`, no answer waits for later input."""
-    require_positive("jobs", jobs)
-    return _POLICIES[backend._policy](items, backend, limits, jobs, read_ahead)
-
-
-def _flattened(stream: Stream) -> Generator[Result, None, None]:
+def _flattened(stream: Generator[Results, None, None]) -> Generator[Result, None, None]:
     with closing(stream):
         yield from chain.from_iterable(stream)

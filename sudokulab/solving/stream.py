@@ -1,124 +1,134 @@
 """Solve a stream of puzzles in order: one by one, or in batches where the backend offers that."""
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
-from itertools import groupby, islice
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import chain, groupby, islice
+from math import inf
 from threading import Event
-from typing import Protocol, TypeVar
 
 from sudokulab.backends import Backend
+from sudokulab.backends.plan import MOST_BATCH_SOLUTIONS, SIMD_PAYS_FROM, Job, Step, plan
+from sudokulab.backends.spec import format_spec
 from sudokulab.core.errors import require_positive
 from sudokulab.core.puzzle import Invalid, Puzzle
-from sudokulab.core.result import Result
 from sudokulab.formats.draft import Block, Entry, singly
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.results import Results, Single
-from sudokulab.solving.supervisor import Supervisor
+from sudokulab.solving.runner import Planned, Runner
+from sudokulab.solving.tasks import apply
 
-Answer = TypeVar("Answer", covariant=True)
-Items = Iterable[Entry | Block]
-Stream = Generator[Results, None, None]
+Item = Entry | Block
+OnPlan = Callable[[Puzzle, Sequence[Step]], None]
 
-_LARGEST_LIMIT = 10_000  # A batch is checked at its end, which would overrun a timeout beyond this.
 _GATHERED = 4096  # single puzzles that are put into batches at a time
 
 
-def as_asked(items: Items, backend: Backend, limits: Limits, jobs: int, read_ahead: bool) -> Stream:
-    """The plain policy: every puzzle goes to this backend."""
-    if not _offers_batches(backend):
-        return one_by_one(items, Supervisor(backend, limits), jobs)
-    return in_batches(items, backend, Supervisor(backend, limits), limits, jobs, read_ahead)
-
-
-def one_by_one(items: Items, task: "Task[Result]", jobs: int) -> Stream:
-    """Each puzzle on its own."""
-    with closing(apply(task, singly(items), jobs)) as results:
-        yield from map(Single, results)
-
-
-def in_batches(
-    items: Items,
+def solve_stream(
+    items: Iterable[Item],
     backend: Backend,
-    other: "Task[Result]",
     limits: Limits,
     jobs: int,
-    read_ahead: bool,
-) -> Stream:
-    """Classic 9x9 puzzles go to `backend` in batches, and any other puzzle to `other`.
-
-    Without `read_ahead`, the puzzles that have arrived are answered before more are read.
-    """
-    if limits.solutions > _LARGEST_LIMIT or not _is_ready(backend):
-        yield from one_by_one(items, other, jobs)
-        return
-    from sudokulab.solving.batch import Batch, batches_of
-    from sudokulab.solving.scheduler import in_order
-
-    def parts() -> Iterator[Results]:
-        for is_loose, group in groupby(items, is_classic):
-            if is_loose:
-                while gathered := list(islice(group, _GATHERED if read_ahead else 1)):
-                    yield from batches_of(gathered, backend, limits, jobs)  # type: ignore[arg-type]
-            for item in group:
-                if isinstance(item, Block):
-                    yield from batches_of(item, backend, limits, jobs)
-                else:
-                    yield Single(other(item))
-
-    def finish(part: Results) -> Results:
-        return part.solve(cancelled) if isinstance(part, Batch) else part
-
-    cancelled = Event()
-    with closing(backend), closing(other):
-        yield from in_order(finish, parts(), jobs if read_ahead else 1, cancelled.set)
+    read_ahead: bool = True,
+    on_plan: OnPlan = lambda puzzle, steps: None,
+) -> Generator[Results, None, None]:
+    """The results in order. Without `read_ahead`, no answer waits for later input."""
+    require_positive("jobs", jobs)
+    return _Stream(backend, limits, jobs, read_ahead, on_plan).results(iter(items))
 
 
-def is_classic(item: Entry | Block) -> bool:
-    """Whether it is a single puzzle that can join a batch."""
+class _Stream:
+    """Puzzles go one by one until a plan starts with a backend that takes batches."""
+
+    def __init__(
+        self, backend: Backend, limits: Limits, jobs: int, read_ahead: bool, on_plan: OnPlan
+    ) -> None:
+        shown = backend.shown_settings()
+        told = {key: value for key, value in shown.items() if key in backend.made_with[1]}
+        spec = format_spec(backend.name, told) if backend.is_automatic else backend.spec
+        self._runner, self._limits = Runner(spec, backend, limits), limits
+        self._jobs, self._read_ahead, self._on_plan = jobs, read_ahead, on_plan
+        self._waiting, self._is_alone = 0, False
+        self._batcher: Backend | None = None
+
+    def results(self, items: Iterator[Item]) -> Generator[Results, None, None]:
+        ahead: list[Item] = []
+        if self._read_ahead and self._runner.backend.is_automatic:
+            for item in islice(items, 2 * SIMD_PAYS_FROM):
+                ahead.append(item)
+                self._waiting += _classic_count(item)
+                if self._waiting >= SIMD_PAYS_FROM:
+                    break
+            self._is_alone = len(ahead) == self._waiting == 1
+        items, first_batch = chain(ahead, items), list[Item]()
+        singles = self._until_batches(items, first_batch)
+        with closing(apply(self._runner, singles, self._jobs)) as results:
+            yield from map(Single, results)
+            if self._batcher:
+                yield from self._in_batches(chain(first_batch, items), self._batcher)
+
+    def _until_batches(self, items: Iterator[Item], first_batch: list[Item]) -> Iterator[Planned]:
+        """The puzzles before the first batch. The item that starts it goes into the list."""
+        seen = 0
+        for item in items:
+            seen += (count := _classic_count(item))
+            self._waiting = max(self._waiting, seen)
+            entries = singly([item])
+            entry, steps = self._planned(next(entries))
+            if count and (batcher := self._batcher_for(steps[0])):
+                self._batcher = batcher
+                first_batch.append(item)
+                return
+            yield from ((entry, steps) for entry in chain([entry], entries))
+
+    def _planned(self, entry: Entry) -> Planned:
+        runner, limits, steps = self._runner, self._limits, [Step(self._runner.spec)]
+        if isinstance(entry, Invalid):
+            return entry, steps
+        if runner.backend.is_automatic:
+            known = self._waiting, self._is_alone, frozenset(runner.supervisors)
+            chosen = runner.spec, runner.backend.settings["seed"]
+            steps = plan(Job(entry, limits.solutions, limits.seconds or inf, *known, *chosen))
+        self._on_plan(entry, steps)
+        return entry, steps
+
+    def _batcher_for(self, step: Step) -> Backend | None:
+        """The step's backend, if it can solve batches here."""
+        backend = self._runner.supervisor(step.spec).backend
+        if backend.offers_batches and self._limits.solutions <= MOST_BATCH_SOLUTIONS:
+            with suppress(Exception):  # Solving one by one reports the cause.
+                backend.prepare()
+                return backend
+        return None
+
+    def _in_batches(self, items: Iterable[Item], backend: Backend) -> Iterator[Results]:
+        """Classic 9x9 puzzles go to `backend` in batches, and any other to the runner."""
+        from sudokulab.solving.batch import Batch, batches_of
+        from sudokulab.solving.scheduler import in_order
+
+        def parts() -> Iterator[Results]:
+            size = _GATHERED if self._read_ahead else 1
+            for is_loose, group in groupby(items, _is_classic_puzzle):
+                while is_loose and (gathered := list(islice(group, size))):
+                    yield from batches_of(gathered, backend, self._limits, self._jobs)  # type: ignore[arg-type]
+                for item in group:
+                    if isinstance(item, Block):
+                        yield from batches_of(item, backend, self._limits, self._jobs)
+                    else:
+                        yield Single(self._runner(self._planned(item)))
+
+        def finish(part: Results) -> Results:
+            return part.solve(cancelled) if isinstance(part, Batch) else part
+
+        cancelled = Event()
+        with closing(self._runner):
+            yield from in_order(
+                finish, parts(), self._jobs if self._read_ahead else 1, cancelled.set
+            )
+
+
+def _is_classic_puzzle(item: Item) -> bool:
     return isinstance(item, Puzzle) and item.board.is_classic_9x9
 
 
-def _offers_batches(backend: Backend) -> bool:
-    """Not if a subclass has since redefined `solutions`, or if it needs a worker to keep time."""
-    methods = ("solutions", "batch_solutions")
-    latest = next(kind for kind in type(backend).__mro__ if any(it in vars(kind) for it in methods))
-    return "batch_solutions" in vars(latest) and backend.interruptible
-
-
-def _is_ready(backend: Backend) -> bool:
-    try:
-        backend.prepare()
-    except Exception:  # Solving one by one reports the cause, where it still matters.
-        return False
-    return True
-
-
-class Task(Protocol[Answer]):
-    """Work to be done on each entry of a batch."""
-
-    def __call__(self, puzzle: Puzzle | Invalid) -> Answer:
-        """The answer for one entry."""
-
-    def failure(self, puzzle: Puzzle | Invalid, error: Exception) -> Answer:
-        """The answer for an entry that was lost with its process."""
-
-    def close(self) -> None:
-        """Release solvers and workers."""
-
-
-def apply(
-    task: Task[Answer], puzzles: Iterable[Puzzle | Invalid], jobs: int
-) -> Generator[Answer, None, None]:
-    """The task's answers in order, from this process or from `jobs` workers."""
-    require_positive("jobs", jobs)
-
-    def answers() -> Generator[Answer, None, None]:
-        with closing(task):
-            if jobs == 1:
-                yield from map(task, puzzles)
-            else:
-                from sudokulab.solving.pool import map_in_workers
-
-                yield from map_in_workers(task, puzzles, jobs, task.failure)
-
-    return answers()
+def _classic_count(item: Item) -> int:
+    return len(item) if isinstance(item, Block) else _is_classic_puzzle(item)

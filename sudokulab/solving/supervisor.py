@@ -12,13 +12,20 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from sudokulab.backends import Backend
+from sudokulab.backends.adapters.adapter import Problem
 from sudokulab.core.board import Grid
 from sudokulab.core.clock import Deadline, OutOfTimeError
 from sudokulab.core.errors import RefusedError, describe
 from sudokulab.core.puzzle import Invalid, Puzzle
-from sudokulab.core.result import Result, Times
+from sudokulab.core.result import Result, Stop, Times
 from sudokulab.solving.alarm import can_ring
-from sudokulab.solving.checked_search import Search, clash_message, timeout_message
+from sudokulab.solving.checked_search import (
+    Search,
+    clash_message,
+    is_built_in,
+    puzzle_of,
+    timeout_message,
+)
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.results import with_caveat
 
@@ -34,40 +41,48 @@ class Supervisor:
 
     def __init__(self, backend: Backend, limits: Limits, isolate: bool = False) -> None:
         self.backend, self.limits, self.isolate = backend, limits, isolate
-        forced = backend._forced_settings(limits.solutions)
-        self.spec = (backend._recipe(**forced).build() if forced else backend).spec
+        forced = backend.forced_settings(limits.solutions)
+        self.spec = (backend.as_recipe(**forced).build() if forced else backend).spec
         self._search = Search(backend, self.spec, isolate)
         self._worker: Worker | None = None
         self._least_memory = 0
         self._closed = False
 
-    def __call__(self, puzzle: Puzzle | Invalid, limits: Limits | None = None) -> Result:
+    def __call__(self, problem: Problem | Invalid, limits: Limits | None = None) -> Result:
         """The result, whatever happens. Only Ctrl-C gets out."""
-        return with_caveat(self._result(puzzle, limits or self.limits))
+        if isinstance(problem, Invalid):
+            return Result(None, self.spec, "invalid", (), problem.message, problem.source)
+        return with_caveat(self._result(problem, limits or self.limits))
 
-    def _result(self, puzzle: Puzzle | Invalid, limits: Limits) -> Result:
-        if isinstance(puzzle, Invalid):
-            return Result(None, self.spec, "invalid", message=puzzle.message, source=puzzle.source)
-        started = perf_counter()
+    def _result(self, problem: Problem, limits: Limits) -> Result:
+        puzzle, started = puzzle_of(problem), perf_counter()
         try:
             with Deadline(started + (limits.seconds or inf) + _GRACE):
-                clash = clash_message(puzzle)
+                if clash := clash_message(puzzle):
+                    return Result(puzzle, self.spec, "exhausted", (), clash, puzzle.source)
+            if limits.seconds and not self.isolate:  # A comparison times the backend alone.
+                limits = replace(limits, spent=limits.spent + perf_counter() - started)
+            if not self._needs_worker(problem, limits):
+                return self._search.run(problem, limits)
+            self.backend.software_versions(self.backend.settings)  # It refuses if any is missing.
         except RefusedError as error:
             return replace(self.failure(puzzle, error), stop="refused")
         except OutOfTimeError:
-            message, times = (
-                timeout_message(0, limits.seconds),
-                Times(wall=perf_counter() - started),
-            )
-            return Result(puzzle, self.spec, "timeout", (), message, puzzle.source, times)
-        if clash:
-            return Result(puzzle, self.spec, "exhausted", message=clash, source=puzzle.source)
-        if limits.seconds and not self.isolate:  # A comparison times the backend alone.
-            limits = replace(limits, spent=limits.spent + perf_counter() - started)
-        lacks_alarm = limits.seconds and not (self.backend._is_built_in or can_ring())
-        if self.isolate or lacks_alarm or self.backend._needs_worker(puzzle):
-            return self._supervise(puzzle, limits)
-        return self._search.run(puzzle, limits)
+            return self._timeout(puzzle, [], limits, started)
+        return self._in_worker(problem, limits)
+
+    def _needs_worker(self, problem: Problem, limits: Limits) -> bool:
+        if not getattr(problem, "can_be_pickled", True):
+            return False
+        lacks_alarm = limits.seconds and not (is_built_in(self.backend) or can_ring())
+        return bool(self.isolate or lacks_alarm or self.backend.needs_worker(puzzle_of(problem)))
+
+    def _timeout(self, puzzle: Puzzle, found: list[Grid], limits: Limits, started: float) -> Result:
+        message, times = (
+            timeout_message(len(found), limits.seconds),
+            Times(wall=perf_counter() - started),
+        )
+        return Result(puzzle, self.spec, "timeout", tuple(found), message, puzzle.source, times)
 
     def failure(self, puzzle: Puzzle | Invalid, error: Exception) -> Result:
         """The result for a puzzle that was lost with its process."""
@@ -82,35 +97,27 @@ class Supervisor:
         if self._worker:
             self._worker.close()
 
-    def _supervise(self, puzzle: Puzzle, limits: Limits) -> Result:
+    def _in_worker(self, problem: Problem, limits: Limits) -> Result:
         from sudokulab.solving.workers import worker as workers
 
-        try:
-            self.backend._versions(self.backend.settings)
-        except RefusedError as error:  # No worker need start to find that out.
-            return replace(self.failure(puzzle, error), stop="refused")
         worker = self._worker = self._worker or workers.Worker(self._search)
-        if self._closed:  # Another thread closed it, on Ctrl-C.
+        if self._closed:  # Another thread closed the supervisor, on Ctrl-C or at the end of a race.
             worker.close()
-        started = perf_counter()
-        found: list[Grid] = []
+        puzzle, started, found = puzzle_of(problem), perf_counter(), list[Grid]()
         try:
             worker.start()
             started = perf_counter()
             timeout = limits.left and limits.left + _GRACE
-            result: Result = worker.call((puzzle, limits), found.append, timeout, limits.memory)
+            result: Result = worker.call((problem, limits), found.append, timeout, limits.memory)
         except workers.WorkerTimeoutError:
-            message = timeout_message(len(found), limits.seconds)
-            result = Result(puzzle, self.spec, "timeout", tuple(found), message, puzzle.source)
-        except workers.WorkerMemoryError as error:
-            result = replace(self.failure(puzzle, error), stop="memory")
+            return self._timeout(puzzle, found, limits, started)
         except workers.WorkerError as error:
-            result = self.failure(puzzle, error)
-        else:
-            solutions = () if result.status == "error" else tuple(found)
-            result = replace(result, puzzle=puzzle, solutions=solutions)
-            return self._held_to(limits, result, worker) if self.isolate else result
-        return replace(result, times=Times(wall=perf_counter() - started))
+            stop: Stop = "memory" if isinstance(error, workers.WorkerMemoryError) else "crash"
+            times = Times(wall=perf_counter() - started)
+            return replace(self.failure(puzzle, error), stop=stop, times=times)
+        solutions = () if result.status == "error" else tuple(found)
+        result = replace(result, puzzle=puzzle, solutions=solutions)
+        return self._held_to(limits, result, worker) if self.isolate else result
 
     def _held_to(self, limits: Limits, result: Result, worker: Worker) -> Result:
         """Limits are polled, so a run can pass one unnoticed. Judge it by its own measurements."""
@@ -122,16 +129,12 @@ class Supervisor:
         if result.stop == "rejected":
             return result
         if too_large:
-            return replace(
-                result, stop="memory", solutions=(), message="The run passed the memory limit."
-            )
+            message = "The run passed the memory limit."
+            return replace(result, stop="memory", solutions=(), message=message)
         if result.finished and limits.seconds and result.times.wall > limits.seconds:
-            return replace(
-                result,
-                stop="timeout",
-                solutions=result.solutions[: limits.solutions - 1],
-                message="The answer came after the time limit.",
-            )
+            solutions = result.solutions[: limits.solutions - 1]
+            message = "The answer came after the time limit."
+            return replace(result, stop="timeout", solutions=solutions, message=message)
         return result
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -78,9 +78,7 @@ def test_large_weights_are_not_rounded(spec, scale):
 def test_a_sum_is_a_row_and_an_automaton_a_flow():
     plain = mip.encode(sl.Puzzle(BOARD))
     summed = mip.encode(sl.Puzzle(BOARD).with_rules(rules.Sum("r1c1 r2c3", 5)))
-    assert (plain._size, summed._size) == tuple(
-        {"variables": 64, "constraints": n} for n in (64, 65)
-    )
+    assert (plain.size, summed.size) == tuple({"variables": 64, "constraints": n} for n in (64, 65))
     assert "rule1_row1: +1 r1c1_1 +2 r1c1_2 +3 r1c1_3 +4 r1c1_4 +1 r2c3_1" in summed.to_lp()
     flow = mip.encode(sl.Puzzle(BOARD).with_rules(rules.XSum("r1c1 r1c2 r1c3 r1c4", 5)))
     assert {abs(it) for row in flow._rows for it in row.terms.values()} == {1}

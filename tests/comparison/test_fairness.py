@@ -168,7 +168,7 @@ class StepReporter(Reference):
 
     def solutions(self, puzzle, run):
         yield from super().solutions(puzzle, run)
-        run.counters = {"step": min(run._longest_step, 999)}
+        run.counters = {"step": min(run.longest_step, 999)}
 
 
 def test_a_worker_stops_by_itself_only_outside_a_comparison_and_under_a_limit():

@@ -8,6 +8,7 @@ import pytest
 
 import sudokulab as sl
 from sudokulab import rules
+from sudokulab.core.rule import LOWERINGS
 from sudokulab.core.shuffle import Shuffle
 from sudokulab.encodings import cnf, model
 
@@ -89,11 +90,11 @@ def test_each_primitive_means_what_it_says(holds, lowering, spec):
         (lambda it: [model.Distinct(it * 2)], "has a cell twice"),
         (lambda it: [model.Linear(it, [1, 1], 3)], "2 weights for 3 cells"),
         (lambda it: [model.Linear(it, [1, 1, 0.5], 3)], "integer"),
-        (lambda it: [model.Table(it[:2], [(1, 2)])], "a function of two digits"),
+        (lambda it: [model.Table(it[:2], [(1, 2, 3)])], "each tuple of its Table needs 2"),
         (lambda it: [model.Automaton(it, 0, max, {2})], "must be functions"),
         (lambda it: [model.Automaton(it, (), lambda s, _, d: [d], bool)], "unhashable"),
         (lambda it: it.total, "AttributeError"),
-        (lambda it: [model.Table(it, max)], "on two cells, not 3"),
+        (lambda it: [model.Linear(it, [1, 1, 1], 3, "<")], "relation '<', not ==, <= or >="),
         (lambda it: [model.OneOfSets(it, [{1, 2, 3, 4}])], "needs 3 different digits"),
     ],
 )
@@ -122,7 +123,7 @@ class Total(rules.Rule):
 
 @pytest.fixture
 def total_is_lowered(monkeypatch):
-    monkeypatch.setitem(model.LOWERINGS, Total, None)
+    monkeypatch.setitem(LOWERINGS, Total, None)
 
     @model.register(Total)
     def _(rule, cells, side):
@@ -166,7 +167,7 @@ def test_a_lowering_that_reads_positions_survives_a_shuffle():
 
 def test_a_changed_lowering_is_not_resumed(tmp_path, monkeypatch):
     puzzle = sl.parse(SMALL).with_rules(Total("r1c2", 2))
-    monkeypatch.setitem(model.LOWERINGS, Total, lambda *_: [])
+    monkeypatch.setitem(LOWERINGS, Total, lambda *_: [])
     sl.compare([puzzle], "pysat", out=tmp_path)
     model.register(Total)(lambda rule, cells, side: [model.Distinct(cells)])
     with pytest.raises(sl.UsageError, match="has changed"):

@@ -115,7 +115,7 @@ def test_auto_gives_a_variant_to_minicard_unless_an_option_is_chosen():
 
 
 def test_auto_goes_on_with_cadical_when_minicard_runs_out_of_time(monkeypatch):
-    monkeypatch.setattr("sudokulab.solving.relay._FIRST_LEG", 1e-9)
+    monkeypatch.setattr("sudokulab.backends.plan.MINICARD_TRY", 1e-9)
     result = sl.solve(sl.parse(HARD).with_rules(rules.AllDifferent("r1c1 r1c2")))
     assert (result.status, result.solution) == ("unique", digits(HARD_SOLUTION))
     assert "solver=cadical195" in result.backend

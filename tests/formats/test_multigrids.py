@@ -29,7 +29,7 @@ SMALL = """
 # name: rows, columns, cells, units
 SIZES = {
     "samurai": (21, 21, 369, 131),
-    "butterfly": (12, 12, 144, 64),
+    "butterfly": (12, 12, 144, 88),
     "sohei": (21, 21, 288, 104),
     "windmill": (21, 21, 333, 127),
     "gattai-8": (21, 33, 576, 208),

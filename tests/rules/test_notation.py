@@ -8,7 +8,7 @@ import pytest
 import sudokulab as sl
 from sudokulab import rules
 from sudokulab.core.notation import USERS_OWN
-from sudokulab.encodings import lowering  # noqa: F401  It registers the lowerings.
+from sudokulab.encodings import model  # noqa: F401  It registers the lowerings.
 
 from helpers import SMALL
 from rule_examples import first_example
@@ -28,7 +28,9 @@ def test_it_has_a_notation_and_a_row_in_the_manual(kind):
 
 def test_it_has_a_lowering_unless_it_is_on_one_cell(kind):
     for part in first_example(kind).parts_on_board(NINE.board):
-        assert len(part.cells) == 1 or part.lowered_as(), "Add one to encodings/lowering.py."
+        assert len(part.cells) == 1 or part.lowered_as(), (
+            "Add one to encodings/lowering/built_in.py."
+        )
 
 
 def test_it_goes_to_fpuzzles_and_back_under_its_key(kind):

@@ -15,7 +15,7 @@ from sudokulab.core.board import Board
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.encodings.reduction import open_digits
+from sudokulab.encodings.passes.reduce import open_digits
 
 MAX_OPTIONS = 2_000_000  # about 500 MB for the kernel's arrays
 FIRST_SWEEPS = 50  # The first state has no parent whose messages it could start from.

@@ -3,6 +3,7 @@
 import gc
 import os
 import pickle
+from functools import partial
 from typing import Any
 
 from sudokulab.core.errors import describe
@@ -25,6 +26,6 @@ def main() -> None:
         gc.freeze()  # No timed run should pay for the collector's walk through the libraries.
         send("answer", None)
         while requests.peek(1):
-            send("answer", service.serve(pickle.load(requests), lambda it: send("report", it)))
+            send("answer", service.serve(pickle.load(requests), partial(send, "report")))
     except Exception as error:
         send("error", describe(error))

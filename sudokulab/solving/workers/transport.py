@@ -33,9 +33,8 @@ class _RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if type(value) is not Board or value.is_classic:
             return super().reducer_override(value)
-        kinds = {
-            id(type(it.unshuffled)): type(it.unshuffled) for it in value.rules if not it.is_built_in
-        }
+        own = (type(rule.unshuffled) for rule in value.rules if not rule.is_built_in)
+        kinds = {id(kind): kind for kind in own}
         _sent.update(kinds)
         state = kinds, users_lowerings(value.rules)
         return Board, (value.side, value.box, value.rules, value.grids), state, None, None, _receive

@@ -65,11 +65,11 @@ class WorkerError(SudokulabError):
 
 
 class WorkerTimeoutError(WorkerError):
-    """It was killed for taking too long."""
+    """The worker was killed for taking too long."""
 
 
 class WorkerMemoryError(WorkerError):
-    """It was killed for taking too much memory."""
+    """The worker was killed for taking too much memory."""
 
 
 class Worker:
@@ -157,17 +157,9 @@ class _Process:
                 env={**os.environ, "TMPDIR": str(self._folder), "OPENBLAS_NUM_THREADS": "1"},
                 start_new_session=True,
             )
+        guarded = str(self._child.pid), self._folder
         self._guardian = subprocess.Popen(
-            [
-                sys.executable,
-                "-I",
-                "-S",
-                "-c",
-                _GUARDIAN,
-                str(self._child.pid),
-                self._folder,
-                *path,
-            ],
+            [sys.executable, "-I", "-S", "-c", _GUARDIAN, *guarded, *path],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -13,7 +13,14 @@ from typing import TypeVar
 from sudokulab import rules
 from sudokulab.core.board import Cells
 from sudokulab.core.rule import LOWERINGS
-from sudokulab.encodings.primitives import Automaton, Distinct, Linear, OneOfSets, Primitive, Table
+from sudokulab.encodings.constraints.primitives import (
+    Automaton,
+    Distinct,
+    Linear,
+    OneOfSets,
+    Primitive,
+    Table,
+)
 from sudokulab.rules.pairs import Pairwise
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -42,7 +49,8 @@ def distinct_sum(cells: Cells, total: int, side: int) -> Primitives:
 
 @cache
 def _sets(size: int, total: int, side: int) -> list[frozenset[int]]:
-    return [frozenset(it) for it in combinations(range(1, side + 1), size) if sum(it) == total]
+    choices = combinations(range(1, side + 1), size)
+    return [frozenset(digits) for digits in choices if sum(digits) == total]
 
 
 @register(rules.AllDifferent)
@@ -53,22 +61,14 @@ def _(rule: rules.AllDifferent, cells: Cells, side: int) -> Primitives:
 @register(Pairwise)
 def _(rule: Pairwise, cells: Cells, side: int) -> Primitives:
     table = Table(cells[:2], rule.pair_fits)
-    return (table._on((cells[i], cells[j]), rule) for i, j in rule.tested_pairs())
+    return (table.moved_to((cells[i], cells[j]), rule) for i, j in rule.tested_pairs())
 
 
 @register(rules.Modular)
 def _(rule: rules.Modular, cells: Cells, side: int) -> Primitives:
     """The remainders must repeat every three cells. Saying so helps propagation."""
-    for gap, fits in [(1, _unlike_modulo_3), (2, _unlike_modulo_3), (3, _alike_modulo_3)]:
+    for gap, fits in [(1, rule.pair_fits), (2, rule.pair_fits), (3, lambda a, b: a % 3 == b % 3)]:
         yield from (Table(pair, fits) for pair in zip(cells, cells[gap:], strict=False))
-
-
-def _alike_modulo_3(a: int, b: int) -> bool:
-    return (a - b) % 3 == 0
-
-
-def _unlike_modulo_3(a: int, b: int) -> bool:
-    return (a - b) % 3 != 0
 
 
 @register(rules.Sum)
@@ -103,7 +103,7 @@ def _(rule: rules.Zipper, cells: Cells, side: int) -> Primitives:
     half = len(cells) // 2
     groups = [cells[half : len(cells) - half], *((cells[i], cells[-1 - i]) for i in range(half))]
     first, *others = filter(None, groups)
-    return (Linear((*first, *it), [1] * len(first) + [-1, -1], 0) for it in others)
+    return (Linear((*first, *pair), [1] * len(first) + [-1, -1], 0) for pair in others)
 
 
 @register(rules.Renban)
@@ -130,7 +130,7 @@ def _(rule: rules.Lockout, cells: Cells, side: int) -> Primitives:
 
     def step(ends: tuple[int, ...], place: int, digit: int) -> tuple[int, ...] | None:
         if place < 2:
-            is_apart = all(abs(digit - it) >= rule.value for it in ends)
+            is_apart = all(abs(digit - end) >= rule.value for end in ends)
             return tuple(sorted([*ends, digit])) if is_apart else None
         return None if ends[0] <= digit <= ends[1] else ends
 

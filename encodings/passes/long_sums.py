@@ -6,16 +6,16 @@ that four cells of one add up to at least 10, and clause learning is slow to fin
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations, pairwise, product
 from math import comb
 from typing import NamedTuple
 
 from sudokulab.core.board import Board, Cells
 from sudokulab.core.clock import check_time, in_time
-from sudokulab.encodings.primitives import Distinct, Linear, OneOfSets, Primitive
+from sudokulab.encodings.constraints.primitives import Distinct, Linear, OneOfSets, Primitive
 
-_MOST_SETS = 2000  # to look through for one part
-_MOST_JOINED = 24  # sums, among which families are looked for
+_MOST_SETS = 2000  # sets of digits that are listed for one part
+_MOST_JOINED = 24  # sums. With more, only the sum of them all is tried.
 
 
 class _Equation(NamedTuple):
@@ -31,11 +31,15 @@ class _Equation(NamedTuple):
         return _Equation({c: w for c, w in weights.items() if w}, self.total + factor * total)
 
 
+_ZERO = _Equation({}, 0)
+
+
 def _equations(primitives: Sequence[Primitive]) -> dict[int, _Equation]:
+    """The equations on cells alone, by their place among the primitives."""
     return {
-        place: _Equation({}, 0).plus(1, zip(it.cells, it.weights, strict=True), it.total)
-        for place, it in enumerate(in_time(primitives))
-        if isinstance(it, Linear)
+        place: _ZERO.plus(1, zip(linear.cells, linear.weights, strict=True), linear.total)
+        for place, linear in enumerate(in_time(primitives))
+        if isinstance(linear, Linear) and linear.relation == "==" and not linear.sizes
     }
 
 
@@ -46,11 +50,11 @@ def shortened(primitives: Sequence[Primitive], board: Board) -> list[Primitive]:
     as long as that leaves fewer cells.
     """
     result, sums = list(primitives), _equations(primitives)
-    long = [place for place, it in sums.items() if len(it.weights) > board.side]
+    long = [place for place, equation in sums.items() if len(equation.weights) > board.side]
     whole = sum(board.digits)
     units = [_Equation(dict.fromkeys(unit, 1), whole) for unit in board.units] if long else []
     for place in sorted(long, key=lambda place: -len(sums[place].weights)):
-        others = [*units, *(it for index, it in sums.items() if index != place)]
+        others = [*units, *(other for index, other in sums.items() if index != place)]
         while shorter := _shorter(sums[place], others):
             weights, total = sums[place] = shorter
             first = primitives[place]  # A primitive needs a cell, even if none is left.
@@ -60,7 +64,7 @@ def shortened(primitives: Sequence[Primitive], board: Board) -> list[Primitive]:
 
 
 def _shorter(equation: _Equation, others: Iterable[_Equation]) -> _Equation | None:
-    """The best that one step can do, if it takes out two cells or more."""
+    """The equation minus the multiple of another that removes the most cells, if at least two."""
     best, most, own = None, 1, equation.weights
     for other in in_time(others):
         shared = own.keys() & other.weights.keys()
@@ -76,20 +80,19 @@ def tight_parts(primitives: Sequence[Primitive], board: Board) -> Iterator[OneOf
     """The sets that the parts of a long sum can hold, if its total is near the least or the most.
 
     A part is the cells that the sum shares with a unit. Their digits differ, which bounds the
-    part's sum, and the bounds of the other parts then leave it only some room. Shorter sums are
+    part's sum, and the bounds of the other parts then leave it only some slack. Shorter sums are
     added up to a long one, as the diagonals of a little killer are.
     """
     sums = list(_equations(primitives).values())
     kinds = defaultdict(list)
     for name, unit in zip(board.unit_names, board.units, strict=True):
         kinds[name.partition(" ")[0]].append(unit)
-    kinds[""] += [it.cells for it in primitives if isinstance(it, Distinct)]
-    for equation in (it for it in [*sums, *_families(sums, board)] if len(it.weights) > board.side):
-        parts = min(
-            _partitions(equation.weights, kinds.values()),
-            key=lambda it: min(_rooms(equation, it, board.side)),
-        )
-        yield from _restricted(equation, parts, board.side)
+    kinds[""] += [group.cells for group in primitives if isinstance(group, Distinct)]
+    for equation in [*sums, *_families(sums, board)]:
+        if len(equation.weights) > board.side:
+            partitions = _partitions(equation.weights, kinds.values())
+            tightest = min(partitions, key=lambda parts: min(_slacks(equation, parts, board.side)))
+            yield from _restricted(equation, tightest, board.side)
 
 
 def _families(sums: Iterable[_Equation], board: Board) -> list[_Equation]:
@@ -97,15 +100,15 @@ def _families(sums: Iterable[_Equation], board: Board) -> list[_Equation]:
 
     A sum with a low total is subtracted, so that each is far from the middle in the same direction.
     """
-    side, every, families = board.side, _Equation({}, 0), list[_Equation]()
+    side, every, families = board.side, _ZERO, list[_Equation]()
     for weights, total in in_time(sums):
         if side / 2 < len(weights) <= side and set(weights.values()) == {1}:
             term = 1 if 2 * total > len(weights) * (side + 1) else -1, weights.items(), total
             every = every.plus(*term)
-            families.append(_Equation({}, 0).plus(*term))
+            families.append(_ZERO.plus(*term))
     if len(families) > _MOST_JOINED:
         return [every]
-    shares = [_shares(it, board) for it in families]
+    shares = [_shares(family, board) for family in families]
     while pairs := [
         (sum(share * shares[j].get(unit, 0) for unit, share in shares[i].items()), i, j)
         for i, j in combinations(range(len(families)), 2)
@@ -131,7 +134,7 @@ def _shares(equation: _Equation, board: Board) -> dict[int, float]:
 def _partitions(cells: Iterable[int], kinds: Iterable[list[Cells]]) -> Iterator[list[set[int]]]:
     """Ways to cut the cells into parts of groups, always taking the largest part first.
 
-    One chooses among all groups. Each other starts with those of one kind, such as the rows.
+    The first way chooses among all groups. Each other starts with one kind, such as the rows.
     """
     own = set(cells)
     parts = [[own.intersection(group) for group in groups] for groups in kinds]
@@ -139,29 +142,31 @@ def _partitions(cells: Iterable[int], kinds: Iterable[list[Cells]]) -> Iterator[
     for first in [[], *filter(None, parts)]:
         partition, left = [], set(own)
         for rest, least in [(first, 3), (every, 2)]:
-            while rest := [it for it in (part & left for part in rest) if len(it) >= least]:
+            while rest := [piece for part in rest if len(piece := part & left) >= least]:
                 check_time()
                 partition.append(max(rest, key=len))
                 left -= partition[-1]
         yield [*partition, *({cell} for cell in sorted(left))]
 
 
-def _rooms(equation: _Equation, parts: list[set[int]], side: int) -> tuple[int, int]:
+def _slacks(equation: _Equation, parts: list[set[int]], side: int) -> tuple[int, int]:
     """How far the total is above the least that the parts can make, and how far below the most."""
-    layers = (layer for part in parts for layer in _layers(part, equation.weights))
+    layers = _layers(parts, equation.weights)
     terms = [[weight * end for end in _ends(len(cells), side)] for cells, weight in layers]
     return equation.total - sum(map(min, terms)), sum(map(max, terms)) - equation.total
 
 
 def _restricted(equation: _Equation, parts: list[set[int]], side: int) -> Iterator[OneOfSets]:
     """Each group of cells that is left with at most half of its sets."""
-    rooms = _rooms(equation, parts, side)
-    for cells, weight in in_time(it for part in parts for it in _layers(part, equation.weights)):
+    slacks = _slacks(equation, parts, side)
+    for cells, weight in in_time(_layers(parts, equation.weights)):
         low, high = _ends(len(cells), side)
-        up, down = (room // abs(weight) for room in (rooms if weight > 0 else rooms[::-1]))
+        up, down = (slack // abs(weight) for slack in (slacks if weight > 0 else slacks[::-1]))
         if min(up, down) < high - low and (every := comb(side, len(cells))) <= _MOST_SETS:
             choices = combinations(range(1, side + 1), len(cells))
-            sets = [frozenset(it) for it in choices if high - down <= sum(it) <= low + up]
+            sets = [
+                frozenset(choice) for choice in choices if high - down <= sum(choice) <= low + up
+            ]
             if len(sets) <= every / 2:
                 yield OneOfSets(cells, sets)
 
@@ -171,9 +176,9 @@ def _ends(count: int, side: int) -> tuple[int, int]:
     return count * (count + 1) // 2, count * (2 * side + 1 - count) // 2
 
 
-def _layers(part: set[int], weights: dict[int, int]) -> Iterator[tuple[Cells, int]]:
-    """The part's terms as groups with one weight each: 3a + b is (a + b) + 2a."""
-    for sign in (1, -1):
+def _layers(parts: list[set[int]], weights: dict[int, int]) -> Iterator[tuple[Cells, int]]:
+    """Each part's terms as groups with one weight each: 3a + b is (a + b) + 2a."""
+    for part, sign in product(parts, (1, -1)):
         steps = sorted({max(sign * weights[cell], 0) for cell in part} | {0})
         for lower, upper in pairwise(steps):
             cells = tuple(sorted(cell for cell in part if sign * weights[cell] >= upper))

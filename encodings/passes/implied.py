@@ -1,21 +1,47 @@
-"""Sums that the cages of a killer imply: what setters call innies and outies.
+"""Add implied constraints. They remove no solution, but a solver would be slow to find them itself.
 
-Some whole units have a known sum. Take away the cages that lie inside them, and the cells left
-over have a known sum too. These add no rule, but a solver would be slow to find them itself.
+Whole units have a known sum. Take away the cages that lie inside them, and the cells left over have
+a known sum too: what setters call innies and outies. `long_sums.py` has the other kinds.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, combinations
 from operator import or_
 
+from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Cells
 from sudokulab.core.clock import in_time
+from sudokulab.core.errors import unknown
 from sudokulab.core.masks import digits_of
-from sudokulab.encodings.lowering import Primitives, distinct_sum
+from sudokulab.encodings.constraints.model import Model
+from sudokulab.encodings.lowering.built_in import Primitives, distinct_sum
+from sudokulab.encodings.passes.long_sums import shortened, tight_parts
 from sudokulab.rules import Cage
 
 
-def implied_sums(board: Board, longest: int) -> Primitives:
+@typed
+def with_implied(model: Model, level: bool | str = True) -> Model:
+    """The model with what its units imply for its cages and its long sums.
+
+    With "short", an innie or outie has at most half a unit's cells, and the shorter form of a long
+    sum replaces that sum.
+    """
+    if isinstance(level, str) and level != "short":
+        raise unknown("value of implied", level, ["short"], 'It is True, False or "short".')
+    if not (level and model.beyond_units):
+        return model
+    board, stated = model.puzzle.board, model.beyond_units
+    longest = board.side // 2 if level == "short" else board.side - 1
+    shorter = shortened(stated, board)
+    implied = [*innies_and_outies(board, longest), *tight_parts(stated, board)]
+    if level == "short":
+        return replace(model, beyond_units=(*shorter, *implied), implied=level)
+    implied += (new for old, new in zip(stated, shorter, strict=True) if new is not old)
+    return replace(model, beyond_units=(*stated, *implied), implied=level)
+
+
+def innies_and_outies(board: Board, longest: int) -> Primitives:
     """Each sum of up to `longest` different digits that follows from the units and the cages."""
     cages = [
         (_bits(cells), rule.value)
@@ -27,7 +53,7 @@ def implied_sums(board: Board, longest: int) -> Primitives:
     found: dict[int, int] = {}
     for area in in_time(_areas(board)):
         total, left, spilled = area.bit_count() * (board.side + 1) // 2, area, 0
-        touching = [it for it in cages if it[0] & area]
+        touching = [(cells, value) for cells, value in cages if cells & area]
         for cells, value in touching:
             if cells & left == cells:
                 left, total = left ^ cells, total - value
@@ -40,9 +66,10 @@ def implied_sums(board: Board, longest: int) -> Primitives:
     groups = [*map(_bits, board.units), *(cells for cells, _ in cages)]
     for rest, total in found.items():  # Only sums of distinct digits repay their clauses.
         if 0 < rest.bit_count() <= longest:
-            own, near = _cells(rest), [it for it in groups if (it & rest).bit_count() > 1]
+            own = tuple(place - 1 for place in digits_of(rest))
+            near = [group for group in groups if (group & rest).bit_count() > 1]
             pairs = (1 << a | 1 << b for a, b in combinations(own, 2))
-            if all(any(two & it == two for it in near) for two in pairs):
+            if all(any(pair & group == pair for group in near) for pair in pairs):
                 yield from distinct_sum(own, total, board.side)
 
 
@@ -63,7 +90,3 @@ def _areas(board: Board) -> Iterator[int]:
 def _bits(cells: Cells) -> int:
     """A set of cells as the bits of an integer."""
     return sum(1 << cell for cell in cells)
-
-
-def _cells(bits: int) -> Cells:
-    return tuple(place - 1 for place in digits_of(bits))

@@ -1,0 +1,111 @@
+"""What `auto` does: which backends to try, in which order, and for how long.
+
+Every function here is pure, and every threshold of `auto` stands here, also those of the options of
+`pysat` whose value is `auto`. `python benchmarks/thresholds.py` measures both sides of each.
+"""
+
+from math import inf
+from typing import NamedTuple
+
+from sudokulab.core.board import Board
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.wording import duration
+from sudokulab.encodings.model import lower
+
+# Loading Numba and simd takes as long as PySAT needs for 2,000 easy puzzles, or 250 hard ones.
+SIMD_PAYS_FROM = 1000
+# A batch is checked at its end. With more solutions for each puzzle, that would overrun a timeout.
+MOST_BATCH_SOLUTIONS = 10_000
+# Backtracking has nothing to load, and loading PySAT and a board takes about this many seconds.
+QUICK_TRY = 0.05
+# MiniCard takes at-most-one constraints whole, so its formula is far quicker to build and load.
+# On a search of more seconds than this, CaDiCaL is several times as fast.
+MINICARD_TRY = 1.0
+# Up to this side a whole formula is small, and worth keeping loaded. Above it, reducing pays.
+SMALL_SIDE = 9
+# A sum over more cells than this needs narrowed domains, or its clauses outweigh all the rest.
+LONGEST_UNREDUCED_RULE = 20
+# Up to this side clause learning fills any board before Numba has loaded.
+LARGE_SIDE = 25
+# Above this share of givens, singles do most of the work.
+DENSE = 0.6
+# With fewer blanks than this after singles, clause learning is quick.
+MANY_BLANKS = 450
+# Seconds that pysat has alone on a giant that looks easy, which saves starting a second worker.
+HEAD_START = 3.0
+
+
+class Job(NamedTuple):
+    """What is known when a puzzle's turn comes."""
+
+    puzzle: Puzzle
+    limit: int = 2
+    seconds: float = inf
+    waiting: int = 1  # classic 9x9 puzzles that have been read and that this run has to solve
+    is_alone: bool = False  # whether the input is known to hold no other entry
+    loaded: frozenset[str] = frozenset()  # the backends that this run has already started
+    general: str = "pysat"  # the SPEC of pysat, with any options that the user gave to `auto`
+    seed: int | None = None
+
+
+class Step(NamedTuple):
+    """A backend, and the seconds that it may take. Without a `budget` it has all that are left.
+
+    It starts once the steps before it have ended without an answer, or with `beside` after that
+    many seconds at the latest. The first answer ends them all.
+    """
+
+    spec: str
+    budget: float | None = None
+    beside: float | None = None
+
+    def __str__(self) -> str:
+        budget = f" for {duration(self.budget)}" if self.budget else ""
+        delay = f" after {duration(self.beside)}" if self.beside else ""
+        return f"{self.spec}{budget}{'' if self.beside is None else ' beside it'}{delay}"
+
+
+def plan(job: Job) -> list[Step]:
+    """The steps that answer this puzzle soonest, start-up included."""
+    board, general = job.puzzle.board, Step(job.general)
+    if board.is_classic_9x9:
+        simd_pays = job.waiting >= SIMD_PAYS_FROM or "simd" in job.loaded
+        if simd_pays and job.limit <= MOST_BATCH_SOLUTIONS:
+            return [Step("simd"), general]  # Without Numba, simd refuses.
+        if job.is_alone and job.seconds >= 10 * QUICK_TRY:
+            return [Step("backtracking", QUICK_TRY), general]
+    elif board.side <= SMALL_SIDE and not board.is_classic and job.general == "pysat":
+        budget = min(MINICARD_TRY, job.seconds / 4)
+        return [Step("pysat:solver=minicard,amo=native", budget), general]
+    elif board.side > LARGE_SIDE and board.has_only_units:
+        # Half-filled giants are out of clause learning's reach, and beliefs seldom proves anything.
+        delay = 0 if _looks_hard(job.puzzle) else min(HEAD_START, job.seconds / 2)
+        beliefs = "beliefs" if job.seed is None else f"beliefs:seed={job.seed}"
+        return [general, Step(beliefs, beside=delay)]
+    return [general]
+
+
+def automatic_reduce(board: Board) -> bool | str:
+    """The value of `reduce=auto` for CNF."""
+    if not board.is_classic:
+        return "rules"
+    return "singles" if board.side > SMALL_SIDE else False
+
+
+def is_worth_keeping_loaded(board: Board) -> bool:
+    """Whether to load a variant's whole board once, when two puzzles in a row share it."""
+    longest = max((len(cells) for _, cells in board.scopes), default=0)
+    return board.side <= SMALL_SIDE and longest <= LONGEST_UNREDUCED_RULE
+
+
+def needs_pattern(puzzle: Puzzle) -> bool:
+    """The value of `phases=auto`: CaDiCaL cannot fill a nearly empty giant without a hint."""
+    return puzzle.board.side > LARGE_SIDE and len(puzzle.given_cells) <= puzzle.board.side
+
+
+def _looks_hard(puzzle: Puzzle) -> bool:
+    """Whether singles leave many blanks, and none without a candidate."""
+    if len(puzzle.given_cells) > DENSE * len(puzzle.givens):
+        return False
+    model = lower(puzzle, "singles")
+    return sum(map(bool, model.open_masks)) == model.fixed.count(0) >= MANY_BLANKS

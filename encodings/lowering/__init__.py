@@ -1,0 +1,1 @@
+"""From the rules of a puzzle to the primitives of a model."""
