@@ -1,0 +1,53 @@
+"""Both sides of each threshold in backends/plan.py: the seconds that each choice takes there.
+
+Every time is that of a whole `sudokulab solve`, since most thresholds weigh start-up against speed.
+"""
+
+import subprocess
+import sys
+import time
+
+import sudokulab as sl
+
+import timing
+
+MINICARD = "pysat:solver=minicard,amo=native"
+
+
+def whole_process(puzzles, spec, limit):
+    text = "".join(f"{sl.write(puzzle, 'json')}\n" for puzzle in puzzles)
+    command = [sys.executable, "-m", "sudokulab", "solve", "-", "-b", spec, "--timeout", "20"]
+    started = time.perf_counter()
+    subprocess.run([*command, "--limit", str(limit)], input=text.encode(), capture_output=True)
+    return time.perf_counter() - started
+
+
+def cases(corpus):
+    """The threshold, what is solved, the choices, and the limit."""
+    easy, hard = (corpus / "classic" / f"{name}.txt" for name in ("17_clue", "hardest_11plus"))
+    yield "QUICK_TRY", "one hard 9x9", timing.sample(hard, 1), ["backtracking", "pysat"], 2
+    for count in (300, 3000):
+        yield "SIMD_PAYS_FROM", f"{count} easy", timing.sample(easy, count), ["pysat", "simd"], 2
+    variants = timing.sample(corpus / "variants" / "fpuzzles", 20)
+    killers = timing.sample(corpus / "variants" / "hard_killers", 5)
+    yield "MINICARD_TRY", "20 variants", variants, [MINICARD, "pysat"], 2
+    yield "MINICARD_TRY", "5 hard killers", killers, [MINICARD, "pysat"], 2
+    for side in (9, 16):
+        grids = list(sl.generate(size=side, fill=0.45, count=50, seed=1))
+        choices = ["pysat:reduce=false", "pysat:reduce=singles"]
+        yield "SMALL_SIDE", f"50 of {side}x{side}", grids, choices, 1
+    for length in (15, 30):
+        cells = [(1 + place // 6, 1 + place % 6) for place in range(length)]
+        puzzles = [sl.Puzzle(sl.Board.classic(9)).with_rules(sl.rules.Sum(cells, 5 * length))] * 20
+        choices = ["pysat:reduce=false", "pysat:reduce=rules"]
+        yield "LONGEST_UNREDUCED_RULE", f"20 with a sum of {length}", puzzles, choices, 1
+    for side, fill in [(25, 0.45), (36, 0.5), (36, 0.56), (36, 0.65)]:
+        grids = list(sl.generate(size=side, fill=fill, seed=1))
+        name = "LARGE_SIDE, DENSE, MANY_BLANKS, HEAD_START"
+        yield name, f"{side}x{side} at {fill:.0%}", grids, ["pysat", "beliefs"], 1
+
+
+if __name__ == "__main__":
+    for name, what, puzzles, specs, limit in cases(timing.parser(__doc__).parse_args().corpus):
+        times = (f"{spec} {timing.duration(whole_process(puzzles, spec, limit))}" for spec in specs)
+        print(f"| {name} | {what} | {' | '.join(times)} |", flush=True)
