@@ -16,10 +16,10 @@ from .core.errors import WrongAnswerError as WrongAnswerError
 from .core.puzzle import Invalid as Invalid
 from .core.puzzle import Puzzle as Puzzle
 from .core.result import Result as Result
-from .deduction.analyse import Analysis as Analysis
 from .deduction.analyse import analyse as analyse
-from .deduction.explain import Explanation as Explanation
+from .deduction.analysis import Analysis as Analysis
 from .deduction.explain import explain as explain
+from .deduction.explanation import Explanation as Explanation
 from .deduction.trace import Trace as Trace
 from .deduction.trace import trace as trace
 from .formats.read import parse as parse
@@ -27,10 +27,10 @@ from .formats.read import read as read
 from .formats.write import write as write
 from .generator.generate import generate as generate
 from .research.decode import decode as decode
-from .research.gauges import Measurement as Measurement
 from .research.implied import Implication as Implication
 from .research.implied import implied as implied
 from .research.measure import measure as measure
+from .research.measurement import Measurement as Measurement
 from .research.prove import Proof as Proof
 from .research.prove import prove as prove
 from .research.prove import verify_proof as verify_proof

@@ -13,7 +13,7 @@ from sudokulab.cli.solve import exit_code
 from sudokulab.cli.terminal import Exit, leave, progress
 
 if TYPE_CHECKING:
-    from sudokulab.deduction.analyse import Analysis
+    from sudokulab.deduction.analysis import Analysis
 
 
 def analyse(

@@ -17,7 +17,7 @@ from sudokulab.core.wording import plural
 if TYPE_CHECKING:
     from sudokulab.core.board import Board
     from sudokulab.core.puzzle import Puzzle
-    from sudokulab.research.gauges import Measurement
+    from sudokulab.research.measurement import Measurement
 
 
 _OF_CNF = (

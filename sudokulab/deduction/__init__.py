@@ -1,1 +1,1 @@
-"""How an answer comes about: explanations in words, and traces of a search."""
+"""Explanations of a puzzle's answer, analyses of a draft, and traces of a search."""

@@ -1,4 +1,4 @@
-"""Try a candidate, follow what it forces, and strike it out if that soon ends in a contradiction.
+"""Eliminate a candidate by assuming it and following the forced steps to a contradiction.
 
 People call this a forcing chain, or Nishio. Of the steps that follow, only those on which the
 contradiction rests are kept.
@@ -12,26 +12,26 @@ from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.backends.handwritten.techniques import DeadEndError, Step, Technique, deduce
 from sudokulab.core.board import Grid
 from sudokulab.core.masks import digits_of, mask_of
-from sudokulab.deduction.striking import BrokenRuleError
+from sudokulab.deduction.elimination import BrokenRuleError
 
 CONTRADICTION = "contradiction"
 NO_DIGIT, NO_PLACE = "no digit", "no place"
 
-_LONGEST_CHAIN = 12  # steps that are shown
-_COMPARED = 6  # contradictions, of which the shortest is taken
-_MOST_FOLLOWED = 80  # steps from one candidate
-_WORK = 30_000  # candidates that are tried, times the cells of the board
+_LONGEST_CHAIN = 12  # the most steps that a contradiction may show
+_COMPARED = 6  # how many contradictions are compared, to take the shortest
+_MOST_FOLLOWED = 80  # the most steps that are followed from one candidate
+_WORK = 30_000  # a bound on the candidates tried, times the cells of the board
 
-Masks = dict[int, int]  # some digits of some cells
+Masks = dict[int, int]  # a bit mask of digits, by cell
 
 
 class Contradiction(Step):
-    """`chain` is the steps that the candidate forces, and last the dead end."""
+    """An elimination whose `chain` holds the steps that the candidate forces, then the dead end."""
 
     chain: tuple[Step, ...]
 
 
-def short_one(
+def find_short(
     marks: Marks, solution: Grid, techniques: dict[str, Technique], poll: Callable[[], None]
 ) -> Contradiction | None:
     """A short contradiction, in a cell with as few candidates as possible."""
@@ -42,11 +42,12 @@ def short_one(
         if digit != solution[cell]  # The true digit cannot fail.
     )
     for _, group in groupby(wrong[: _WORK // len(solution)], itemgetter(0)):
-        chains = ((_chain(marks, c, d, techniques, poll), c, d) for _, c, d in group)
-        if short := list(
-            islice((it for it in chains if 0 < len(it[0]) <= _LONGEST_CHAIN), _COMPARED)
-        ):
-            chain, cell, digit = min(short, key=lambda it: len(it[0]))
+        chains = (
+            (_chain(marks, cell, digit, techniques, poll), cell, digit) for _, cell, digit in group
+        )
+        short_enough = (trial for trial in chains if 0 < len(trial[0]) <= _LONGEST_CHAIN)
+        if short := list(islice(short_enough, _COMPARED)):
+            chain, cell, digit = min(short, key=lambda trial: len(trial[0]))
             step = Contradiction(CONTRADICTION, (digit,), (cell,), (), (), ((cell, digit),))
             step.chain = tuple(chain)
             return step
@@ -56,7 +57,10 @@ def short_one(
 def _chain(
     marks: Marks, cell: int, digit: int, techniques: dict[str, Technique], poll: Callable[[], None]
 ) -> list[Step]:
-    """It is empty if there is no dead end near. The marks are left as they were."""
+    """The steps from a candidate to a dead end, or none if no dead end is near.
+
+    The marks are left as they were.
+    """
     start, followed = marks.checkpoint(), list[tuple[Step, Masks]]()
     marks.place(cell, digit)
     try:
@@ -74,23 +78,32 @@ def _chain(
 
 def _dead_ends(marks: Marks) -> Iterator[Step]:
     board = marks.board
-    yield from (Step(NO_DIGIT, (), (it,)) for it in marks.empty_cells() if not marks.candidates[it])
+    yield from (
+        Step(NO_DIGIT, (), (cell,)) for cell in marks.empty_cells() if not marks.candidates[cell]
+    )
     for name, unit, held in zip(board.unit_names, board.units, marks.placed, strict=True):
         for cell in unit:
             held |= marks.candidates[cell]
         yield from (
-            Step(NO_PLACE, (it,), (), (name,)) for it in digits_of(mask_of(board.digits) ^ held)
+            Step(NO_PLACE, (digit,), (), (name,))
+            for digit in digits_of(mask_of(board.digits) ^ held)
         )
 
 
 def _needed(followed: list[tuple[Step, Masks]], end: Step, marks: Marks) -> list[Step]:
-    """From the end back, a step is needed if it removed a candidate that a needed one looks at."""
+    """Keep only the steps on which the dead end rests.
+
+    Going backwards, a step is needed if it removed a candidate that a needed step looks at.
+    """
     chain, looked_at = [end], _looks_at(end, marks)
     for step, removed in reversed(followed):
-        if useful := {
-            cell: it for cell, mask in removed.items() if (it := mask & looked_at.get(cell, 0))
-        }:
-            lost = tuple((c, d) for c, d in step.eliminations if useful.get(c, 0) >> d - 1 & 1)
+        useful = {cell: mask & looked_at.get(cell, 0) for cell, mask in removed.items()}
+        if any(useful.values()):
+            lost = tuple(
+                (cell, digit)
+                for cell, digit in step.eliminations
+                if useful.get(cell, 0) >> (digit - 1) & 1
+            )
             chain.append(step._replace(eliminations=lost))
             for cell, mask in _looks_at(step, marks).items():
                 looked_at[cell] = looked_at.get(cell, 0) | mask

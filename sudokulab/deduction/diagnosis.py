@@ -19,9 +19,9 @@ T = TypeVar("T")
 
 
 def minimal(items: Sequence[T], suffice: Callable[[Sequence[T]], bool]) -> list[T]:
-    """Some of `items` that still suffice, of which none can be dropped.
+    """A minimal subset of `items` for which `suffice` is true.
 
-    More items must suffice if fewer do. Runs are dropped first, which saves most questions.
+    `suffice` must be monotone. Long runs of items are dropped first, which saves most calls.
     """
     kept, size = list(items), len(items)
     while size:
@@ -33,9 +33,10 @@ def minimal(items: Sequence[T], suffice: Callable[[Sequence[T]], bool]) -> list[
 
 
 def conflict(puzzle: Puzzle, oracle: Oracle) -> Cells:
-    """A minimal set of givens with no solution. It is empty if the rest of the puzzle has none."""
+    """A minimal set of givens with no solution. It is empty if the givens are not to blame."""
     givens = puzzle.givens
-    if puzzle.board.is_classic and not puzzle.candidates:  # Any one given has a solution there.
+    # On a classic board any one given has a solution, so two equal digits in a unit are minimal.
+    if puzzle.board.is_classic and not puzzle.candidates:
         for unit in puzzle.board.units:
             seen: dict[int, int] = {}
             for cell in unit:
@@ -72,7 +73,7 @@ def smallest_repairs(puzzle: Puzzle, first: Cells, oracle: Oracle) -> tuple[Cell
 
     def extend(removed: frozenset[int], spared: frozenset[int], room: int) -> Iterator[Cells]:
         oracle.check_time()
-        unmet = [set(it) - spared for it in conflicts if removed.isdisjoint(it)]
+        unmet = [set(cells) - spared for cells in conflicts if removed.isdisjoint(cells)]
         if not unmet:
             rest = puzzle.with_givens(dict.fromkeys(removed, 0))
             if oracle.solutions(rest):
@@ -92,7 +93,7 @@ def smallest_repairs(puzzle: Puzzle, first: Cells, oracle: Oracle) -> tuple[Cell
     return ()
 
 
-def unlike(puzzle: Puzzle, cell: int, digit: int) -> Puzzle:
+def with_digit_forbidden(puzzle: Puzzle, cell: int, digit: int) -> Puzzle:
     """The puzzle in which this cell has no given, and may not hold this digit."""
     marks = list(puzzle.candidates or [frozenset(puzzle.board.digits)] * len(puzzle.givens))
     marks[cell] -= {digit}
@@ -106,8 +107,8 @@ def varying_cells(puzzle: Puzzle, grid: Grid, oracle: Oracle) -> Cells:
     for cell in cells:
         if cell in varying or puzzle.givens[cell]:
             continue
-        for other in oracle.solutions(unlike(puzzle, cell, grid[cell])):
-            varying.update(it for it in cells if other[it] != grid[it])
+        for other in oracle.solutions(with_digit_forbidden(puzzle, cell, grid[cell])):
+            varying.update(place for place in cells if other[place] != grid[place])
     return tuple(sorted(varying))
 
 
@@ -121,7 +122,8 @@ def extra_givens(puzzle: Puzzle, grid: Grid, oracle: Oracle) -> tuple[tuple[int,
     added: list[int] = []
     while others := rivals(added):
         added.append(next(cell for cell, digit in enumerate(grid) if digit != others[0][cell]))
-    return tuple((cell, grid[cell]) for cell in sorted(minimal(added, lambda it: not rivals(it))))
+    needed = minimal(added, lambda cells: not rivals(cells))
+    return tuple((cell, grid[cell]) for cell in sorted(needed))
 
 
 def _only(puzzle: Puzzle, cells: Sequence[int]) -> Puzzle:

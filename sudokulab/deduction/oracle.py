@@ -1,4 +1,4 @@
-"""Many questions about one puzzle, each a puzzle itself, put to one incremental solver."""
+"""Solve many variations of one puzzle with one incremental SAT solver, under one time limit."""
 
 from math import inf
 
@@ -26,7 +26,10 @@ class Oracle:
         self._clock, self._timeout = Run(timeout=timeout), timeout
 
     def ask(self, puzzle: Puzzle, limit: int, seconds: float = inf) -> Result:
-        """The result, which may be a timeout. It takes at most these seconds of those left."""
+        """Solve for at most `seconds`, within the overall time limit.
+
+        The result may be a timeout.
+        """
         seconds = min(round(self._clock.seconds_left, 2) + 1e-9, seconds)
         return self._supervisor(puzzle, Limits(limit, seconds if seconds < inf else None))
 
@@ -42,7 +45,7 @@ class Oracle:
 
     @property
     def share_left(self) -> float:
-        """Of the time limit."""
+        """The share of the time limit that is left."""
         return self._clock.seconds_left / self._timeout if self._timeout else 1.0
 
     def check_time(self) -> None:
@@ -60,7 +63,10 @@ class Oracle:
 
 
 class _Incremental(PySat):
-    """The warm solver, with rules assumed as givens are. A large board is reduced each time."""
+    """A SAT backend that keeps a board loaded and turns extra rules on by assumptions.
+
+    A large board is not kept loaded: each of its puzzles is reduced and encoded anew.
+    """
 
     _selectors: Selectors | None = None
 
@@ -70,7 +76,7 @@ class _Incremental(PySat):
         if board.side > (16 if board.has_only_units else 9):
             return super().solutions(puzzle, run)
         if not (self.loaded_board and self._selectors and self._selectors.serves(board)):
-            self._selectors = None  # in case the time runs out before there are new ones
+            self._selectors = None  # The old selectors must not survive a timeout during loading.
             self._selectors = Selectors(self.load_board(without_extras(board), run).formula.x)
         loaded = self.loaded_board
         assert loaded

@@ -1,4 +1,4 @@
-"""The board as it stands after each event of a trace."""
+"""Replay the events of a trace, to get the digits and candidates after each one."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -15,7 +15,10 @@ from sudokulab.rules import AllDifferent
 
 
 class Frame(NamedTuple):
-    """`guessed` is the cells of the guesses that are in force. The first frame has no event."""
+    """The board after one event, or at the start if `event` is None.
+
+    `guessed` holds the cells of the guesses that are in force.
+    """
 
     event: Event | None
     digits: Grid
@@ -32,21 +35,22 @@ def replay(puzzle: Puzzle, events: Iterable[Event]) -> Iterator[Frame]:
         if isinstance(rule, AllDifferent) and len(cells) < puzzle.board.side
     ]
 
-    def strike(cell: int) -> None:
-        for other in (it for cells in smaller if cell in cells for it in cells):
+    def eliminate_from_peers(cell: int) -> None:
+        for other in (peer for cells in smaller if cell in cells for peer in cells):
             marks.eliminate(other, marks.digits[cell])
 
     for cell in puzzle.given_cells:
-        strike(cell)
-    guesses: list[tuple[int, int]] = []  # each with its cell, and the checkpoint before it
+        eliminate_from_peers(cell)
+    guesses: list[tuple[int, int]] = []  # each guess's cell, and the checkpoint before the guess
     for event in chain([None], events):
         if isinstance(event, Guess):
             if has_ended:
                 marks.undo(guesses[event.depth - 1][1])
-            guesses[event.depth - 1 :], has_ended = [(event.cell, marks.checkpoint())], False
+            guesses[event.depth - 1 :] = [(event.cell, marks.checkpoint())]
+            has_ended = False
         if isinstance(event, Guess | Place):
             marks.place(event.cell, event.digit)
-            strike(event.cell)
+            eliminate_from_peers(event.cell)
         elif isinstance(event, Eliminate):
             marks.eliminate(event.cell, event.digit)
         has_ended |= isinstance(event, Backtrack | Solved)
@@ -63,7 +67,9 @@ def dead_end(frame: Frame, puzzle: Puzzle) -> tuple[str, Cells]:
         return f"{board.position(empty[0])} has no candidate left", empty
     for name, unit in zip(board.unit_names, board.units, strict=True):
         blanks = tuple(cell for cell in unit if not digits[cell])
-        possible = {it for cell in unit for it in [digits[cell], *digits_of(candidates[cell])]}
+        possible = {
+            digit for cell in unit for digit in [digits[cell], *digits_of(candidates[cell])]
+        }
         for digit in sorted(set(board.digits) - possible):
             return f"{puzzle.symbol(digit)} has no place left in {name}", blanks
         if blanks and alldifferent.domain([candidates[cell] for cell in blanks]) is None:

@@ -1,4 +1,4 @@
-"""One formula for many related puzzles, in which each rule's clauses count only on request.
+"""Selector literals, which turn each extra rule on or off in one loaded CNF formula.
 
 A primitive's clauses each get one more literal, the negation of its selector. Assuming the selector
 turns them on (Eén and Sörensson, Temporal Induction by Incremental SAT Solving, 2003).
@@ -51,7 +51,8 @@ class Selectors:
         model = replace(model, beyond_units=tuple(new.values()))
         require_room(model, x, schemes.extended, amo.auto, "compact")
         for key, primitive in zip(new, translatable(model, "compact", x), strict=True):
-            x.order_literals.clear()  # Those of another primitive hold only under its selector.
+            # Another primitive's order literals hold only under that primitive's selector.
+            x.order_literals.clear()
             clauses = clauses_of(translated(primitive, "compact", x), amo.auto, x.fresh)
             selector = x.fresh()
             add([[*clause, -selector] for clause in clauses])

@@ -27,14 +27,14 @@ if TYPE_CHECKING:
 class Trace(Shown, Iterator[Event]):
     """An iterator over the events of a search. In Jupyter it is a player.
 
-    Showing or plotting it runs the search afresh, and so uses none of it up.
+    Showing or plotting a trace runs the search again, and so does not consume the iterator.
     """
 
     puzzle: Puzzle
 
     def __init__(self, puzzle: Puzzle, backend: Backend, limit: int) -> None:
-        self.puzzle, self._backend, self._limit = puzzle, backend, limit
-        events = self._afresh()
+        self.puzzle, self.backend, self._limit = puzzle, backend, limit
+        events = self.fresh_events()
         first = list(islice(events, 1))  # A backend that refuses the puzzle does so here.
         self._events = chain(first, events)
 
@@ -44,14 +44,15 @@ class Trace(Shown, Iterator[Event]):
     def plot_tree(self, axes: Axes | None = None) -> Figure:
         """The tree of guesses, with its dead ends and solutions: on `axes`, or in a new figure."""
         with progress("Searching"):
-            figure: Figure = shown.display.plot_tree(self._afresh(), self._backend.spec, axes)
+            figure: Figure = shown.display.plot_tree(self.fresh_events(), self.backend.spec, axes)
         return figure
 
     def __repr__(self) -> str:
-        return f"<Trace of {self._backend.spec} on {self.puzzle!r}>"
+        return f"<Trace of {self.backend.spec} on {self.puzzle!r}>"
 
-    def _afresh(self) -> Iterator[Event]:
-        events = backends.create(self._backend).events(self.puzzle, Run(self._limit))
+    def fresh_events(self) -> Iterator[Event]:
+        """The events of a new run of the search, independent of this iterator."""
+        events = backends.create(self.backend).events(self.puzzle, Run(self._limit))
         if find_clash(self.puzzle):
             return iter([Backtrack(0)])
         return _checked(self.puzzle, events, self._limit)
@@ -59,7 +60,7 @@ class Trace(Shown, Iterator[Event]):
 
 @typed
 def trace(puzzle: PuzzleLike, backend: str | Backend = "backtracking", *, limit: int = 1) -> Trace:
-    """The events of a search, up to its `limit`-th solution. It runs only as they are asked for."""
+    """The events of a search, up to its `limit`-th solution. The search runs lazily."""
     require_positive("limit", limit)
     return Trace(parse(puzzle), backends.create(backend), limit)
 

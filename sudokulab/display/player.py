@@ -27,11 +27,11 @@ def player(trace: Trace) -> str:
     puzzle = trace.puzzle
     if isinstance(excuse := drawn(Picture(puzzle)), str):
         return excuse
-    events = trace._afresh()
+    events = trace.fresh_events()
     most = _MOST_STEPS if len(puzzle.givens) <= 81 else _MOST_STEPS_ABOVE_9X9
     frames = list(replay(puzzle, islice(events, most)))
     cut = " The search goes on after them." if next(events, None) else ""
-    about = paragraph(f"{plural(len(frames) - 1, 'step')} of {trace._backend.spec}.{cut}")
+    about = paragraph(f"{plural(len(frames) - 1, 'step')} of {trace.backend.spec}.{cut}")
     data = json.dumps(_film(puzzle, frames), separators=(",", ":")).replace("<", r"\u003c")
     key = blake2b(data.encode(), digest_size=6).hexdigest()
     script = (files(__package__) / "player.js").read_text(encoding="utf-8")

@@ -10,10 +10,12 @@ from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.core.wording import duration, plural
-from sudokulab.deduction import report, words
-from sudokulab.deduction.analyse import Analysis
-from sudokulab.deduction.explain import Explanation
+from sudokulab.deduction.analysis import Analysis
+from sudokulab.deduction.analysis import findings as analysis_findings
+from sudokulab.deduction.explanation import Explanation
+from sudokulab.deduction.explanation import findings as explanation_findings
 from sudokulab.deduction.trace import Trace
+from sudokulab.deduction.words import sentence
 from sudokulab.display.markup import numbered, paragraph, table
 from sudokulab.display.player import player
 from sudokulab.encodings.cnf import Cnf
@@ -68,13 +70,13 @@ def _(checked: CrossCheck) -> View:
 def _(explanation: Explanation) -> View:
     puzzle, steps = explanation.puzzle, explanation.steps
     if steps:
-        yield numbered([words.sentence(step, puzzle) for step in steps])
-    yield from _findings(list(words.findings(explanation)), puzzle)
+        yield numbered([sentence(step, puzzle) for step in steps])
+    yield from _findings(list(explanation_findings(explanation)), puzzle)
 
 
 @view.register
 def _(analysis: Analysis) -> View:
-    return _findings(list(report.findings(analysis)), analysis.puzzle)
+    return _findings(list(analysis_findings(analysis)), analysis.puzzle)
 
 
 def _findings(parts: list[str | list[str] | Picture], puzzle: Puzzle) -> View:

@@ -1,4 +1,4 @@
-"""From a DIMACS file and a solver's output back to a checked grid."""
+"""Turn a SAT solver's output for one of our DIMACS files back into a checked grid."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Whether some units follow from the others."""
+"""Decide whether some units of a board follow from its other rules."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,10 @@ from sudokulab.solving.solve import solve_many
 
 @dataclass(frozen=True)
 class Implication:
-    """True if the units are implied. If not, a grid that keeps the rest and breaks one of them."""
+    """True if the units are implied.
+
+    Otherwise `counterexample` is a grid that keeps the other rules and breaks one of the units.
+    """
 
     counterexample: Grid | None
 
@@ -27,8 +30,8 @@ def implied(board: Board, *units: str, timeout: float | None = 60.0) -> Implicat
     SudokulabError if a question is not settled in `timeout` seconds.
     """
     rest = board.without(*units)
-    if strangers := set(units) - {str(rule) for rule in board.rules if board.is_unit(rule)}:
-        raise UsageError(f"{min(strangers)} is a rule, but not a unit.")
+    if not_units := set(units) - {str(rule) for rule in board.rules if board.is_unit(rule)}:
+        raise UsageError(f"{min(not_units)} is a rule, but not a unit.")
     kept = set(map(frozenset, rest.units))
     every = frozenset(board.digits)
     questions = (

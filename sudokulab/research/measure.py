@@ -1,4 +1,4 @@
-"""How large each encoding is, and how many puzzles propagation solves with no search."""
+"""Measure how large each encoding is, and how many puzzles propagation solves with no search."""
 
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
@@ -17,9 +17,10 @@ from sudokulab.encodings import variables as codes
 from sudokulab.encodings.propagation.network import LEVELS
 from sudokulab.encodings.schemes import Scheme, extended, registry
 from sudokulab.formats.read import PuzzleLike, entries, parse
-from sudokulab.research.gauges import Consistency, Gauge, Measurement, UnitPropagation
+from sudokulab.research.measurement import Consistency, Measurement, Measurer, UnitPropagation
 
-_BOARDS_LOADED = 16  # at a time. In a file of killers each puzzle has a board of its own.
+# The most boards that are loaded at a time. In a file of killers each puzzle has its own board.
+_BOARDS_LOADED = 16
 
 
 @typed
@@ -40,12 +41,12 @@ def measure(
     option asks for them. `shaving` alone means every level.
     """
     levels = list(dict.fromkeys(_listed(consistency or (LEVELS if shaving else ()))))
-    if strangers := [it for it in levels if it not in LEVELS]:
-        raise unknown("consistency", strangers[0], LEVELS)
+    if unknown_levels := [level for level in levels if level not in LEVELS]:
+        raise unknown("consistency", unknown_levels[0], LEVELS)
     is_asked = schemes or variables or reduce or failed_literals or amo != "pairwise"
     encodings = _encodings(schemes, amo, variables or "direct") if is_asked or not levels else []
 
-    def gauges_for(board: Board) -> list[Gauge]:
+    def measurers_for(board: Board) -> list[Measurer]:
         ways = product(encodings, dict.fromkeys(_listed(reduce)))
         return [
             *(
@@ -57,26 +58,29 @@ def measure(
             *(Consistency(level, shaving, board) for level in levels),
         ]
 
-    gauges: dict[Board, list[Gauge]] = {}
-    loaded: OrderedDict[Board, list[Gauge]] = OrderedDict()
+    measurers: dict[Board, list[Measurer]] = {}
+    loaded: OrderedDict[Board, list[Measurer]] = OrderedDict()
     try:
-        for puzzle in counted("Measuring", (parse(it) for it in entries(puzzles)), puzzles):
+        for puzzle in counted("Measuring", (parse(entry) for entry in entries(puzzles)), puzzles):
             if (board := puzzle.board) not in loaded:
                 if len(loaded) == _BOARDS_LOADED:
                     _close(loaded.popitem(last=False)[1])
-                loaded[board] = gauges.setdefault(replace(board), gauges_for(board))
+                loaded[board] = measurers.setdefault(replace(board), measurers_for(board))
             loaded.move_to_end(board)
-            for gauge in loaded[board]:
-                gauge.add(puzzle)
-        return [gauge.measurement for listed in gauges.values() for gauge in listed]
+            for measurer in loaded[board]:
+                measurer.add(puzzle)
+        return [measurer.measurement for listed in measurers.values() for measurer in listed]
     finally:
         for listed in loaded.values():
             _close(listed)
 
 
 def _encodings(schemes: Any, amo: Any, variables: Any) -> list[dict[str, Any]]:
-    """The arguments of each encoding. Where direct variables are among them, only they vary."""
-    kinds = [codes.registry.resolve(it) for it in _listed(variables)]
+    """The arguments of `cnf.encode` for each encoding to measure.
+
+    If direct variables are asked for among others, the scheme and at-most-one vary only for them.
+    """
+    kinds = [codes.registry.resolve(choice) for choice in _listed(variables)]
     ways: list[tuple[Any, Any, Any]] = []
     for kind in kinds:
         if kind is codes.direct or codes.direct not in kinds:
@@ -96,6 +100,6 @@ def _listed(choice: Any) -> list[Any]:
     )
 
 
-def _close(gauges: Iterable[Gauge]) -> None:
-    for gauge in gauges:
-        gauge.close()
+def _close(measurers: Iterable[Measurer]) -> None:
+    for measurer in measurers:
+        measurer.close()

@@ -1,4 +1,4 @@
-"""Unit propagation, with nothing learned and nothing searched."""
+"""Run unit propagation on a CNF formula, with no search and no clause learning."""
 
 from collections.abc import Iterable, Sequence
 
@@ -12,7 +12,7 @@ class Propagator:
     def __init__(self, clauses: Sequence[Sequence[int]], variable_count: int) -> None:
         # PySAT does not report what follows from unit clauses alone, so they become assumptions.
         self._units = [clause[0] for clause in clauses if len(set(clause)) == 1]
-        self._absurd = not all(clauses)
+        self._has_empty_clause = not all(clauses)
         self._solver = Solver("minisat22")
         longer = [clause for clause in clauses if len(set(clause)) > 1]
         self._solver.load([*longer, [variable_count + 1, -variable_count - 1]], Run())
@@ -21,10 +21,10 @@ class Propagator:
     def __call__(self, assumptions: Iterable[int]) -> set[int] | None:
         """Every literal that follows, the assumptions among them, or None after a conflict."""
         consistent, literals = self._solver.native.propagate([*self._units, *assumptions])
-        return set(literals) if consistent and not self._absurd else None
+        return set(literals) if consistent and not self._has_empty_clause else None
 
     def with_failed_literals(self, assumptions: Sequence[int]) -> set[int] | None:
-        """The same, also negating each literal that propagates to a conflict, to a fixed point."""
+        """Propagate, and negate each literal that leads to a conflict, until a fixed point."""
         facts = list(assumptions)
         known, progress = self(facts), True
         while progress:

@@ -1,4 +1,4 @@
-"""Certificates that a puzzle has no solution, or no second one, and their checking."""
+"""Write and check DRAT proofs that a puzzle has no solution, or no second one."""
 
 import os
 import re
@@ -89,13 +89,15 @@ def _by_drat_trim(formula: str, proof: Path) -> bool:
         (copy := Path(folder) / "formula.cnf").write_text(formula)
         command = ["drat-trim", str(copy), str(proof.absolute())]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    return bool(re.search(r"(?m)^s VERIFIED\s*$", done.stdout))  # It also exits with 0 on errors.
+    # The exit code is no guide: drat-trim also exits with 0 on errors.
+    return bool(re.search(r"(?m)^s VERIFIED\s*$", done.stdout))
 
 
 def _by_dratify(formula: str, proof: Path) -> bool:
-    """dratify keeps the units that a deleted clause implied, and passes RAT steps against them.
+    """Check a proof with the dratify package.
 
-    So RAT steps are checked only with deletions ignored. RUP steps are sound either way.
+    dratify keeps the units that a deleted clause implied, and passes RAT steps against them. So RAT
+    steps are checked only with deletions ignored. RUP steps are sound either way.
     """
     import dratify
 
@@ -143,6 +145,8 @@ class Prover:
 
 @dataclass
 class _Certifier:
+    """The worker's job: write a puzzle's formula and proof, and check them."""
+
     variables: codes.Encoding
 
     def prepare(self) -> None:
@@ -164,7 +168,7 @@ class _Certifier:
 
 
 def _refutation(formula: cnf.Cnf) -> list[str]:
-    """Givens are unit clauses here, since a proof cannot mention assumptions."""
+    """The lines of a DRAT proof. Givens are unit clauses, as a proof cannot use assumptions."""
     with closing(Solver("cadical195", with_proof=True)) as solver:
         solver.load(formula.clauses, Run())
         if solver.solve(Run()) is not None:

@@ -1,4 +1,4 @@
-"""Tell the author of an encoding whether it is right, and how much propagation gets from it."""
+"""Verify that a CNF encoding is correct, and find whether unit propagation on it is complete."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
@@ -38,8 +38,8 @@ class Verification:
 def verify_amo(amo: str | amos.Encoding, *, up_to: int = 26) -> Verification:
     """Try an at-most-one encoding on each number of literals from 2 to `up_to`.
 
-    It is correct if its models, projected on the literals, are just those with at most one true.
-    Propagation is complete if making any one true makes all the others false.
+    The encoding is correct if its models, projected on the literals, are just those with at most
+    one true. Propagation is complete if making any one true makes all the others false.
     """
     if up_to < 2:
         raise UsageError("up_to must be at least 2.")
@@ -51,7 +51,7 @@ def verify_amo(amo: str | amos.Encoding, *, up_to: int = 26) -> Verification:
             clauses = [list(clause) for clause in encoding(literals[:], fresh.__next__)]
             top = next(fresh) - 1
             own = {*map(abs, literals), *range(first, top + 1)}
-            if fault := _stray(clauses, own) or _wrong_model(clauses, literals):
+            if fault := _stray_variable(clauses, own) or _wrong_model(clauses, literals):
                 return Verification(False, False, f"With the literals {literals}, {fault}.")
             with closing(Propagator(clauses, top)) as propagate:
                 if missed := _not_excluded(propagate, literals, str):
@@ -89,8 +89,8 @@ def verify_scheme(
 def verify_variables(variables: str | codes.Encoding, *, up_to: int = 17) -> Verification:
     """Try a variable encoding on one cell, with each number of digits from 1 to `up_to`.
 
-    It is correct if it has just one model for each digit, of which `holds` and `at_most` say what
-    they should. Propagation is complete if ruling out all digits but one leads to that one.
+    The encoding is correct if it has just one model for each digit, and `holds` and `at_most` are
+    right about that model. Propagation is complete if ruling out all digits but one gives that one.
     """
     require_positive("up_to", up_to)
     encoding, gap = codes.registry.resolve(variables), ""
@@ -105,7 +105,7 @@ def verify_variables(variables: str | codes.Encoding, *, up_to: int = 17) -> Ver
         if fault := _wrong_code(code, digits, own):
             return Verification(False, False, f"With the digits {digits}, {fault}.")
         for digit, holds in zip(digits, code.holds, strict=True):
-            others = [[-it for it in other] for other in code.holds if other is not holds]
+            others = [[-literal for literal in other] for other in code.holds if other is not holds]
             with closing(Propagator([*code.clauses, *others], own.stop)) as propagate:
                 if not (propagate([]) or set()).issuperset(holds):
                     gap = (
@@ -120,8 +120,12 @@ def _wrong_code(code: codes.Code, digits: Sequence[int], own: range) -> str:
     with closing(Solver("glucose4")) as solver:
         solver.load([*code.clauses, [own.stop]], Run())
         while (found := solver.solve(Run())) is not None:
-            model = [it for it in found if abs(it) in own]
-            held = [d for d, it in zip(digits, code.holds, strict=True) if set(it) <= set(model)]
+            model = [literal for literal in found if abs(literal) in own]
+            held = [
+                digit
+                for digit, holds in zip(digits, code.holds, strict=True)
+                if set(holds) <= set(model)
+            ]
             if len(held) != 1:
                 return f"the model {model} stands for {' and '.join(map(str, held)) or 'no digit'}"
             if held[0] not in unseen:
@@ -130,11 +134,11 @@ def _wrong_code(code: codes.Code, digits: Sequence[int], own: range) -> str:
                 if (literal in model) != (held[0] <= bound):
                     return f"`at_most` is wrong about {held[0]} and {bound}"
             unseen.remove(held[0])
-            solver.native.add_clause([-own.stop, *(-it for it in model)])
+            solver.native.add_clause([-own.stop, *(-literal for literal in model)])
     return f"no model stands for {min(unseen)}" if unseen else ""
 
 
-def _stray(clauses: list[list[int]], own: set[int]) -> str:
+def _stray_variable(clauses: list[list[int]], own: set[int]) -> str:
     for clause in clauses:
         if not all(type(literal) is int and abs(literal) in own for literal in clause):
             return f"the clause {clause} has a variable that is neither given nor fresh"
@@ -142,12 +146,20 @@ def _stray(clauses: list[list[int]], own: set[int]) -> str:
 
 
 def _wrong_model(clauses: list[list[int]], literals: list[int]) -> str:
-    """Each pair is asked with the others left free, so this covers every assignment."""
+    """Describe an assignment that the clauses wrongly allow or forbid, if there is one.
+
+    Each pair of literals is tried with the others left free, which covers every assignment.
+    """
     run = Run()
     with closing(Solver("glucose4")) as solver:
         solver.load(clauses, run)
         for true in [None, *literals]:
-            if solver.solve(run, [it if it == true else -it for it in literals]) is None:
+            if (
+                solver.solve(
+                    run, [literal if literal == true else -literal for literal in literals]
+                )
+                is None
+            ):
                 return (
                     f"it forbids {true} alone to be true" if true else "it forbids all to be false"
                 )
@@ -177,15 +189,15 @@ def _gaps(formula: cnf.Cnf) -> Iterator[str]:
 
     groups = [
         *map(x.of_cell, board.cells),
-        *(it for unit in board.units for it in x.by_digit(unit)),
+        *(places for unit in board.units for places in x.by_digit(unit)),
     ]
     with closing(Propagator(formula.clauses, formula.variable_count)) as propagate:
         for group in groups:
             if missed := _not_excluded(propagate, group, name):
                 yield f"On the 9x9, {missed}."
             for last in group:
-                others = [it for it in group if it != last]
-                if last not in (propagate(-it for it in others) or ()):
+                others = [literal for literal in group if literal != last]
+                if last not in (propagate(-literal for literal in others) or ()):
                     ruled_out = ", ".join(map(name, others))
                     yield f"On the 9x9, ruling out {ruled_out} does not propagate {name(last)}."
 

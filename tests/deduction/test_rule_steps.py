@@ -10,8 +10,8 @@ import sudokulab as sl
 from sudokulab import rules
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.core.rule import BUILT_IN
+from sudokulab.deduction.elimination import Elimination, stated
 from sudokulab.deduction.oracle import Oracle
-from sudokulab.deduction.striking import Striking, stated
 from sudokulab.deduction.words import sentence
 from sudokulab.encodings import model
 
@@ -125,7 +125,7 @@ def test_a_solve_that_guessed_names_no_easier_technique_as_its_hardest():
 )
 def test_a_rule_of_several_primitives_strikes_all_that_no_filling_has(rule, left):
     marks = Marks(sl.Puzzle(sl.Board.classic(9)).with_rules(rule))
-    (step,) = Striking("rule", stated, is_exact=True)(marks)
+    (step,) = Elimination("rule", stated, is_exact=True)(marks)
     assert set(step.eliminations) == set(product(step.cells, set(range(1, 10)) - set(left)))
 
 

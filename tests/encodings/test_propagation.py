@@ -12,7 +12,7 @@ from sudokulab.core.rule import BUILT_IN
 from sudokulab.encodings import model
 from sudokulab.encodings.propagation import alldifferent
 from sudokulab.encodings.propagation.network import LEVELS, Network
-from sudokulab.research import gauges
+from sudokulab.research import measurement
 
 from helpers import EASY, HARD, SMALL, TYPO, puzzles_4x4
 from rule_strategies import BOARD, brute_force, instances
@@ -103,7 +103,7 @@ def test_propagation_and_shaving_against_their_definitions(level, puzzle):
     network = Network(model.lower(puzzle).constraints, 4, [15] * 16, LEVELS[level])
     found = network.propagated(masks(domains))
     assert found == masks(fixed_point(domains, level))
-    assert (found and gauges.shaved(network, found)) == masks(shaved(domains, level))
+    assert (found and measurement.shaved(network, found)) == masks(shaved(domains, level))
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -1,6 +1,6 @@
-"""Techniques that use the rules: a candidate goes if no filling of a rule's own cells has it.
+"""Eliminate each candidate that appears in no valid filling of some rule's own cells.
 
-They work from the primitives, so they serve a user's rule as they do ours.
+The techniques work from a rule's primitives, so they serve a user's rule as they do ours.
 """
 
 from collections import defaultdict
@@ -27,21 +27,23 @@ Named = Iterable[tuple[str, list[Primitive]]]
 
 
 class BrokenRuleError(DeadEndError):
-    """A rule has no filling left. Its one argument is a Step, with the rule's name and cells."""
+    """A rule has no filling left. The one argument is a Step with the rule's name and cells."""
 
 
-class Striking:
-    """A technique. After its first use it serves only marks that are no wider than those were.
+class Elimination:
+    """A technique that eliminates candidates by propagating one rule at a time.
 
-    Filtering each primitive is quick, but misses what only several of a rule's show together.
-    An exact one comes after a quick one, and searches for the fillings of just such rules.
+    The technique caches its work, so later calls must pass a subset of the first call's candidates.
+
+    Propagating each primitive is quick, but misses what only several primitives show together. With
+    `is_exact`, it searches for fillings instead, and only of rules with several primitives.
     """
 
     def __init__(self, name: str, rules: Callable[[Board], Named], is_exact: bool = False) -> None:
         self._name, self._rules, self._is_exact = name, rules, is_exact
-        self._strikers: list[_Striker] = []
-        self._watching: dict[int, list[int]] = defaultdict(list)  # the strikers on each cell
-        self._waiting: set[int] = set()  # those that may have something to strike
+        self._propagators: list[_RulePropagator] = []
+        self._watching: dict[int, list[int]] = defaultdict(list)  # the propagators on each cell
+        self._waiting: set[int] = set()  # the propagators that may eliminate something
         self._seen: list[int] = []  # the domains at the last call
 
     def __call__(self, marks: Marks) -> Iterator[Step]:
@@ -53,45 +55,52 @@ class Striking:
             self._waiting.update(self._watching[cell])
         self._seen = domains
         for number in sorted(self._waiting):
-            striker = self._strikers[number]
-            if (lost := striker.lost(domains)) == ():
+            propagator = self._propagators[number]
+            if (lost := propagator.eliminations(domains)) == ():
                 self._waiting.remove(number)
                 continue
-            step = Step(self._name, (), striker.cells, (striker.name,), (), lost or ())
+            step = Step(self._name, (), propagator.cells, (propagator.name,), (), lost or ())
             if lost is None:
                 raise BrokenRuleError(step)
             yield step
 
     def _begin(self, board: Board, domains: list[int]) -> None:
-        rules = (it for it in self._rules(board) if len(it[1]) > 1 or not self._is_exact)
-        self._strikers = [_Striker(*it, board.side, domains, self._is_exact) for it in rules]
-        self._waiting = set(range(len(self._strikers)))
-        for number, striker in enumerate(self._strikers):
-            for cell in striker.cells:
+        self._propagators = [
+            _RulePropagator(name, primitives, board.side, domains, self._is_exact)
+            for name, primitives in self._rules(board)
+            if len(primitives) > 1 or not self._is_exact
+        ]
+        self._waiting = set(range(len(self._propagators)))
+        for number, propagator in enumerate(self._propagators):
+            for cell in propagator.cells:
                 self._watching[cell].append(number)
 
 
 def stated(board: Board) -> Named:
-    """Each rule that is no unit. A part of one, as of a region sum line, goes by its name."""
+    """The name and primitives of each rule that is not a unit.
+
+    A part of a rule, such as one of a region sum line, goes by the whole rule's name.
+    """
     drawn = (rule for rule in board.extra_rules if rule.is_built_in and rule.cells)
     names = {part: str(rule) for rule in drawn for part in rule.parts_on_board(board)}
-    for _, group in groupby(
-        lower(Puzzle(board), implied=False).beyond_units, lambda it: id(it.rule)
-    ):
-        rule = (primitives := list(group))[0].rule
+    lowered = lower(Puzzle(board), implied=False)
+    for _, group in groupby(lowered.beyond_units, lambda primitive: id(primitive.rule)):
+        primitives = list(group)
+        rule = primitives[0].rule
         yield names[rule] if rule and rule.is_built_in and rule in names else str(rule), primitives
 
 
 def implied(board: Board) -> Named:
     """The sums that a killer's cages leave over in its units."""
-    for it in innies_and_outies(board, board.side // 2):
-        if isinstance(it, OneOfSets) and it.sets:
-            cells = listed([str(board.position(cell)) for cell in it.cells])
-            yield f"the sum of {it.shared_total} that the cages and units leave for {cells}", [it]
+    for leftover in innies_and_outies(board, board.side // 2):
+        if isinstance(leftover, OneOfSets) and leftover.sets:
+            cells = listed([str(board.position(cell)) for cell in leftover.cells])
+            name = f"the sum of {leftover.shared_total} that the cages and units leave for {cells}"
+            yield name, [leftover]
 
 
-class _Striker:
-    """One rule's primitives, on its own cells alone."""
+class _RulePropagator:
+    """Propagates one rule's primitives on that rule's cells alone, and caches the outcomes."""
 
     def __init__(
         self, name: str, primitives: list[Primitive], side: int, within: list[int], is_exact: bool
@@ -115,8 +124,8 @@ class _Striker:
         self._network = Network(local, side, domains, all_different)
         self._known: dict[tuple[int, ...], tuple[tuple[int, int], ...] | None] = {}
 
-    def lost(self, domains: list[int]) -> tuple[tuple[int, int], ...] | None:
-        """The cells and digits that it strikes out, or None if it has no filling."""
+    def eliminations(self, domains: list[int]) -> tuple[tuple[int, int], ...] | None:
+        """The cells and digits that the rule eliminates, or None if the rule has no filling."""
         own = tuple([domains[cell] for cell in self.cells])
         if own not in self._known:
             kept = self._network.propagated(own + self._auxiliary_domains)

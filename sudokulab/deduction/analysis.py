@@ -1,27 +1,50 @@
-"""An analysis in English."""
+"""`Analysis`, which `analyse` returns, and the English report that it prints as."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.result import Result
 from sudokulab.core.rule import Rule
+from sudokulab.core.shown import Pictured
 from sudokulab.deduction.words import Findings, as_lines
 from sudokulab.formats.frame import framed
 
-if TYPE_CHECKING:
-    from sudokulab.deduction.analyse import Analysis
 
+@dataclass(frozen=True, repr=False)
+class Analysis(Pictured):
+    """What `analyse` found out about a draft. `str` gives the report in English.
 
-def lines(analysis: Analysis) -> Iterator[str]:
-    """The whole analysis, as plain text."""
-    return as_lines(findings(analysis), lambda _: _in_text(analysis))
+    `result` has the status, and the solutions up to the limit.
+
+    candidates          For each cell, the digits that it holds in some solution.
+    redundant           The givens, as cells, and then the rules that could each be removed alone
+                        with the solution still unique. Empty unless the solution is unique.
+    unknown_candidates  For each cell, the digits that were not settled in time.
+    unknown_redundant   The givens and rules whose redundancy was not settled.
+
+    `message` is empty if everything is settled, and else says why not.
+    """
+
+    puzzle: Puzzle
+    result: Result
+    candidates: tuple[tuple[int, ...], ...]
+    redundant: tuple[int | Rule, ...]
+    unknown_candidates: tuple[tuple[int, ...], ...]
+    unknown_redundant: tuple[int | Rule, ...]
+    message: str = ""
+
+    def __str__(self) -> str:
+        return "\n".join(as_lines(findings(self), lambda _: _in_text(self)))
+
+    def __repr__(self) -> str:
+        size = f"{sum(map(len, self.candidates))} candidates, {len(self.redundant)} redundant"
+        return f"<Analysis {self.result}: {size}{', not complete' if self.message else ''}>"
 
 
 def findings(analysis: Analysis) -> Findings:
-    """Sentences, and the lists and the grid that they speak of."""
+    """The report as sentences, lists and a picture, to be laid out as text or HTML."""
     puzzle, result = analysis.puzzle, analysis.result
     yield _count(analysis)
     if result.count:
@@ -60,7 +83,7 @@ def _picture(analysis: Analysis) -> Picture:
 
 def _in_text(analysis: Analysis) -> str:
     puzzle = analysis.puzzle
-    gap = "," if any(len(puzzle.symbol(it)) > 1 for it in puzzle.board.digits) else ""
+    gap = "," if any(len(puzzle.symbol(digit)) > 1 for digit in puzzle.board.digits) else ""
     pairs = zip(analysis.candidates, analysis.unknown_candidates, strict=True)
     texts = [gap.join(map(puzzle.symbol, found)) + "?" * bool(unknown) for found, unknown in pairs]
     return framed(puzzle.board, texts)
@@ -68,8 +91,8 @@ def _in_text(analysis: Analysis) -> str:
 
 def _clues(clues: Sequence[int | Rule], puzzle: Puzzle) -> list[str]:
     return [
-        f"the {puzzle.symbol(puzzle.givens[it])} in {puzzle.board.position(it)}"
-        if isinstance(it, int)
-        else str(it)
-        for it in clues
+        f"the {puzzle.symbol(puzzle.givens[clue])} in {puzzle.board.position(clue)}"
+        if isinstance(clue, int)
+        else str(clue)
+        for clue in clues
     ]

@@ -1,4 +1,7 @@
-"""A gauge is one way to propagate on one board. It adds each puzzle to its measurement."""
+"""Measure one encoding, or one level of consistency, on the puzzles of one board.
+
+A `Measurer` propagates each puzzle that it is given and adds the outcome to its `Measurement`.
+"""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -49,8 +52,11 @@ class Measurement:
         return self.solved / self.puzzles
 
 
-class Gauge(ABC):
-    """What it loads for its first puzzle is kept until `close`, and loaded again if need be."""
+class Measurer(ABC):
+    """Builds up one `Measurement`, a puzzle at a time.
+
+    What a measurer loads for its first puzzle is kept until `close`, and loaded again if need be.
+    """
 
     measurement: Measurement
 
@@ -64,14 +70,18 @@ class Gauge(ABC):
 
     def _is_solved(self, puzzle: Puzzle, grid: Grid | None) -> bool:
         if grid and (fault := check(puzzle, grid)):
-            it, where = self.measurement, f"{puzzle.source}: " if puzzle.source else ""
-            name = it.consistency or it.scheme or it.variable_encoding
+            measurement = self.measurement
+            where = f"{puzzle.source}: " if puzzle.source else ""
+            name = measurement.consistency or measurement.scheme or measurement.variable_encoding
             raise WrongAnswerError(f"{where}{name} propagates to a wrong grid: {fault}.")
         return bool(grid)
 
 
-class UnitPropagation(Gauge):
-    """An encoding. Unless it is reduced, the empty board is loaded and givens are assumed."""
+class UnitPropagation(Measurer):
+    """Measures unit propagation on a CNF encoding.
+
+    Unless the encoding is reduced, the empty board is loaded once and the givens are assumed.
+    """
 
     def __init__(
         self, encode: Callable[[Puzzle], cnf.Cnf], is_reduced: bool, failed_literals: bool
@@ -86,13 +96,13 @@ class UnitPropagation(Gauge):
                 empty = self._encode(Puzzle(puzzle.board))
                 self._loaded = empty, Propagator(empty.clauses, empty.variable_count)
             if not self._sized:
-                self._size(self._loaded[0])
+                self._add_size(self._loaded[0])
             if (facts := self._loaded[0].assumptions_for(puzzle)) is not None:
                 self._count(puzzle, *self._loaded, facts)
                 return
         formula = self._encode(puzzle)
         if self._is_reduced:
-            self._size(formula)
+            self._add_size(formula)
         with closing(Propagator(formula.clauses, formula.variable_count)) as propagate:
             self._count(puzzle, formula, propagate, [])
 
@@ -101,13 +111,15 @@ class UnitPropagation(Gauge):
             self._loaded[1].close()
             self._loaded = None
 
-    def _size(self, formula: cnf.Cnf) -> None:
-        """Take one more formula into the means."""
+    def _add_size(self, formula: cnf.Cnf) -> None:
+        """Update the mean sizes with one more formula."""
         if not self._sized:
-            board = replace(formula.puzzle.board)  # A copy, without the tables that it has cached.
-            it = self.measurement = Measurement(formula.scheme, formula.amo, board, 0, 0, 0, {})
-            it.variable_encoding, it.reduce = formula.variables, formula.reduce
-            it.solved_with_failed_literals = 0 if self._probes else None
+            board = replace(formula.puzzle.board)  # The copy drops the board's cached tables.
+            measurement = self.measurement = Measurement(
+                formula.scheme, formula.amo, board, 0, 0, 0, {}
+            )
+            measurement.variable_encoding, measurement.reduce = formula.variables, formula.reduce
+            measurement.solved_with_failed_literals = 0 if self._probes else None
         self._sized += 1
         clauses = formula.clauses
         distinct = len(set(map(frozenset, clauses)))
@@ -134,13 +146,15 @@ class UnitPropagation(Gauge):
             counts.solved_with_failed_literals += solved
 
 
-class Consistency(Gauge):
-    """A level of consistency on the AllDifferent model."""
+class Consistency(Measurer):
+    """Measures propagation at one level of consistency on the AllDifferent model."""
 
     def __init__(self, level: str, shaving: bool, board: Board) -> None:
-        it = self.measurement = Measurement("", "", replace(board), len(board.cells), 0, 0, {})
-        it.variable_encoding, it.consistency = "", level
-        it.solved_with_shaving = 0 if shaving else None
+        measurement = self.measurement = Measurement(
+            "", "", replace(board), len(board.cells), 0, 0, {}
+        )
+        measurement.variable_encoding, measurement.consistency = "", level
+        measurement.solved_with_shaving = 0 if shaving else None
         self._network: Network | None = None
 
     def add(self, puzzle: Puzzle) -> None:
@@ -172,8 +186,8 @@ def _grid(formula: cnf.Cnf, known: set[int] | None) -> Grid | None:
         grid = formula.decode(known)
     except InputError:
         return None
-    holds = (it for cell, digit in enumerate(grid) for it in formula.x.holds(cell, digit))
-    return grid if all(it in known for it in holds if it < 0) else None
+    holds = (literal for cell, digit in enumerate(grid) for literal in formula.x.holds(cell, digit))
+    return grid if all(literal in known for literal in holds if literal < 0) else None
 
 
 def _singletons(domains: list[int] | None, cells: int) -> Grid | None:
