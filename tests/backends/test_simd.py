@@ -11,6 +11,7 @@ import sudokulab as sl
 from sudokulab.backends.handwritten.reference import Reference
 from sudokulab.backends.handwritten.simd import lanes
 from sudokulab.core.array_checker import are_repeats, are_solutions
+from sudokulab.core.clock import OutOfTimeError
 
 from helpers import (
     EASY,
@@ -63,6 +64,56 @@ def test_arrays_of_any_shape_and_a_bad_row():
 def test_a_timeout_costs_only_its_own_lane():
     result = sl.solve_array([digits(EASY), [0] * 81, digits(HARD)], limit=10**9, timeout=0.05)
     assert result.statuses.tolist() == ["unique", "multiple", "unique"]
+
+
+LOOSE = ".................1.....2.3......3.....1.4......5....6..3......4.7..8...962...7..."
+
+
+def marked(candidates_of):
+    """A 9x9 with no givens, and pencil marks that follow from each digit of one solution."""
+    return sl.Puzzle(sl.Board.classic(9), None, list(map(candidates_of, digits(EASY_SOLUTION))))
+
+
+def tallies(puzzle, limit=10**30, timeout=None):
+    (backend := sl.backends.create("simd")).prepare()
+    return backend.tallies(puzzle, sl.backends.Run(limit, timeout))
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "count"),
+    [
+        (sl.parse(TYPO), 0),
+        (sl.parse(HARD), 1),
+        (sl.parse(TWO_SOLUTIONS), 2),
+        (sl.parse(LOOSE), 283_581),
+        (marked(lambda digit: [1, 2, 3, 4] if digit < 5 else [digit]), 1584),
+        (
+            marked(lambda digit: [d for d in range(1, 10) if (d - 1) // 3 == (digit - 1) // 3]),
+            25272,
+        ),
+    ],
+)
+def test_tallies_add_up_to_the_count_and_each_shows_a_solution(puzzle, count):
+    counts, grids = zip(*tallies(puzzle), strict=True)
+    assert sum(counts) == count
+    assert [grid is not None for grid in grids] == [found > 0 for found in counts]
+    assert not any(sl.check(puzzle, grid) for grid in grids if grid)
+
+
+def test_tallies_keep_both_limits_and_refuse_other_boards():
+    empty = sl.parse("." * 81)
+    assert 50_000 <= sum(found for found, _ in tallies(empty, limit=50_000)) <= 50_032
+    with pytest.raises(OutOfTimeError):
+        list(tallies(empty, timeout=0.01))
+    with pytest.raises(sl.RefusedError, match="only the classic 9x9"):
+        next(tallies(sl.parse(SMALL)))
+
+
+def test_shared_lanes_give_each_solution_once():
+    puzzle = marked(lambda digit: [1, 2, 3, 4] if digit < 5 else [digit])
+    alone, shared = (sl.solve(puzzle, "simd", limit=limit) for limit in (10_000, 10_001))
+    assert (shared.stop, sorted(shared.solutions)) == ("exhausted", sorted(alone.solutions))
+    assert shared.counters == alone.counters
 
 
 def test_the_array_checker_agrees_with_the_plain_one():

@@ -3,12 +3,16 @@
 docs/simd.md explains the method. The kernel is imported late, because it loads Numba.
 """
 
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from typing import Any
 
 from sudokulab.backends.interface import Backend, BatchRun, BatchSolutions, Run, Solutions
-from sudokulab.core.board import require_units_only
+from sudokulab.core.board import Grid, require_units_only
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.puzzle import Puzzle
+
+_SHARED_ABOVE = 10_000  # With a higher limit on its solutions, a puzzle gets all the lanes.
 
 
 class Simd(Backend):
@@ -29,19 +33,15 @@ class Simd(Backend):
         lanes.prepare()
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
-        from sudokulab.backends.handwritten.simd import lanes
-        from sudokulab.core.mask_arrays import masks_of
-
-        if not puzzle.board.is_classic_9x9:
-            require_units_only(puzzle.board, self.name)
-            raise RefusedError(f"simd takes only the classic 9x9 board, not this {puzzle.board}.")
-        search = lanes.Search(masks_of([puzzle]), run.limit)
-        try:
-            for _, grids in search.slices():
+        with closing(self._slices(puzzle, run, run.limit > _SHARED_ABOVE)) as slices:
+            for grids in slices:
                 yield from map(tuple, grids.tolist())
-                run.check_time()
-        finally:
-            run.counters = {name: int(count) for name, (count,) in search.counters().items()}
+
+    def tallies(self, puzzle: Puzzle, run: Run) -> Iterator[tuple[int, Grid | None]]:
+        """For each slice of search, the number of solutions that it found, and one of them."""
+        with closing(self._slices(puzzle, run, is_shared=True)) as slices:
+            for grids in slices:
+                yield len(grids), tuple(grids[0].tolist()) if len(grids) else None
 
     def batch_solutions(self, masks: Any, run: BatchRun) -> BatchSolutions:
         from sudokulab.backends.handwritten.simd import lanes
@@ -49,3 +49,19 @@ class Simd(Backend):
         search = lanes.Search(masks, run.limit, run.timeout)
         yield from search.slices()
         run.timed_out, run.counters = search.timed_out, search.counters()
+
+    def _slices(self, puzzle: Puzzle, run: Run, is_shared: bool) -> Generator[Any, None, None]:
+        """One puzzle's solutions, as an array for each slice of search."""
+        from sudokulab.backends.handwritten.simd import lanes
+        from sudokulab.core.mask_arrays import masks_of
+
+        if not puzzle.board.is_classic_9x9:
+            require_units_only(puzzle.board, self.name)
+            raise RefusedError(f"simd takes only the classic 9x9 board, not this {puzzle.board}.")
+        search = lanes.Search(masks_of([puzzle]), run.limit, is_shared=is_shared)
+        try:
+            for _, grids in search.slices():
+                yield grids
+                run.check_time()
+        finally:
+            run.counters = {name: int(count) for name, (count,) in search.counters().items()}

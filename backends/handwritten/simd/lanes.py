@@ -17,20 +17,28 @@ from sudokulab.core.mask_arrays import Grids, Masks
 Indices = NDArray[np.int64]
 
 _SWEEPS = 4000  # in a slice: a few milliseconds
+_ROOM = 4096  # A slice also ends once it has found this many solutions.
 
 
 class Search:
-    """The search of a batch of puzzles, each given as 81 masks of candidates."""
+    """The search of a batch of puzzles, each given as 81 masks of candidates.
 
-    def __init__(self, masks: Masks, limit: int, timeout: float | None = None) -> None:
+    If it `is_shared`, idle lanes help busy ones. The order of the solutions then depends on the
+    number of lanes, and each lane may find one solution beyond the limit.
+    """
+
+    def __init__(
+        self, masks: Masks, limit: int, timeout: float | None = None, is_shared: bool = False
+    ) -> None:
         self.tally = np.zeros((len(masks), 3), np.int64)
         self.timed_out = np.zeros(len(masks), np.bool_)
         self._masks, self._limit, self._timeout = masks, min(limit, 1 << 62), timeout
-        self._lanes, self._state = np.zeros((LANES, 2), np.int64), np.zeros(3, np.int64)
+        self._is_shared = is_shared
+        self._lanes, self._state = np.zeros((LANES, 3), np.int64), np.zeros(3, np.int64)
 
     def slices(self) -> Iterator[tuple[Indices, Grids]]:
         """For each slice of search, the solutions found and the index of each one's puzzle."""
-        room, state = min(len(self._masks), 4096) + 8 * LANES, self._state
+        room, state = _ROOM + LANES, self._state
         cells, scratch = (aligned(rows, LANES, np.uint16) for rows in (81, SCRATCH_ROWS))
         stacks = np.empty((search.DEEPEST * LANES, 96), np.uint16)
         since: dict[int, float] = {}
@@ -39,6 +47,7 @@ class Search:
             search.advance(
                 self._masks,
                 self._limit,
+                self._is_shared,
                 self.tally,
                 grids,
                 owners,

@@ -2,7 +2,7 @@
 
 A lane that has failed or stopped changing guesses, backtracks, or takes the next puzzle. What a
 lane does depends on its own puzzle alone, so neither the batch nor the number of lanes changes
-an answer.
+an answer. In a shared search, an idle lane takes a branch from a busy one instead.
 
 A guess copies its lane with 81 scalar moves. A masked vector copy would need as many operations for
 each depth in use, and lanes are rarely at the same depth.
@@ -17,9 +17,10 @@ from sudokulab.backends.handwritten.simd.vector import LANES, lowest_bit
 from sudokulab.backends.handwritten.vectors import Array, inlined
 
 ACTIVE, WAITING, FOUND = range(3)  # the fields of `state`
-OWNER, DEPTH = range(2)  # the fields of a lane
+OWNER, BOTTOM, DEPTH = range(3)  # A lane's open branches are those from BOTTOM up to DEPTH.
 COUNT, GUESSES, BACKTRACKS = range(3)  # the fields of a puzzle's tally
 DEEPEST = 18 * 9  # Each guess confines one of 9 digits in one of 18 lines, so no stack is deeper.
+ALL_LANES = (1 << LANES) - 1
 
 
 @inlined
@@ -56,10 +57,28 @@ def record(cells: Array, lane: int, grids: Array, row: int) -> None:
         grids[row, cell] = lowest_bit(cells[cell, lane]) + 1
 
 
+@inlined
+def share(cells: Array, stacks: Array, lanes: Array, tally: Array, limit: int, active: int) -> int:
+    """Work stealing: idle lanes take the oldest branches of busy ones. Returns the active lanes."""
+    busy = active
+    while busy and active != ALL_LANES:
+        giver, busy = lowest_bit(busy), busy & (busy - 1)
+        owner, bottom = lanes[giver, OWNER], lanes[giver, BOTTOM]
+        if bottom < lanes[giver, DEPTH] and tally[owner, COUNT] < limit:
+            lane = lowest_bit(~active)
+            fill(cells, lane, stacks, DEEPEST * giver + bottom)
+            lanes[lane, OWNER], lanes[lane, BOTTOM], lanes[lane, DEPTH] = owner, 0, 0
+            lanes[giver, BOTTOM] += 1
+            tally[owner, GUESSES] += 1
+            active |= 1 << lane
+    return active
+
+
 @compiled_with_folder
 def advance(
     masks: Array,
     limit: int,
+    is_shared: bool,
     tally: Array,
     grids: Array,
     owners: Array,
@@ -73,12 +92,14 @@ def advance(
     """Make up to `sweeps` sweeps. Solutions go to `grids`, and their puzzles to `owners`."""
     active, waiting, found = state[ACTIVE], state[WAITING], 0
     for _ in range(sweeps):
-        idle = ~active & ((1 << LANES) - 1)
+        idle = ~active & ALL_LANES
         while idle and waiting < len(masks):
             lane, idle = lowest_bit(idle), idle & (idle - 1)
             fill(cells, lane, masks, waiting)
-            lanes[lane, OWNER], lanes[lane, DEPTH] = waiting, 0
+            lanes[lane, OWNER], lanes[lane, BOTTOM], lanes[lane, DEPTH] = waiting, 0, 0
             active, waiting = active | 1 << lane, waiting + 1
+        if is_shared:
+            active = share(cells, stacks, lanes, tally, limit, active)
         if not active or found + LANES > len(grids):
             break
         failed, changed = sweep(cells, scratch)
@@ -103,7 +124,7 @@ def advance(
                 record(cells, lane, grids, found)
                 owners[found], found = owner, found + 1
                 tally[owner, COUNT] += 1
-            if depth and tally[owner, COUNT] < limit:
+            if depth > lanes[lane, BOTTOM] and tally[owner, COUNT] < limit:
                 fill(cells, lane, stacks, slot - 1)
                 lanes[lane, DEPTH] -= 1
                 tally[owner, GUESSES] += 1
