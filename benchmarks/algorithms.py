@@ -10,7 +10,10 @@ from sudokulab.encodings import exact_cover
 import timing
 
 SETTINGS = [
-    *(f"backtracking:order={it},propagate=none" for it in ["first", "degree", "mrv", "mrv+degree"]),
+    *(
+        f"backtracking:order={order},propagate=none"
+        for order in ["first", "degree", "mrv", "mrv+degree"]
+    ),
     "backtracking:order=mrv,propagate=singles",
     "backtracking:order=mrv+degree,propagate=subsets",
     "dlx",
@@ -18,7 +21,7 @@ SETTINGS = [
 
 
 def through_xcover(puzzles):
-    """It gets the same reduced matrix as ours does, and its answer is not checked."""
+    """Solve with xcover, on the same reduced matrix as `dlx` gets. The answer is not checked."""
     for puzzle in puzzles:
         problem = exact_cover.encode(puzzle)
         problem.decode(next(xcover.covers(problem.rows, primary=problem.primary)))

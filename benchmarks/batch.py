@@ -53,7 +53,7 @@ def compare(name, lines, arguments, folder):
         "single": lambda: clocked(lambda: sl.solve(one, "simd", limit=1)),
     }
     rounds = [{key: run() for key, run in contenders.items()} for _ in range(arguments.rounds)]
-    best = {key: min(it[key] for it in rounds) for key in contenders}
+    best = {key: min(seconds[key] for seconds in rounds) for key in contenders}
     peer = Path(shlex.split(arguments.peer)[0]).name
     timing.report(f"kernel, {name}", best["kernel"], peer, best["peer"])
     timing.report(f"whole process, {name}", best["one thread"], peer, best["peer"])
@@ -71,4 +71,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for name in SETS:
             puzzles = sl.read(arguments.corpus / "classic" / f"{name}.txt")
-            compare(name, [sl.write(it, "line") + "\n" for it in puzzles], arguments, Path(scratch))
+            compare(
+                name,
+                [sl.write(puzzle, "line") + "\n" for puzzle in puzzles],
+                arguments,
+                Path(scratch),
+            )

@@ -1,4 +1,4 @@
-"""The generator against `qqwing --generate`, on large boards, and what its grids are like.
+"""Time the generator against `qqwing --generate` and on large boards, and test its uniformity.
 
 python benchmarks/generator.py
 """
@@ -35,24 +35,26 @@ def against_qqwing(count):
     timing.report(f"{count:,} minimal 9x9", ours, "qqwing", peer)
     _, verdicts = process("qqwing", "--solve", "--count-solutions", "--nosolution", text=lines)
     print("qqwing says:", dict(Counter(verdicts.splitlines())))
-    print(f"Mean givens: {statistics.mean(81 - it.count('.') for it in lines.split()):.2f}")
+    print(f"Mean givens: {statistics.mean(81 - line.count('.') for line in lines.split()):.2f}")
 
 
 def large(side, seeds):
     runs = [process(*OURS, "--size", side, "--seed", seed) for seed in range(1, seeds + 1)]
     results = [sl.solve(text, "pysat") for _, text in runs]
-    times, givens = [it for it, _ in runs], [len(it.puzzle.given_cells) for it in results]
+    times = [seconds for seconds, _ in runs]
+    givens = [len(result.puzzle.given_cells) for result in results]
+    statuses = dict(Counter(result.status for result in results))
     print(
         f"{side}x{side}: median {timing.duration(statistics.median(times))}, "
         f"longest {timing.duration(max(times))}, "
-        f"{min(givens)} to {max(givens)} givens, {dict(Counter(it.status for it in results))}"
+        f"{min(givens)} to {max(givens)} givens, {statuses}"
     )
 
 
 def evenness(draws):
-    counts = Counter(it.givens for it in sl.generate(4, fill=1, count=draws, seed=1))
+    counts = Counter(puzzle.givens for puzzle in sl.generate(4, fill=1, count=draws, seed=1))
     expected = draws / 288
-    spread = sum((it - expected) ** 2 / expected for it in counts.values())
+    spread = sum((count - expected) ** 2 / expected for count in counts.values())
     print(f"{draws:,} full 4x4: {len(counts)} of 288 grids, chi-squared {spread:.0f} on 287")
 
 

@@ -1,4 +1,4 @@
-"""Large grids with default options and one solution: seconds and the worker's peak memory."""
+"""Measure the seconds and peak memory of solving large grids once, with default options."""
 
 import statistics
 import time
@@ -19,7 +19,7 @@ def timed(puzzles):
 if __name__ == "__main__":
     large = timing.parser(__doc__).parse_args().corpus / "large"
     runs = list(timed(list(sl.read(large / "lloyd_amos"))))
-    seconds = [it for _, it in runs]
+    seconds = [spent for _, spent in runs]
     solved = sum(result.status == "solved" for result, _ in runs)
     median = statistics.median(seconds)
     print(f"lloyd_amos: {solved} solved, median {median:.3f} s, longest {max(seconds):.2f} s")
@@ -28,10 +28,12 @@ if __name__ == "__main__":
         *sl.read(large / "forum"),
         sl.Puzzle(sl.Board.classic(49), source="empty"),
     ]
-    for puzzle in (it for it in entries if isinstance(it, sl.Puzzle) and it.board.side > 25):
+    for puzzle in (
+        entry for entry in entries if isinstance(entry, sl.Puzzle) and entry.board.side > 25
+    ):
         ((result, seconds),) = timed([puzzle])
         name, memory = puzzle.source.rpartition("/")[2], (result.memory or 0) / 2**20
-        phases = " + ".join(f"{it:.1f}" for it in result.times[:3])
+        phases = " + ".join(f"{spent:.1f}" for spent in result.times[:3])
         print(
             f"{name}, {puzzle.board}: {result} in {seconds:.1f} s ({phases}), {memory:.0f} MB",
             flush=True,

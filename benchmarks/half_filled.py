@@ -15,8 +15,8 @@ KISSAT = "pysat:solver=kissat404"
 def summary(puzzles, spec, timeout):
     """How many were solved, and the median seconds without a worker's start-up."""
     results = sl.solve_many(puzzles, spec, limit=1, timeout=timeout)
-    seconds = [it.times.wall if it.solution else inf for it in results]
-    return f"{sum(it < inf for it in seconds)} of {len(seconds)}", statistics.median(seconds)
+    seconds = [result.times.wall if result.solution else inf for result in results]
+    return f"{sum(spent < inf for spent in seconds)} of {len(seconds)}", statistics.median(seconds)
 
 
 if __name__ == "__main__":
@@ -35,6 +35,9 @@ if __name__ == "__main__":
         )
         ours = summary(grids, "auto", arguments.timeout)
         peer = summary(grids[: arguments.peer_count], KISSAT, arguments.timeout)
-        cells = [f"{it}, {median:.2f} s" if median < inf else it for it, median in (ours, peer)]
+        cells = [
+            f"{solved}, {median:.2f} s" if median < inf else solved
+            for solved, median in (ours, peer)
+        ]
         ratio = f"{peer[1] / ours[1]:.1f}" if max(ours[1], peer[1]) < inf else ""
         print(f"| {side}x{side}, {float(fill):.0%} | {' | '.join(cells)} | {ratio} |", flush=True)

@@ -1,4 +1,4 @@
-"""What `compare` adds to a run: all its time, less start-up and the runs' own wall time."""
+"""Measure the overhead of `compare` for each run: its total time, less start-up and solving."""
 
 import tempfile
 import time

@@ -17,7 +17,7 @@ class Counter(cp_model.CpSolverSolutionCallback):
 def plain_cpsat(puzzles):
     for puzzle in puzzles:
         model, solver, counter = cp_model.CpModel(), cp_model.CpSolver(), Counter()
-        cells = [model.new_int_var(it or 1, it or 9, "") for it in puzzle.givens]
+        cells = [model.new_int_var(given or 1, given or 9, "") for given in puzzle.givens]
         for rule, scope in puzzle.board.scopes:
             model.add_all_different([cells[cell] for cell in scope])
             if isinstance(rule, sl.rules.Cage):

@@ -41,7 +41,10 @@ def effort(puzzles, spec, shuffles):
     for seed in range(shuffles):
         shuffle = Shuffle.drawn(sl.Board.classic(9), Random(f"{spec} {seed}"))
         results = sl.solve_many(map(shuffle.apply, puzzles), spec)
-        total += [it.counters.get("conflicts") or it.counters.get("guesses", 0) for it in results]
+        total += [
+            result.counters.get("conflicts") or result.counters.get("guesses", 0)
+            for result in results
+        ]
     return np.log1p(total / shuffles)
 
 

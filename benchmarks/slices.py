@@ -14,7 +14,7 @@ from sudokulab.encodings import cnf
 
 
 class Watched(Run):
-    """It notes the longest CPU time between two looks at the clock."""
+    """A Run that records the longest CPU time between two checks of the clock."""
 
     longest = last = 0
 
@@ -44,7 +44,7 @@ def sliced(clauses):
 if __name__ == "__main__":
     totals = {whole: [0, 0], sliced: [0, 0]}
     grids = sl.generate(25, fill=0.45, count=200, seed=1)
-    hardest = sorted(grids, key=lambda it: whole(clauses_of(it)))[-6:]
+    hardest = sorted(grids, key=lambda grid: whole(clauses_of(grid)))[-6:]
     for puzzle, seed in product(hardest, range(10)):
         clauses = clauses_of(Shuffle.drawn(puzzle.board, Random(seed)).apply(puzzle))
         for search, total in totals.items():

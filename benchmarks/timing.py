@@ -43,9 +43,8 @@ def ours(spec, limit=1):
     """A contender that solves through the public interface, checker included."""
 
     def run(puzzles):
-        if not all(
-            it.finished and it.solutions for it in sl.solve_many(puzzles, spec, limit=limit)
-        ):
+        results = sl.solve_many(puzzles, spec, limit=limit)
+        if not all(result.finished and result.solutions for result in results):
             raise SystemExit(f"{spec} did not solve every puzzle")
 
     return run
@@ -53,9 +52,8 @@ def ours(spec, limit=1):
 
 def duration(seconds):
     """Three significant digits, in a fitting unit."""
-    scale, unit = next(
-        it for it in [(1, "s"), (1e3, "ms"), (1e6, "µs"), (1e9, "ns")] if seconds * it[0] >= 1
-    )
+    units = [(1, "s"), (1e3, "ms"), (1e6, "µs"), (1e9, "ns")]
+    scale, unit = next((scale, unit) for scale, unit in units if seconds * scale >= 1)
     return f"{seconds * scale:.3g} {unit}"
 
 

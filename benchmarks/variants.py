@@ -63,7 +63,7 @@ class Server:
 def report(peer, names, ours, theirs):
     both = [(a, b) for a, b in zip(ours, theirs, strict=True) if max(a, b) < LIMIT]
     for what, pairs in [("both finished", both), ("all", list(zip(ours, theirs, strict=True)))]:
-        mine, other = (geometric_mean(it) for it in zip(*pairs, strict=True))
+        mine, other = (geometric_mean(times) for times in zip(*pairs, strict=True))
         timing.report(f"{what}, {len(pairs)}", mine, peer, other)
     quick = [(a, name) for name, a, b in zip(names, ours, theirs, strict=True) if b < QUICK]
     print(f"Our slowest of those that it solves in {QUICK} s: {max(quick, default=None)}")
@@ -85,6 +85,6 @@ if __name__ == "__main__":
         for server in servers:
             server.close()
     ours, *peers = zip(*rows, strict=True)
-    print(f"We finish {sum(it < LIMIT for it in ours)} of {len(ours)} in {LIMIT} s.")
+    print(f"We finish {sum(seconds < LIMIT for seconds in ours)} of {len(ours)} in {LIMIT} s.")
     for peer, theirs in zip(arguments.peer, peers, strict=True):
-        report(peer, [it["name"] for it in records], ours, theirs)
+        report(peer, [record["name"] for record in records], ours, theirs)

@@ -1,4 +1,4 @@
-"""`sudokulab analyse`"""
+"""The `analyse` command, which reports a draft's candidates, solutions and redundant clues."""
 
 from __future__ import annotations
 
@@ -42,11 +42,14 @@ def analyse(
 
 
 def _record(analysis: Analysis) -> dict[str, Any]:
-    """Not a stored puzzle, whose `candidates` would be its own pencil marks."""
+    """The analysis as JSON data.
+
+    The record is not a stored puzzle: there, `candidates` would mean the puzzle's pencil marks.
+    """
     result, board = analysis.result, analysis.puzzle.board
 
     def names(clues: Iterable[object]) -> list[str]:
-        return [str(board.position(it) if isinstance(it, int) else it) for it in clues]
+        return [str(board.position(clue) if isinstance(clue, int) else clue) for clue in clues]
 
     message = analysis.message or result.message
     return {

@@ -1,4 +1,4 @@
-"""`sudokulab backends`"""
+"""The `backends` command, which lists the backends, their options and the SAT solvers."""
 
 from __future__ import annotations
 
@@ -26,12 +26,12 @@ def backends() -> None:
     solvers = (
         [
             name,
-            "assumptions" if can.incremental else "reloading",
-            "budget" if can.budget else "a kill",
-            _counters(can.counters),
-            can.note or ("takes amo=native" if can.cardinality else ""),
+            "assumptions" if traits.incremental else "reloading",
+            "budget" if traits.budget else "a kill",
+            _counters(traits.counters),
+            traits.note or ("takes amo=native" if traits.cardinality else ""),
         ]
-        for name, can in SOLVERS.items()
+        for name, traits in SOLVERS.items()
     )
     header = ["solver", "next puzzle by", "stopped by", "counters", "note"]
     print_table("SAT solvers, for pysat:solver=NAME", header, solvers)
@@ -41,7 +41,9 @@ def _counters(kept: tuple[str, ...]) -> str:
     from sudokulab.backends.adapters.sat_solvers import COUNTERS
 
     lacking = [name for name in COUNTERS if name not in kept]
-    return "none" if not kept else f"no {' or '.join(lacking)}" if lacking else "all"
+    if not kept:
+        return "none"
+    return f"no {' or '.join(lacking)}" if lacking else "all"
 
 
 def _backends() -> Iterator[list[str]]:
@@ -61,9 +63,11 @@ def _backends() -> Iterator[list[str]]:
 
 
 def _availability(kind: type[Backend]) -> str:
-    """Nothing for a backend that needs no more than sudokulab itself."""
+    """Whether the backend's outside software is installed, or "" if it needs none."""
     try:
-        versions = kind.software_versions({key: it.default for key, it in kind.options.items()})
+        versions = kind.software_versions(
+            {key: option.default for key, option in kind.options.items()}
+        )
     except RefusedError as error:
         return f"Not available here. {error}"
     listed = ", ".join(f"{name} {version}" for name, version in versions.items())

@@ -1,4 +1,4 @@
-"""`sudokulab crosscheck`"""
+"""The `crosscheck` command, which solves with several backends and reports any disagreement."""
 
 from __future__ import annotations
 
@@ -74,7 +74,9 @@ def _report(checked: CrossCheck) -> None:
     if checked.verdict == "invalid":
         say(checked.message, source)
     elif checked.verdict == "unconfirmed":
-        known = [f" {it.backend} says {it}." for it in checked.results if it.finished][:1]
+        known = [
+            f" {result.backend} says {result}." for result in checked.results if result.finished
+        ][:1]
         print(printable(f"{source}: unconfirmed. {checked.message}{''.join(known)}"))
     elif checked.verdict == "disagree":
         print(printable(f"{source}: the backends disagree. {checked.message}"))

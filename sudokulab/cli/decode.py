@@ -1,4 +1,4 @@
-"""`sudokulab decode`"""
+"""The `decode` command, which turns a SAT solver's output back into a checked grid."""
 
 from __future__ import annotations
 
@@ -31,7 +31,8 @@ def decode(
     from sudokulab.solving.results import Single
 
     with closing(Printer(options.chosen("format", form, FORMATS))) as show:
-        show(Single(result := decode_files(cnf_file, solver_output)))
+        result = decode_files(cnf_file, solver_output)
+        show(Single(result))
     if result.message:
         say(result.message, result.source)
     leave(exit_code(result))

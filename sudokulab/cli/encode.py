@@ -1,4 +1,4 @@
-"""`sudokulab encode`"""
+"""The `encode` command, which writes puzzles as DIMACS, MIP, SMT or MiniZinc files."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     Writer = Callable[[Puzzle], Iterable[str]]
 
 _SUFFIXES = {"dimacs": "cnf", **{name: name for name in ("opb", "lp", "mps", "smt2", "mzn")}}
-_FORMATS = {it: it for it in _SUFFIXES} | {"cnf": "dimacs", "smt": "smt2", "minizinc": "mzn"}
+_FORMATS = {name: name for name in _SUFFIXES} | {"cnf": "dimacs", "smt": "smt2", "minizinc": "mzn"}
 _CNF_DEFAULTS = {
     "scheme": "extended",
     "amo": "pairwise",
@@ -79,9 +79,12 @@ def encode(
     suffix = Path(output or "").suffix.lower()[1:]
     named = _FORMATS.get(suffix)
     form = _FORMATS[options.chosen("format", to or named or "dimacs", list(_FORMATS))]
-    of_cnf = {"scheme": scheme, "amo": amo, "variables": variables, "translation": translation}
-    of_model = {"reduce": options.reduction(reduce), "implied": argument(IMPLIED.parse(implied))}
-    write = _writer(form, of_model, of_cnf)
+    cnf_options = {"scheme": scheme, "amo": amo, "variables": variables, "translation": translation}
+    model_options = {
+        "reduce": options.reduction(reduce),
+        "implied": argument(IMPLIED.parse(implied)),
+    }
+    write = _writer(form, model_options, cnf_options)
     output = None if output == "-" else output
     if (
         output
@@ -98,9 +101,8 @@ def encode(
         if isinstance(entry, Invalid):
             raise InputError(str(entry))
     if others:
-        advice = (
-            f"For several, name a folder with -o{f', where {output} is one file' * bool(output)}."
-        )
+        one_file = f", where {output} is one file" if output else ""
+        advice = f"For several, name a folder with -o{one_file}."
         raise InputError(f"{others[0].source}: This is a second puzzle. {advice}")
     assert not isinstance(first, Invalid)
     _write(write(first), output)
@@ -108,19 +110,19 @@ def encode(
         say(f"{output} is in DIMACS, since .{suffix} names no format. --to chooses one.")
 
 
-def _writer(form: str, of_model: dict[str, Any], of_cnf: dict[str, Any]) -> Writer:
+def _writer(form: str, model_options: dict[str, Any], cnf_options: dict[str, Any]) -> Writer:
     from sudokulab.encodings import cnf, minizinc, mip, smt
 
     if form == "dimacs":
-        cnf.resolved(**of_cnf)
-        return lambda puzzle: cnf.encode(puzzle, **of_model, **of_cnf).dimacs_lines()
-    for key, choice in of_cnf.items():
+        cnf.resolved(**cnf_options)
+        return lambda puzzle: cnf.encode(puzzle, **model_options, **cnf_options).dimacs_lines()
+    for key, choice in cnf_options.items():
         if choice != _CNF_DEFAULTS[key]:
             raise UsageError(f"--{key} is for DIMACS, and has no meaning in {form}.")
     if form == "smt2":
         smt.load_z3()
     encoding = {"smt2": smt, "mzn": minizinc}.get(form, mip)
-    return lambda puzzle: [getattr(encoding.encode(puzzle, **of_model), f"to_{form}")()]
+    return lambda puzzle: [getattr(encoding.encode(puzzle, **model_options), f"to_{form}")()]
 
 
 def _is_a_folder(output: str, if_new: bool) -> bool:

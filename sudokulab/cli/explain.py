@@ -1,4 +1,4 @@
-"""`sudokulab explain`"""
+"""The `explain` command, which prints a puzzle's deductions, or why it is not unique."""
 
 from __future__ import annotations
 
@@ -50,7 +50,9 @@ def _record(explanation: Explanation) -> dict[str, Any]:
         return None if cells is None else [str(puzzle.board.position(cell)) for cell in cells]
 
     def pairs(items: Iterable[tuple[int, int]] | None) -> list[tuple[str, int]] | None:
-        return None if items is None else [(str(puzzle.board.position(c)), d) for c, d in items]
+        if items is None:
+            return None
+        return [(str(puzzle.board.position(cell)), digit) for cell, digit in items]
 
     steps = [
         step._asdict()

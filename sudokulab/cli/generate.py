@@ -1,4 +1,4 @@
-"""`sudokulab generate`"""
+"""The `generate` command, which makes puzzles from a seed and prints them."""
 
 from __future__ import annotations
 

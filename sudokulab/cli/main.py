@@ -75,7 +75,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         try:
             listed = list(sys.argv[1:] if arguments is None else arguments)
             app(
-                args=_shielded(listed),
+                args=_with_puzzles_escaped(listed),
                 prog_name="sudokulab",
                 obj=shlex.join(["sudokulab", *listed]),
             )
@@ -95,8 +95,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     sys.exit(Exit.OK)
 
 
-def _shielded(arguments: Sequence[str]) -> list[str]:
-    """A puzzle that starts with a dash for a blank is not an option."""
+def _with_puzzles_escaped(arguments: Sequence[str]) -> list[str]:
+    """Put a space before a puzzle that starts with a dash, so it is not read as an option."""
     return [
-        f" {it}" if re.fullmatch(r"-(?=(?:.*-){3})[-\w\s|+]{15,}", it) else it for it in arguments
+        f" {word}" if re.fullmatch(r"-(?=(?:.*-){3})[-\w\s|+]{15,}", word) else word
+        for word in arguments
     ]

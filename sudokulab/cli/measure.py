@@ -1,4 +1,4 @@
-"""`sudokulab measure`"""
+"""The `measure` command, which tabulates the size and propagation strength of encodings."""
 
 from __future__ import annotations
 
@@ -20,9 +20,15 @@ if TYPE_CHECKING:
     from sudokulab.research.measurement import Measurement
 
 
-_OF_CNF = (
-    *("scheme", "amo", "variable_encoding", "reduce", "solved_with_failed_literals"),
-    *("clauses", "distinct_clauses", "clauses_by_length"),
+_CNF_FIELDS = (
+    "scheme",
+    "amo",
+    "variable_encoding",
+    "reduce",
+    "solved_with_failed_literals",
+    "clauses",
+    "distinct_clauses",
+    "clauses_by_length",
 )
 
 Without = Annotated[
@@ -84,7 +90,7 @@ def measure(
     code = Exit.OK
 
     @lru_cache(maxsize=16)
-    def left_of(board: Board) -> Board:
+    def without_units(board: Board) -> Board:
         verdict = "imply" if implied(board, *without or ()) else "do not imply"
         say(f"On the {board}, the other units {verdict} {', '.join(without or ())}.")
         return board.without(*without or ())
@@ -96,7 +102,7 @@ def measure(
                 say(str(entry))
                 code = Exit.BAD_INPUT
                 continue
-            yield replace(entry, board=left_of(entry.board)) if without else entry
+            yield replace(entry, board=without_units(entry.board)) if without else entry
 
     with progress("Measuring") as meter:
         measurements = measure_schemes(
@@ -109,49 +115,71 @@ def measure(
             consistency=consistency,
             shaving=shaving,
         )
-    (_print_json if form == "json" else _print_tables)(measurements)
+    if form == "json":
+        _print_json(measurements)
+    else:
+        _print_tables(measurements)
     leave(code)
 
 
 def _print_json(measurements: list[Measurement]) -> None:
     from sudokulab.formats.data.nested import JSON_VERSION
 
-    for it in measurements:
-        board = {"side": it.board.side, "box": it.board.box, "rules": len(it.board.rules)}
-        record = {"version": JSON_VERSION, **vars(it), "board": board, "share": it.share}
-        unused = _OF_CNF if it.consistency else ("consistency", "solved_with_shaving")
+    for measurement in measurements:
+        board = {
+            "side": measurement.board.side,
+            "box": measurement.board.box,
+            "rules": len(measurement.board.rules),
+        }
+        record = {
+            "version": JSON_VERSION,
+            **vars(measurement),
+            "board": board,
+            "share": measurement.share,
+        }
+        unused = _CNF_FIELDS if measurement.consistency else ("consistency", "solved_with_shaving")
         print(json.dumps({key: value for key, value in record.items() if key not in unused}))
 
 
 def _print_tables(measurements: list[Measurement]) -> None:
     """A table for each board and kind of propagation, in the order of first appearance."""
     tables: dict[tuple[Board, str], list[Measurement]] = {}
-    for it in measurements:
-        kind = f"{it.amo} at-most-one" if it.scheme else "conflict clauses"
-        tables.setdefault((it.board, "AllDifferent" if it.consistency else kind), []).append(it)
+    for measurement in measurements:
+        kind = f"{measurement.amo} at-most-one" if measurement.scheme else "conflict clauses"
+        if measurement.consistency:
+            kind = "AllDifferent"
+        tables.setdefault((measurement.board, kind), []).append(measurement)
     for (board, kind), listed in tables.items():
-        means = ", mean sizes where reduced" if any(it.reduce for it in listed) else ""
+        is_reduced = any(measurement.reduce for measurement in listed)
+        means = ", mean sizes where reduced" if is_reduced else ""
         title = f"{board}, {plural(listed[0].puzzles, 'puzzle')}, {kind}{means}"
-        rows = [_row(it) for it in listed]
+        rows = [_row(measurement) for measurement in listed]
         texts = 1 if listed[0].consistency else 2
         print_table(title, list(rows[0]), [list(row.values()) for row in rows], texts)
 
 
-def _row(it: Measurement) -> dict[str, str]:
+def _row(measurement: Measurement) -> dict[str, str]:
     counts = {
-        "propagation solves": it.solved,
-        "with failed literals": it.solved_with_failed_literals,
-        "with shaving": it.solved_with_shaving,
+        "propagation solves": measurement.solved,
+        "with failed literals": measurement.solved_with_failed_literals,
+        "with shaving": measurement.solved_with_shaving,
     }
-    shares = {key: f"{n:,} ({n / it.puzzles:.2%})" for key, n in counts.items() if n is not None}
-    if it.consistency:
-        return {"consistency": it.consistency, **shares}
-    reduced = f", {it.reduce}" if isinstance(it.reduce, str) else ", reduced" if it.reduce else ""
+    shares = {
+        key: f"{n:,} ({n / measurement.puzzles:.2%})" for key, n in counts.items() if n is not None
+    }
+    if measurement.consistency:
+        return {"consistency": measurement.consistency, **shares}
+    reduced = ""
+    if measurement.reduce:
+        reduced = f", {measurement.reduce}" if isinstance(measurement.reduce, str) else ", reduced"
+    heading = "scheme" if measurement.scheme else "encoding"
     return {
-        "scheme" if it.scheme else "encoding": f"{it.scheme or it.variable_encoding}{reduced}",
-        "by length": ", ".join(f"{n:,} of {size}" for size, n in it.clauses_by_length.items() if n),
-        "clauses": f"{it.clauses:,}",
-        "distinct": f"{it.distinct_clauses:,}",
-        "variables": f"{it.variables:,}",
+        heading: f"{measurement.scheme or measurement.variable_encoding}{reduced}",
+        "by length": ", ".join(
+            f"{n:,} of {size}" for size, n in measurement.clauses_by_length.items() if n
+        ),
+        "clauses": f"{measurement.clauses:,}",
+        "distinct": f"{measurement.distinct_clauses:,}",
+        "variables": f"{measurement.variables:,}",
         **shares,
     }

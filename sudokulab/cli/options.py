@@ -1,4 +1,4 @@
-"""The arguments that several commands share."""
+"""Declare and parse the arguments that several commands share, and read their INPUTs."""
 
 from __future__ import annotations
 
@@ -60,7 +60,10 @@ _REDUCTIONS: dict[str, bool | str] = {
 
 
 class Group(TyperGroup):
-    """The commands. Typer's own messages quote arguments, which may be the names of files."""
+    """The group of commands, with control characters escaped in Typer's error messages.
+
+    Those messages quote arguments, which may be file names.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if not args:  # The message is then the help.
@@ -84,18 +87,20 @@ def _printable_errors() -> Iterator[None]:
 
 
 class Command(TyperCommand):
-    """A command that does not drop the first of two values in silence, as Click would.
+    """A command that notices an option given twice, where Click would keep the last in silence.
 
     Two names read as a request for both, so they are refused. A later number overrides an earlier
     one, as scripts and aliases expect, with a notice.
     """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if any("--reduce" in it.opts for it in self.params):
+        if any("--reduce" in param.opts for param in self.params):
             args = list(_with_reduce_spelled_out(args))
-        single = [it for it in self.params if isinstance(it, TyperOption) and not it.multiple]
+        single = [
+            param for param in self.params if isinstance(param, TyperOption) and not param.multiple
+        ]
         lenient = copy(self)
-        lenient.params = [_repeatable(it) if it in single else it for it in self.params]
+        lenient.params = [_repeatable(param) if param in single else param for param in self.params]
         given = lenient.make_parser(ctx).parse_args(list(args))[0]
         for option in single:
             if len(values := list(dict.fromkeys(given.get(str(option.name)) or ()))) > 1:
@@ -146,7 +151,7 @@ def read_inputs(
 def read_blocks(
     inputs: Sequence[str], box: str | None, alphabet: str | None
 ) -> Iterator[Puzzle | Invalid | Block]:
-    """The same, with each run of plain lines left in one piece."""
+    """Like `read_inputs`, but each run of plain lines stays together as one Block."""
     from sudokulab.formats.read import read_input, start_reading
 
     readings = [

@@ -1,4 +1,4 @@
-"""`sudokulab prove`"""
+"""The `prove` command, which writes and checks proofs of unsolvability and uniqueness."""
 
 from __future__ import annotations
 

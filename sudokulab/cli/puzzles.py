@@ -1,4 +1,4 @@
-"""Print generated puzzles, one at a time, in each --format."""
+"""Print generated puzzles, one at a time, in the chosen --format."""
 
 import csv
 import sys

@@ -1,4 +1,4 @@
-"""Print results, one at a time, in each --format."""
+"""Print the results of solving, one at a time, in the chosen --format."""
 
 import csv
 import json

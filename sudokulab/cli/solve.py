@@ -1,4 +1,4 @@
-"""`sudokulab solve`"""
+"""The `solve` command, which solves puzzles and prints their checked answers."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def solve(
 
 
 def exit_code(result: Result) -> Exit:
-    """What this result alone would exit with."""
+    """The exit code for this one result."""
     if result.stop == "rejected":
         return Exit.WRONG
     if result.stop == "invalid":

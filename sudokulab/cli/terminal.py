@@ -20,7 +20,7 @@ from sudokulab.core.wording import printable as printable
 
 
 class Exit(IntEnum):
-    """Where several apply, the highest wins."""
+    """The exit codes. Where several apply, the highest wins."""
 
     OK = 0
     UNSOLVED = 1
@@ -40,7 +40,10 @@ class _ClosedOutput(io.TextIOBase):
 
 
 def stand_in_for_closed_streams() -> None:
-    """Python sets such a stream to None, and `print` then drops data or mixes messages into it."""
+    """Replace a closed standard output or error.
+
+    Python sets such a stream to None, and `print` then drops data or mixes messages into it.
+    """
     if sys.stdout is None:
         sys.stdout = _ClosedOutput()
     if sys.stderr is None:
@@ -67,7 +70,7 @@ def paint(text: str, given: bool) -> str:
 
 
 def tally(counts: Counter[str]) -> str:
-    """As in `1,463 unique, 2 invalid`."""
+    """The counts in words, as in `1,463 unique, 2 invalid`."""
     return ", ".join(f"{count:,} {name}" for name, count in counts.most_common() if count)
 
 
@@ -96,7 +99,7 @@ def print_table(
     console = Console(width=None if sys.stdout.isatty() else 140)
     for row in rows:
         first, *others = map(printable, row)
-        if len(first) > console.width - 58:  # A long SPEC breaks at its own joints.
+        if len(first) > console.width - 58:  # A long SPEC is broken between its options.
             first = re.sub(r"([:,])(?=\w+=)", "\\1\n  ", first)
         table.add_row(*map(Text, [first, *others]))
     with console.capture() as captured:

@@ -1,6 +1,6 @@
 """Pictures, charts and notebook views.
 
-The folders below this one reach it through `core.shown.display`. Each function is imported on its
+Lower layers reach this folder through `core.shown.display`. Each function is imported on its
 first use, so nothing here is loaded until something is shown.
 """
 

@@ -31,7 +31,7 @@ _ARROWS |= {(1, -1): "↙", (1, 0): "↓", (1, 1): "↘"}
 
 
 def has_outside_clues(board: Board) -> bool:
-    """Whether the picture needs a rim."""
+    """Whether some clue stands outside the grid, so that the picture needs a margin for it."""
     return any(_inward(rule, board) for rule in board.extra_rules)
 
 
@@ -45,7 +45,7 @@ def legend(board: Board) -> list[str]:
             outlined.append(type(rule.unshuffled).__name__)
     if outlined:
         unmarked.append(f"Purple outline, not a cage: {', '.join(dict.fromkeys(outlined))}")
-    return [f"{it}." for it in dict.fromkeys(unmarked)]
+    return [f"{sentence}." for sentence in dict.fromkeys(unmarked)]
 
 
 def board_shapes(board: Board) -> Iterator[str]:
@@ -57,7 +57,9 @@ def board_shapes(board: Board) -> Iterator[str]:
     size, lines, borders = board.side * CELL, "", ""
     for top, left in (((row - 1) * CELL, (column - 1) * CELL) for row, column in board.grids):
         steps = range(0, size + 1, CELL)
-        lines += "".join(f"M{left} {top + it}h{size}M{left + it} {top}v{size}" for it in steps)
+        lines += "".join(
+            f"M{left} {top + step}h{size}M{left + step} {top}v{size}" for step in steps
+        )
         borders += f"M{left} {top}h{size}v{size}h{-size}Z"
     yield path(lines, "#bbb", 1)
     yield path(borders + "".join(outline(region, 0) for region in board.regions), INK, 2)
@@ -71,10 +73,7 @@ def _below_grid(rule: Any, board: Board) -> Iterator[str]:
     match rule.rule_notation.style:
         case styles.Line(colour, width, ends):
             yield line(points, colour, width)
-            yield from [circle(points[0], 14, colour)] * (ends == "bulb")
-            for end in (points[0], points[-1]):
-                yield from [circle(end, 15, "#fff", colour)] * (ends == "rings")
-                yield from [diamond(end, 17, colour)] * (ends == "diamonds")
+            yield from _line_ends(points, colour, ends)
         case styles.PartLine(colour):
             for part in rule.parts_on_board(board):
                 yield line([centre(part.cells[0]), centre(part.cells[-1])], colour, 2)
@@ -82,12 +81,22 @@ def _below_grid(rule: Any, board: Board) -> Iterator[str]:
             yield from _arrow(points[: rule.circle], points[rule.circle :])
         case styles.Tint(colour, only_at_value):
             tinted = [points[rule.value - 1]] if only_at_value else points
-            yield from (square(it, CELL / 2, colour) for it in tinted)
+            yield from (square(point, CELL / 2, colour) for point in tinted)
         case styles.Badge("cell", colour, word):
             yield square(points[0], CELL / 2, colour)
             yield label((points[0][0], points[0][1] - 13), word, 7)
         case styles.Badge(shape, colour):
             yield (circle if shape == "disc" else square)(points[0], 14, colour)
+
+
+def _line_ends(points: list[Point], colour: str, ends: str) -> Iterator[str]:
+    if ends == "bulb":
+        yield circle(points[0], 14, colour)
+    for end in (points[0], points[-1]):
+        if ends == "rings":
+            yield circle(end, 15, "#fff", colour)
+        elif ends == "diamonds":
+            yield diamond(end, 17, colour)
 
 
 def _above_grid(rule: Any, board: Board) -> Iterator[str]:
@@ -121,7 +130,7 @@ def _outside_clues(rules: list[Any], board: Board) -> Iterator[str]:
             (x, y), (down, across) = centre(rule.cells[0]), step
             text = f"{rule.rule_notation.style.prefix}{rule.value}"
             places[x - across * CELL, y - down * CELL].append((text, _ARROWS[step]))
-            tick = [(x - across * CELL * it, y - down * CELL * it) for it in (0.5, 0.6)]
+            tick = [(x - across * CELL * offset, y - down * CELL * offset) for offset in (0.5, 0.6)]
             yield line(tick, INK, 1)
     for (x, y), clues in places.items():
         size = 12 if len(clues) == 1 else min(10, 28 / len(clues))
@@ -160,15 +169,14 @@ def _inward(rule: Rule, board: Board) -> tuple[int, int] | None:
 
 
 def _is_outlined(rule: Rule, board: Board) -> bool:
-    return isinstance(rule.rule_notation.style, styles.Outline | styles.Clue) and not _inward(
-        rule, board
-    )
+    style = rule.rule_notation.style
+    return isinstance(style, styles.Outline | styles.Clue) and not _inward(rule, board)
 
 
 def _has_unusual_value(rule: Any, board: Board) -> bool:
     with suppress(InputError):  # This board has no usual value.
         return any(
-            it.default and it.default(board.side) != rule.value for it in rule.rule_notation.keys
+            key.default and key.default(board.side) != rule.value for key in rule.rule_notation.keys
         )
     return True
 
@@ -178,12 +186,12 @@ def _middle(points: list[Point]) -> Point:
 
 
 def _arrow(ring: list[Point], shaft: list[Point]) -> Iterator[str]:
-    start = min(ring, key=lambda it: abs(it[0] - shaft[0][0]) + abs(it[1] - shaft[0][1]))
+    start = min(ring, key=lambda point: abs(point[0] - shaft[0][0]) + abs(point[1] - shaft[0][1]))
     (last_x, last_y), (x, y) = [start, *shaft][-2:]
     angle = atan2(y - last_y, x - last_x)
     tip = x + 12 * cos(angle), y + 12 * sin(angle)
     left, right = (
-        (tip[0] - 7 * cos(angle + it), tip[1] - 7 * sin(angle + it)) for it in (-0.6, 0.6)
+        (tip[0] - 7 * cos(angle + turn), tip[1] - 7 * sin(angle + turn)) for turn in (-0.6, 0.6)
     )
     yield line([start, *shaft, tip, left, tip, right], "#aaa", 2)
     yield line(ring * 2, "#aaa", 31) + line(ring * 2, "#fff", 27)

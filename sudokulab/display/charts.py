@@ -1,4 +1,4 @@
-"""What every matplotlib figure of ours has in common."""
+"""Create matplotlib figures in the style that all our charts share."""
 
 import io
 from collections.abc import Iterator
@@ -30,7 +30,10 @@ class _Chart(Figure):
 
 @contextmanager
 def style() -> Iterator[None]:
-    """Names stay text, even with a dollar sign, and the same data gives the same file."""
+    """Apply our chart settings.
+
+    A name with a dollar sign is not read as mathematics, and the same data gives the same file.
+    """
     settings: Any = {
         "text.parse_math": False,
         "text.usetex": False,
@@ -48,11 +51,11 @@ def style() -> Iterator[None]:
 
 
 def blank_figure(width: float, height: float) -> Figure:
-    """On white, and unknown to pyplot."""
+    """A white figure that is not registered with pyplot."""
     return _Chart((width, height), layout="constrained", facecolor="white")
 
 
 def new_figure(width: float, height: float) -> tuple[Figure, Axes]:
-    """The same, with one pair of axes."""
+    """A blank figure with one pair of axes."""
     figure = blank_figure(width, height)
     return figure, figure.add_subplot()

@@ -1,4 +1,4 @@
-"""What one cell shows, as SVG about the cell's own corner."""
+"""Draw a cell's digit, candidates and mark as SVG, relative to the cell's top left corner."""
 
 from collections.abc import Sequence
 from math import isqrt
@@ -12,7 +12,7 @@ _STYLES = {
     "answer": 'fill="#0b62b0"',
     "candidate": 'fill="#5f5f5f"',
 }
-_MARKS = {  # A frame and a disc, so that they differ without colour too.
+_MARKS = {  # The marks are a frame and a disc, so that they differ without colour too.
     "conflict": f'<rect x="2" y="2" width="{CELL - 4}" height="{CELL - 4}" fill="#e4002b" '
     'fill-opacity=".22" stroke="#c00024" stroke-width="2"/>',
     "open": f'<circle cx="{CELL / 2:g}" cy="{CELL / 2:g}" r="{CELL / 2 - 2:g}" fill="#ffb000" '
@@ -34,13 +34,16 @@ class Pen:
         return _MARKS.get(mark or "", "") + text
 
     def candidates(self, digits: Sequence[int]) -> str:
-        """Small and grey. Up to 9x9 each has its own place; above, they close up to be legible."""
+        """Draw candidates small and grey.
+
+        Up to 9x9 each digit has a fixed place. On larger boards they are packed, to stay legible.
+        """
         side = len(self._symbols)
         slots = isqrt(side - 1) + 1 if side <= 9 else max(isqrt(max(len(digits), 1) - 1) + 1, 3)
         texts = []
         for index, digit in enumerate(digits):
             slot = divmod(digit - 1 if side <= 9 else index, slots)
-            down, across = ((it + 0.6) / (slots + 0.2) for it in slot)
+            down, across = ((place + 0.6) / (slots + 0.2) for place in slot)
             texts.append(self._text(digit, across, down, 1.3 * self._size / slots, "candidate"))
         return "".join(texts)
 
@@ -51,5 +54,5 @@ class Pen:
 
 def in_cell(puzzle: Puzzle, cell: int, content: str) -> str:
     """The content, moved to its cell."""
-    row, column = (it - 1 for it in puzzle.board.position(cell))
+    row, column = (number - 1 for number in puzzle.board.position(cell))
     return f'<g class="cell" transform="translate({column * CELL} {row * CELL})">{content}</g>'

@@ -1,4 +1,4 @@
-"""Pieces of HTML. Each takes plain text, and escapes it."""
+"""Build paragraphs, tables, lists and images in HTML. Each function escapes its text."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
@@ -11,15 +11,15 @@ _LARGEST_DRAWN = 64
 
 
 def paragraph(text: str, lead: str = "") -> str:
-    """With its `lead` in bold."""
+    """A paragraph that opens with `lead` in bold."""
     return f"<p>{f'<b>{escape(lead)}</b> ' if lead else ''}{escape(text)}</p>"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Aligned to the left."""
+    """A table with its cells aligned to the left."""
 
     def line(tag: str, cells: Sequence[str]) -> str:
-        joined = "".join(f'<{tag} style="text-align:left">{escape(it)}</{tag}>' for it in cells)
+        joined = "".join(f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
         return f"<tr>{joined}</tr>"
 
     body = "".join(line("td", row) for row in rows)
@@ -40,7 +40,7 @@ def numbered(items: Sequence[str], shown: int = 6) -> str:
 
 
 def image(picture: Picture, width: int | None = None) -> str:
-    """At its own size unless told."""
+    """The picture as an inline image, at its natural size unless `width` is given."""
     data = b64encode(draw(picture).encode()).decode()
     size = f' width="{width}"' if width else ""
     words = escape(picture.caption or repr(picture.puzzle).strip("<>"))
@@ -48,7 +48,7 @@ def image(picture: Picture, width: int | None = None) -> str:
 
 
 def drawn(picture: Picture) -> Picture | str:
-    """The picture, unless it would swamp the page."""
+    """The picture, or a paragraph that says why it is too large for a notebook."""
     if picture.puzzle and max(picture.puzzle.board.extent) > _LARGEST_DRAWN:
         return paragraph('It is too large to draw here. sl.write(puzzle, "svg") draws any puzzle.')
     return picture

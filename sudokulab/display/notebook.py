@@ -1,4 +1,4 @@
-"""How things show themselves in Jupyter.
+"""Render our objects as the HTML and SVG that Jupyter shows.
 
 A picture goes into HTML as an image, and no view depends on a style sheet or a script. That is
 what survives on GitHub, and in a notebook that JupyterLab does not trust yet.
@@ -11,15 +11,15 @@ from sudokulab.display.views import View, view
 
 
 def as_html(thing: object) -> str:
-    """The whole view. The classes keep MathJax away from a dollar sign in a file's name."""
-    parts = (image(it) if isinstance(it, Picture) else it for it in _parts(thing))
+    """The whole view. The CSS classes keep MathJax away from a dollar sign in a file's name."""
+    parts = (image(part) if isinstance(part, Picture) else part for part in _parts(thing))
     return '<div class="tex2jax_ignore mathjax_ignore">\n{}\n</div>'.format("\n".join(parts))
 
 
 def as_svg(thing: object) -> str | None:
     """The first picture of the view, if it has one."""
-    return next((draw(it) for it in _parts(thing) if isinstance(it, Picture)), None)
+    return next((draw(part) for part in _parts(thing) if isinstance(part, Picture)), None)
 
 
 def _parts(thing: object) -> View:
-    return (drawn(it) if isinstance(it, Picture) else it for it in view(thing))
+    return (drawn(part) if isinstance(part, Picture) else part for part in view(thing))

@@ -1,4 +1,7 @@
-"""A trace as a few stills, which a script replaces with a player where scripts run."""
+"""Show a trace in a notebook as a player that steps through the search.
+
+The HTML holds a few stills, which player.js replaces with the player where scripts may run.
+"""
 
 import json
 from hashlib import blake2b
@@ -23,10 +26,10 @@ _STILLS, _STILL_WIDTH = 4, 200
 
 
 def player(trace: Trace) -> str:
-    """All of it is in the page, so it needs no kernel and no extension."""
+    """The player's HTML. It holds all its data, so it needs no kernel and no extension."""
     puzzle = trace.puzzle
-    if isinstance(excuse := drawn(Picture(puzzle)), str):
-        return excuse
+    if isinstance(too_large := drawn(Picture(puzzle)), str):
+        return too_large
     events = trace.fresh_events()
     most = _MOST_STEPS if len(puzzle.givens) <= 81 else _MOST_STEPS_ABOVE_9X9
     frames = list(replay(puzzle, islice(events, most)))
@@ -50,7 +53,9 @@ def _stills(puzzle: Puzzle, frames: list[Frame]) -> str:
 
 
 def _film(puzzle: Puzzle, frames: list[Frame]) -> dict[str, Any]:
-    """A step is its sentence, the cell that it is about, and each changed cell with its look.
+    """The data that player.js plays.
+
+    A step is a sentence, the cell in focus, and each changed cell with its new look.
 
     Sentences and looks repeat, so a step holds only their numbers.
     """

@@ -1,4 +1,4 @@
-"""The search tree of a trace: a branch for each guess, and a leaf for each outcome."""
+"""Plot the search tree of a trace, with a branch for each guess and a leaf for each outcome."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -38,7 +38,11 @@ def plot_tree(events: Iterator[Event], title: str, axes: Axes | None) -> Figure:
     for node in reversed(nodes):
         if node.children:
             node.place = (node.children[0].place + node.children[-1].place) / 2
-    branches = [[(a.place, a.depth), (b.place, b.depth)] for a in nodes for b in a.children]
+    branches = [
+        [(node.place, node.depth), (child.place, child.depth)]
+        for node in nodes
+        for child in node.children
+    ]
     weight = 1 if len(leaves) < 150 else 0.35
     axes.add_collection(LineCollection(branches, colors="#666666", linewidths=weight))
     dead = [leaf for leaf in leaves if leaf.outcome is Backtrack]
@@ -47,7 +51,7 @@ def plot_tree(events: Iterator[Event], title: str, axes: Axes | None) -> Figure:
         (dead, "x", "#d55e00", 22 * weight**2),
         (solved, "o", "#009e73", 60),
     ]:
-        places, depths = [it.place for it in ends], [it.depth for it in ends]
+        places, depths = [leaf.place for leaf in ends], [leaf.depth for leaf in ends]
         axes.scatter(places, depths, size, colour, marker=marker, linewidths=weight, zorder=2)
     counts = f"guesses: {len(nodes) - 1:,}, dead ends: {len(dead):,}, solutions: {len(solved):,}"
     cut = " so far" if next(events, None) else ""

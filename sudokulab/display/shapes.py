@@ -14,7 +14,7 @@ _SIDES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
 
 
 def outline(cells: Iterable[Position], inset: float) -> str:
-    """The edges of some cells that no other of them shares, drawn `inset` within."""
+    """SVG path data for the border of a group of cells, drawn `inset` pixels inside it."""
     inside, strokes = set(cells), []
     for cell in sorted(inside):
         x, y = centre(cell)

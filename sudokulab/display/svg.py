@@ -29,7 +29,7 @@ class Sheet:
         self._width = self._height = 0
 
     def add(self, picture: Picture) -> None:
-        """Draw one more."""
+        """Draw a picture below the earlier ones."""
         top, caption = self._height + _MARGIN, printable(picture.caption)
         if caption:
             self._write(caption, top + 14, 13)
@@ -39,7 +39,7 @@ class Sheet:
             shapes = "".join([*board_shapes(puzzle.board), *_cells(puzzle, picture)])
             place = f'transform="translate({_MARGIN + rim} {top + rim})"'
             self._parts.append(f'<g {place} text-anchor="middle">{shapes}</g>')
-            height, width = (it * CELL + 2 * rim for it in puzzle.board.extent)
+            height, width = (cells * CELL + 2 * rim for cells in puzzle.board.extent)
             self._width, top = max(self._width, width), top + height
             for text in wrap(
                 printable(" ".join(legend(puzzle.board))),

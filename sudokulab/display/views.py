@@ -1,4 +1,4 @@
-"""A view is what a thing shows of itself: pictures, and pieces of HTML."""
+"""Decide what a notebook shows for each of our objects: a sequence of pictures and HTML."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -50,17 +50,21 @@ def _(puzzle: Puzzle) -> View:
 @view.register
 def _(result: Result) -> View:
     yield from _solutions(result)
-    counts = (f"{name}: {it:,}" for name, it in result.counters.items() if it is not None)
+    counts = (f"{name}: {count:,}" for name, count in result.counters.items() if count is not None)
     effort = [f"{shortened(result.backend)} took {duration(result.times.wall)}", *counts]
-    said = [result.message, _rules(result.puzzle.board).strip() if result.puzzle else ""]
-    said += [f"{'; '.join(effort)}."] * bool(result.times.wall)
-    yield paragraph(" ".join(filter(None, said)), f"{result}.")
+    sentences = [result.message, _rules(result.puzzle.board).strip() if result.puzzle else ""]
+    if result.times.wall:
+        sentences.append(f"{'; '.join(effort)}.")
+    yield paragraph(" ".join(filter(None, sentences)), f"{result}.")
 
 
 @view.register
 def _(checked: CrossCheck) -> View:
     yield paragraph(checked.message, f"{checked.verdict}.")
-    rows = ([shortened(it.backend), str(it), duration(it.times.wall)] for it in checked.results)
+    rows = (
+        [shortened(result.backend), str(result), duration(result.times.wall)]
+        for result in checked.results
+    )
     yield table(["backend", "answer", "time"], rows)
     if checked.command:
         yield paragraph(checked.command, "To repeat it:")
@@ -94,8 +98,12 @@ def _(formula: Cnf) -> View:
     lengths = Counter(map(len, formula.clauses))
     examples = {len(clause): clause for clause in reversed(formula.clauses)}
     common = sorted(length for length, _ in lengths.most_common(_MOST_LENGTHS))
-    rows = [[str(it), f"{lengths.pop(it):,}", _spelled(examples[it], formula)] for it in common]
-    rows += [["other", f"{lengths.total():,}", ""]] * bool(lengths)
+    rows = [
+        [str(length), f"{lengths.pop(length):,}", _spelled(examples[length], formula)]
+        for length in common
+    ]
+    if lengths:
+        rows.append(["other", f"{lengths.total():,}", ""])
     how = ", ".join(f"{key}={value}" for key, value in formula.settings.items())
     size = f"{plural(formula.variable_count, 'variable')}, {plural(len(formula.clauses), 'clause')}"
     size += f", {plural(len(formula.at_most), 'native constraint')}" if formula.at_most else ""
@@ -115,7 +123,9 @@ def _solutions(result: Result) -> View:
         yield Picture(puzzle, result.solution)
         return
     first, second = result.solutions[:2]
-    marks: dict[int, Mark] = {c: "open" for c in puzzle.board.cells if first[c] != second[c]}
+    marks: dict[int, Mark] = {
+        cell: "open" for cell in puzzle.board.cells if first[cell] != second[cell]
+    }
     yield Picture(puzzle, first, "One solution", marks)
     yield Picture(puzzle, second, "Another", marks)
 
@@ -125,7 +135,7 @@ def _rules(board: Board) -> str:
     named = [f"{kind} ({count})" if count > 1 else kind for kind, count in kinds.items()]
     if not board.is_classic and (lacking := board.differences_from_plain()["without"]):
         is_jigsaw = len(board.regions) == len(board.plain.regions) and not board.has_usual_boxes
-        named += [f"not {it}" for it in lacking if not (is_jigsaw and it.startswith("box"))]
+        named += [f"not {name}" for name in lacking if not (is_jigsaw and name.startswith("box"))]
     return f" Rules: {', '.join(named)}." if named else ""
 
 

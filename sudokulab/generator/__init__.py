@@ -1,1 +1,1 @@
-"""Puzzles and benchmark instances from a seed."""
+"""Generate puzzles and benchmark instances, reproducibly from a seed."""

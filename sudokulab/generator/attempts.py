@@ -1,4 +1,4 @@
-"""One attempt at a puzzle: a full grid, perhaps cages, thinning, and whatever else was asked.
+"""Make one attempt at a puzzle: draw a full grid, add any cages, and remove givens.
 
 An attempt depends on the request and its own number alone, so any process can make it.
 """
@@ -15,17 +15,19 @@ from sudokulab.core.checker import check
 from sudokulab.core.errors import RefusedError, UsageError, WrongAnswerError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.generator.cages import caged
-from sudokulab.generator.chance import Chance, Numbers
 from sudokulab.generator.levels import has_level, is_settled, singles_first
 from sudokulab.generator.near_miss import near_misses
 from sudokulab.generator.prover import Prover
+from sudokulab.generator.randomness import Numbers, Randomness
 from sudokulab.generator.request import Request
 from sudokulab.generator.thinning import Thinned, thin, thin_in_lanes, without
 from sudokulab.generator.work import PER_CELL, OutOfBudgetError, Work
 from sudokulab.solving.checked_search import Search
 from sudokulab.solving.limits import Limits
 
-TRIALS = 3  # The first attempts thin on past a missed target, to see how far off it is.
+# The first few attempts are trials: they go on removing givens after the target is missed, to see
+# how far off the target is.
+TRIALS = 3
 
 
 class Made(NamedTuple):
@@ -37,68 +39,70 @@ class Made(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """The steps that it took, and what it made or else why it made nothing.
+    """The outcome of one attempt: its steps, and its puzzle or else the reason for `failure`.
 
-    `is_far_off` says that it was a trial, and left more givens than the request's `reach`.
+    `is_far_off` is true for a trial that left more givens than the request's `reach`.
     """
 
     steps: int
     made: Made | None
-    lack: str = ""
+    failure: str = ""
     is_far_off: bool = False
 
 
 class _UnmetError(Exception):
-    """The attempt does not meet the request. Its message is shown if most attempts end so."""
+    """The attempt does not meet the request. The message is shown if most attempts fail so."""
 
 
 @dataclass
 class _Draft:
-    chance: Chance
+    """The state of an attempt in progress."""
+
+    randomness: Randomness
     work: Work
     board: Board
     grid: Grid
-    order: Numbers  # of the request's orbits
+    order: Numbers  # the order in which to remove the request's orbits
     is_trial: bool
     thinned: Thinned | None = None
     is_far_off: bool = False
 
 
 def attempts(request: Request, numbers: range) -> Iterator[Attempt]:
-    """These attempts, in order."""
+    """The outcomes of the attempts with these numbers, in order."""
     drafts = [_begin(request, number) for number in numbers]
     if request.in_lanes:
-        grids, orders = [it.grid for it in drafts], [it.order for it in drafts]
+        grids, orders = [draft.grid for draft in drafts], [draft.order for draft in drafts]
         together = thin_in_lanes(grids, request.orbits, orders)
         for draft, thinned in zip(drafts, together, strict=True):
             draft.thinned = thinned
     for draft in drafts:
         try:
-            made, lack = _finish(request, draft), ""
+            made, failure = _finish(request, draft), ""
         except _UnmetError as error:
-            made, lack = None, str(error)
+            made, failure = None, str(error)
         except OutOfBudgetError:
-            made, lack = None, "most ran out of steps"
-        yield Attempt(draft.work.spent, made, lack, draft.is_far_off)
+            made, failure = None, "most ran out of steps"
+        yield Attempt(draft.work.spent, made, failure, draft.is_far_off)
 
 
 def _begin(request: Request, number: int) -> _Draft:
-    chance, work = Chance(request.seed, number), Work(request.budget)
+    randomness, work = Randomness(request.seed, number), Work(request.budget)
     work.count(PER_CELL * max(len(request.board.cells), 81))
-    order = chance.order(len(request.orbits))
-    grid = _first_grid(request.board, chance)
-    return _Draft(chance, work, request.board, grid, order, is_trial=number < TRIALS)
+    order = randomness.order(len(request.orbits))
+    grid = _first_grid(request.board, randomness)
+    return _Draft(randomness, work, request.board, grid, order, is_trial=number < TRIALS)
 
 
-def _first_grid(board: Board, chance: Chance) -> Grid:
+def _first_grid(board: Board, randomness: Randomness) -> Grid:
     """In a multigrid each grid is drawn by itself, and the search mends where they overlap."""
     if not board.is_multigrid:
-        return chance.grid(board.box)
+        return randomness.grid(board.box)
     side = board.side
     digits = {
         (row + cell // side, column + cell % side): digit
         for row, column in board.grids
-        for cell, digit in enumerate(chance.grid(board.box))
+        for cell, digit in enumerate(randomness.grid(board.box))
     }
     return tuple(digits[at] for at in board.positions)
 
@@ -124,17 +128,17 @@ def _finish(request: Request, draft: _Draft) -> Made:
         _confirm(puzzle, [grid])
     if not request.unsolvable:
         return Made(puzzle, grid, is_minimal)
-    for missed in near_misses(puzzle, grid, request, draft.chance, work):
+    for missed in near_misses(puzzle, grid, request, draft.randomness, work):
         if has_level(missed, request.level, work):
             return Made(missed, grid, False)
     raise _UnmetError("most had no wrong digit that hides so well")
 
 
 def _fill_board(request: Request, draft: _Draft) -> None:
-    """Make the draft's grid, which fits a classic board, one for the board that was asked for."""
+    """Turn the draft's classic grid into one that keeps the board's rules, and add any cages."""
     empty = Puzzle(draft.board)
     if not draft.board.is_classic:
-        grid = Prover(empty, draft.grid, draft.work).any_solution(draft.chance)
+        grid = Prover(empty, draft.grid, draft.work).any_solution(draft.randomness)
         if grid is None:
             _confirm(empty, [])
             raise UsageError("No grid keeps all the rules of this board.")
@@ -143,7 +147,7 @@ def _fill_board(request: Request, draft: _Draft) -> None:
     elif fault := check(empty, draft.grid):
         raise WrongAnswerError(f"The generator's grid failed the checker: {fault}.")
     if request.killer:
-        draft.board = caged(request, draft.grid, draft.chance, draft.work)
+        draft.board = caged(request, draft.grid, draft.randomness, draft.work)
         draft.work.next_stage()
 
 
@@ -166,7 +170,7 @@ def _thin(request: Request, draft: _Draft) -> Thinned:
 
 
 def _to_remove(request: Request, draft: _Draft, thinned: Thinned) -> list[Cells]:
-    """Of the removable orbits, as many as leave the wanted number of givens, or the level."""
+    """The removable orbits to remove, so that the wanted number of givens or level is met."""
     removed, level = thinned.removed, request.level
     if request.target is not None:
         return _down_to(request.target, removed, draft.board)

@@ -1,9 +1,9 @@
-"""Conflict-driven clause learning in integers alone, for work that must be counted exactly.
+"""The generator's own SAT solver: conflict-driven clause learning with exactly counted work.
 
 The solvers of PySAT weigh their choices in floating point and change between versions, so what
-they settle within a budget differs from machine to machine. This one has watched literals,
-first-UIP learning, activities, saved phases and Luby restarts, as in Een and Sorensson's MiniSat,
-and counts a step for each literal or clause that it looks at.
+they settle within a budget differs from machine to machine. This solver uses only integers,
+and counts a step for each literal or clause that it looks at. It has watched literals, first-UIP
+learning, activities, saved phases and Luby restarts, as in Een and Sorensson's MiniSat.
 
 Variable v is the literals 2v (true) and 2v + 1 (false). A formula is one array of literals, with
 a 0 after each clause. In the arena, a clause is its links in two watch lists, its size, and its
@@ -41,7 +41,7 @@ class State(NamedTuple):
     reason: Numbers  # by variable: a clause, or 0
     seen: NDArray[np.bool_]  # by variable
     watches: Numbers  # by literal: the first clause that watches it
-    variables: Numbers  # those that the formula leaves open
+    variables: Numbers  # the variables that the formula leaves open
     trail: Numbers
     learned: Numbers  # the clause in the making
     arena: Numbers
@@ -222,7 +222,7 @@ def shorten(s: State, size: int) -> int:
 
 @kernel
 def backjump(s: State, depth: int) -> None:
-    """Take back every literal below this depth, and save its phase."""
+    """Unassign every literal of a deeper decision level than this, and save its phase."""
     place = s.counts[ASSIGNED]
     while place and s.level[s.trail[place - 1] >> 1] > depth:
         place -= 1

@@ -1,4 +1,4 @@
-"""`sl.generate`: check the request, then make attempts until enough succeed."""
+"""The public `generate` function, which checks a request and yields its puzzles."""
 
 import warnings
 from collections.abc import Generator, Sequence

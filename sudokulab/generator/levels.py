@@ -1,4 +1,4 @@
-"""A puzzle's level is the weakest propagation that settles it: singles, subsets, or else search."""
+"""Grade a puzzle by the weakest techniques that settle it: singles, subsets, or else search."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -49,7 +49,7 @@ def is_settled(puzzle: Puzzle, level: str, work: Work) -> bool:
 
 
 def has_level(puzzle: Puzzle, level: str | None, work: Work) -> bool:
-    """Whether this level settles it and no weaker one does. None stands for any level."""
+    """Whether this level settles the puzzle and no weaker one does. None stands for any level."""
     if level is None:
         return True
     weaker = {"subsets": "singles", "search": "subsets"}.get(level)
@@ -57,7 +57,7 @@ def has_level(puzzle: Puzzle, level: str | None, work: Work) -> bool:
 
 
 def singles_first(board: Board, grid: Grid, orbits: list[Cells], work: Work) -> list[Cells]:
-    """The same order, but starting with all that can go while singles still solve the puzzle.
+    """Reorder the orbits: first those that can be removed while singles still solve the puzzle.
 
     In a plain random order, about one minimal 12x12 in a hundred falls to singles.
     """

@@ -11,8 +11,8 @@ from sudokulab.core.checker import find_clash
 from sudokulab.core.masks import digits_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.passes.reduce import open_digits
-from sudokulab.generator.chance import Chance
 from sudokulab.generator.levels import other_rules
+from sudokulab.generator.randomness import Randomness
 from sudokulab.generator.request import Request
 from sudokulab.generator.work import PER_CELL, Work
 
@@ -20,16 +20,19 @@ _TRIES = 30
 
 
 def near_misses(
-    puzzle: Puzzle, grid: Grid, request: Request, chance: Chance, work: Work
+    puzzle: Puzzle, grid: Grid, request: Request, randomness: Randomness, work: Work
 ) -> Iterator[Puzzle]:
-    """Some of them, in random order. The wrong cell's partner gets its true digit."""
+    """Some near misses of a unique puzzle, in random order.
+
+    To keep the symmetry, the wrong cell's partner gets its true digit.
+    """
     wrong = [
         (cell, digit)
         for cell, mask in enumerate(open_digits(puzzle))
         for digit in digits_of(mask)
         if digit != grid[cell] and len({cell, request.partner(cell)}) == request.orbit_size
     ]
-    for index in islice(chance.order(len(wrong)), _TRIES):
+    for index in islice(randomness.order(len(wrong)), _TRIES):
         work.spend(PER_CELL * len(grid))
         cell, digit = wrong[index]
         partner = request.partner(cell)
@@ -45,6 +48,7 @@ def _looks_sound(puzzle: Puzzle) -> bool:
     for step in list(other_rules(marks)):
         for cell, digit in step.eliminations:
             marks.eliminate(cell, digit)
-    masks = [it | 1 << digit >> 1 for it, digit in zip(marks.candidates, marks.digits, strict=True)]
+    pairs = zip(marks.candidates, marks.digits, strict=True)
+    masks = [mask | 1 << digit >> 1 for mask, digit in pairs]
     possible = (reduce(or_, (masks[cell] for cell in unit)) for unit in board.units)
-    return all(masks) and all(it.bit_count() == board.side for it in possible)
+    return all(masks) and all(mask.bit_count() == board.side for mask in possible)

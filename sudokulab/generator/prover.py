@@ -17,10 +17,10 @@ from sudokulab.encodings import cnf
 from sudokulab.encodings.literals import FALSE, TRUE
 from sudokulab.generator import cdcl
 from sudokulab.generator.cdcl import Numbers
-from sudokulab.generator.chance import Chance
+from sudokulab.generator.randomness import Randomness
 from sudokulab.generator.work import PER_CELL, PER_CLAUSE, OutOfBudgetError, Work
 
-_SLICE = 20_000_000  # steps between two returns to Python, which sees Ctrl-C
+_SLICE = 20_000_000  # The steps between two returns to Python, where Ctrl-C is noticed.
 
 
 class Prover:
@@ -37,19 +37,19 @@ class Prover:
         self._work, x = work, self._formula.x
         literals = (x[cell, digit] for cell, digit in enumerate(near))
         self._literals = np.array(
-            [0 if it in (TRUE, FALSE) else 2 * it for it in literals], np.int32
+            [0 if literal in (TRUE, FALSE) else 2 * literal for literal in literals], np.int32
         )
         self._phase = 2 * np.arange(self._formula.variable_count + 1, dtype=np.int32) + 1
         self._phase[self._literals >> 1] = self._literals
 
-    def any_solution(self, chance: Chance) -> Grid | None:
-        """A solution that is chosen by `chance`, or None if there is none."""
-        activity = chance.order(len(self._phase))
+    def any_solution(self, randomness: Randomness) -> Grid | None:
+        """A solution that is chosen by `randomness`, or None if there is none."""
+        activity = randomness.order(len(self._phase))
         activity[self._literals >> 1] += len(activity)
         return self._solve(self._formula.puzzle, [], activity, self._work.left)
 
     def other_solution(self, givens: Sequence[int], steps: int) -> Grid | None:
-        """A solution other than `near`, of which these givens are part, or None."""
+        """A solution with these givens that differs from `near`, or None if there is none."""
         is_given, is_open = np.array(givens) > 0, self._literals > 0
         facts = self._literals[is_given & is_open]
         units = np.column_stack([facts, np.zeros_like(facts)]).ravel()
@@ -84,7 +84,7 @@ class Prover:
 
 
 def forget_formulas() -> None:
-    """A user's rule may read a value that has changed since the last request."""
+    """Empty the cache of formulas, as a user's rule may read a value that has since changed."""
     _encoded.cache_clear()
 
 
@@ -92,7 +92,8 @@ def forget_formulas() -> None:
 def _encoded(puzzle: Puzzle) -> tuple[cnf.Cnf, Numbers]:
     formula = cnf.encode(puzzle, "extended", "pairwise", reduce=True)
     clauses: Sequence[Collection[int]] = formula.clauses
-    if not puzzle.board.is_classic:  # A rule may repeat a literal, and both watches be put on it.
+    # A rule's clause may repeat a literal, which must not get both watches.
+    if not puzzle.board.is_classic:
         clauses = list(map(dict.fromkeys, clauses))
     signed = np.fromiter(chain.from_iterable(clauses), np.int32)
     ends = np.fromiter(map(len, clauses), np.int64).cumsum()

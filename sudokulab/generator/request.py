@@ -1,4 +1,4 @@
-"""What was asked of the generator, checked, with its defaults filled in."""
+"""Check the generator's options, fill in their defaults, and hold them as a `Request`."""
 
 import secrets
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ _FEWEST_GIVENS = {4: 4, 6: 8, 9: 17}  # by side, for the usual boxes: each found
 
 @dataclass(frozen=True)
 class Request:
-    """`givens` is an exact number or None, and `budget` is in steps."""
+    """The checked options. `givens` is an exact number or None, and `budget` is in steps."""
 
     board: Board
     seed: int
@@ -36,7 +36,7 @@ class Request:
     level: str | None
     givens: int | None
     minimal: bool
-    unique: bool  # Else the givens are a plain sample of a full grid.
+    unique: bool  # If false, the givens are a plain sample of a full grid.
     unsolvable: bool
     killer: bool
     budget: int
@@ -58,12 +58,12 @@ class Request:
 
     @cached_property
     def target(self) -> int | None:
-        """The givens to thin to. A near miss then gains an orbit."""
+        """How many givens to leave. A near miss aims lower, as it then gains an orbit."""
         return None if self.givens is None else self.givens - self.unsolvable * self.orbit_size
 
     @cached_property
     def reach(self) -> int | None:
-        """If thinning typically leaves more givens than this, no luck brings it to the target.
+        """The most givens that a typical attempt may leave while a lucky one could meet the target.
 
         The margin is six standard deviations or more. Cages and symmetry spread the counts.
         """
@@ -89,7 +89,7 @@ def _partner(board: Board, symmetry: str | None, cell: int) -> int:
 
 
 def board_of(size: int | None, box: Box | str | None, board: Board | None) -> Board:
-    """The board that these name. Those that are given must agree."""
+    """The board that these options describe. Options that are given must agree."""
     shape = parse_box(box)
     if size is not None:
         require_positive("size", size)
@@ -214,7 +214,7 @@ def _check_enough_givens(request: Request) -> None:
 
 
 def _check_large_board(request: Request) -> None:
-    """One attempt takes long on a large board, so what is far out of reach gets none."""
+    """Refuse far too few givens at once, since each attempt on a large board takes long."""
     board = request.board
     if request.givens is None or not request.unique or request.killer:
         return

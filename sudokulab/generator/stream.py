@@ -1,4 +1,7 @@
-"""The puzzles of a request: the attempts that succeed, in the order of their numbers."""
+"""Run attempts until a request has enough puzzles, and give up if too many fail.
+
+The puzzles come in the order of their attempts' numbers, however many processes make them.
+"""
 
 from collections import Counter
 from collections.abc import Generator, Iterator
@@ -26,20 +29,21 @@ def _stream(request: Request) -> Generator[Made, None, None]:
     """The puzzles, each named for its seed and number. Too many failures raise RefusedError."""
     forget_formulas()
     number, wasted, far_off = 0, 0, 0
-    lacks: Counter[str] = Counter()
+    failures: Counter[str] = Counter()
     may_repeat = request.unique and not request.in_lanes  # Two classic 9x9s never coincide.
     with closing(_all_attempts(request)) as tried:
-        for steps, made, lack, is_far_off in _without_repeats(tried) if may_repeat else tried:
+        for steps, made, failure, is_far_off in _without_repeats(tried) if may_repeat else tried:
             if made is None:
-                wasted, lacks[lack] = wasted + steps, lacks[lack] + 1
+                wasted += steps
+                failures[failure] += 1
                 far_off += is_far_off
-                is_hopeless = not number and far_off == lacks.total()
+                is_hopeless = not number and far_off == failures.total()
                 if is_hopeless and (far_off == TRIALS or wasted >= request.budget):
                     raise RefusedError(_out_of_reach(request, wasted))
                 if wasted >= _PATIENCE * request.budget:
-                    raise RefusedError(_gave_up(request, number + 1, lacks))
+                    raise RefusedError(_gave_up(request, number + 1, failures))
                 continue
-            number, wasted, lacks = number + 1, 0, Counter()
+            number, wasted, failures = number + 1, 0, Counter()
             source = f"seed {request.seed}, puzzle {number}"
             yield Made(made.puzzle.with_source(source), made.grid, made.is_minimal)
             if number == request.count:
@@ -47,7 +51,7 @@ def _stream(request: Request) -> Generator[Made, None, None]:
 
 
 def is_doubtful(made: Made, request: Request) -> bool:
-    """Whether it was thinned as far as could be afforded, and not proved to be minimal."""
+    """Whether givens were removed as far as the budget allowed, with no proof of minimality."""
     return not (made.is_minimal or request.unsolvable or request.givens is not None)
 
 
@@ -56,9 +60,8 @@ def _without_repeats(tried: Iterator[Attempt]) -> Iterator[Attempt]:
     for attempt in tried:
         if attempt.made:
             puzzle = attempt.made.puzzle
-            if (
-                key := hash((puzzle.givens, *(str(rule) for rule in puzzle.board.extra_rules)))
-            ) in seen:
+            key = hash((puzzle.givens, *(str(rule) for rule in puzzle.board.extra_rules)))
+            if key in seen:
                 attempt = Attempt(attempt.steps, None, "most repeated an earlier puzzle")
             seen.add(key)
         yield attempt
@@ -82,7 +85,8 @@ def _all_attempts(request: Request) -> Generator[Attempt, None, None]:
 def _batches(request: Request) -> Iterator[range]:
     start, size = 0, _LANES_FIRST if request.in_lanes else 1
     while True:
-        yield range(start, start := start + size)
+        yield range(start, start + size)
+        start += size
         if request.in_lanes:
             size = min(2 * size, _LANES_MOST)
 
@@ -111,14 +115,14 @@ def _out_of_reach(request: Request, steps: int) -> str:
     )
 
 
-def _gave_up(request: Request, number: int, lacks: Counter[str]) -> str:
-    ((lack, _),) = lacks.most_common(1)
+def _gave_up(request: Request, number: int, failures: Counter[str]) -> str:
+    ((failure, _),) = failures.most_common(1)
     ways = [f"a budget above {request.budget // MILLION}"]
-    if request.givens is not None and lack == "most needed more givens":
+    if request.givens is not None and failure == "most needed more givens":
         ways.append(f"more givens than {request.givens}")
-    elif request.minimal and (request.level or lack == "most ran out of steps"):
+    elif request.minimal and (request.level or failure == "most ran out of steps"):
         ways.append("not asking for minimal puzzles")
     return (
-        f"Puzzle {number} was not found in {lacks.total():,} attempts: {lack}. "
+        f"Puzzle {number} was not found in {failures.total():,} attempts: {failure}. "
         f"There may be none. If there is one, {' or '.join(ways)} may find it."
     )

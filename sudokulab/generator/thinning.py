@@ -1,4 +1,7 @@
-"""Remove givens from a full grid in a given order, for as long as the solution stays unique."""
+"""Remove givens from a full grid in a given order, for as long as the solution stays unique.
+
+Givens are removed by orbits: the groups of one or two cells that the symmetry ties together.
+"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -11,16 +14,19 @@ from sudokulab.core.board import Board, Cells, Grid
 from sudokulab.core.errors import WrongAnswerError
 from sudokulab.core.mask_arrays import masks_of_givens
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.generator.chance import Numbers
 from sudokulab.generator.prover import Prover
+from sudokulab.generator.randomness import Numbers
 from sudokulab.generator.work import OutOfBudgetError, Work
 
-_BLOCKS = 24  # of the order. On a large board each has a formula, reduced by the other givens.
-_QUESTIONS = 100  # One question may take this part of the budget, unless it must be answered.
+# On a large board the orbits are tried in this many blocks. Each block has its own formula, reduced
+# by the givens outside the block.
+_BLOCKS = 24
+# One question may take a hundredth of the budget, unless the result must be minimal.
+_QUESTIONS = 100
 
 
 class Thinned(NamedTuple):
-    """The orbits that went, in order. With any of them put back, the solution stays unique."""
+    """The removed orbits, in order. With any of them put back, the solution stays unique."""
 
     removed: list[Cells]
     is_minimal: bool  # Every other orbit is proved to be needed.
@@ -75,12 +81,13 @@ def thin_in_lanes(
 ) -> list[Thinned]:
     """Thin many classic 9x9 grids at once: each turn asks `simd` one question about every grid.
 
-    Each order is of places in `orbits`.
+    Each of `orders` lists indices into `orbits`.
     """
     full = np.frombuffer(b"".join(map(bytes, grids)), np.uint8).reshape(-1, 81)
     _check(full, full)
     givens, rows = full.copy(), np.arange(len(full))[:, None]
-    turns, ends = np.array(orders).T, np.array([(it[0], it[-1]) for it in orbits])
+    turns = np.array(orders).T
+    ends = np.array([(orbit[0], orbit[-1]) for orbit in orbits])
     gone = np.zeros(turns.shape, np.bool_)
     for turn, places in enumerate(turns):
         tried = givens.copy()

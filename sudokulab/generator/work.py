@@ -1,10 +1,10 @@
-"""The budget. It is counted in steps, which are the same on every machine, and never in time."""
+"""Count the generator's work against a budget, in steps that are the same on every machine."""
 
 MILLION = 1_000_000
 
 # What work outside the solver counts as. A step takes a few nanoseconds.
-PER_CELL = 500  # of an attempt, and of one pass of a technique
-PER_CLAUSE = 150  # that is encoded
+PER_CELL = 500  # for each cell, in an attempt or in one pass of a technique
+PER_CLAUSE = 150  # for each clause that is encoded
 
 
 class OutOfBudgetError(Exception):

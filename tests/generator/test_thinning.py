@@ -9,14 +9,14 @@ from pysat.solvers import Minisat22
 
 import sudokulab as sl
 from sudokulab.generator import attempts, cdcl, thinning
-from sudokulab.generator.chance import Chance
+from sudokulab.generator.randomness import Randomness
 from sudokulab.generator.work import Work
 
 
 def test_lanes_and_clause_learning_thin_alike():
     board = sl.Board.classic(9)
-    grids = [Chance(seed, 0).grid(board.box) for seed in range(10)]
-    orders = [Chance(seed, 1).order(81) for seed in range(10)]
+    grids = [Randomness(seed, 0).grid(board.box) for seed in range(10)]
+    orders = [Randomness(seed, 1).order(81) for seed in range(10)]
     alone = [
         thinning.thin(board, grid, [(cell,) for cell in order.tolist()], Work(10**9), True, None)
         for grid, order in zip(grids, orders, strict=True)

@@ -1,4 +1,4 @@
-"""Random orders and random full grids, from a generator that no library's version can change.
+"""Draw random orders and full grids, with random numbers that depend on no library's version.
 
 A full grid needs no search. Which band gives a digit to which column of a stack, and then which
 row of a band gives it to which column, are each a split of a regular bipartite graph into perfect
@@ -18,10 +18,10 @@ from sudokulab.core.board import Box, Grid
 Numbers = NDArray[np.int64]
 
 _WORD = 0xFFFFFFFF
-_SWAPS = 20  # of the random walk, for each row and column
+_SWAPS = 20  # swaps in the random walk, for each row and column
 
 
-class Chance:
+class Randomness:
     """The randomness of one attempt. It depends on the seed and the attempt's number alone."""
 
     def __init__(self, seed: int, number: int) -> None:
@@ -74,7 +74,9 @@ def _order(state: Numbers, size: int) -> Numbers:
 
 @inner
 def _split(state: Numbers, edges: Numbers) -> None:
-    """Row n lists where the edges of node n lead. Afterwards each column is a perfect matching.
+    """Split a regular bipartite graph into random perfect matchings, in place.
+
+    Row n of `edges` lists the neighbours of node n. Afterwards each column is a perfect matching.
 
     Each augmenting path is a random walk without its loops (Goel, Kapralov and Khanna).
     """
