@@ -1,4 +1,4 @@
-"""A general exact-cover solver: Algorithm X on dancing links, with secondary columns."""
+"""The public function that solves any exact-cover problem, with `handwritten/links.py`."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain

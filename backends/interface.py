@@ -72,6 +72,7 @@ class BatchRun:
     timeout: float | None
     timed_out: Any
     counters: Mapping[str, Any] = field(default_factory=dict)
+    complete: bool = True  # A search that has skipped a branch of any puzzle sets this to False.
 
 
 class Recipe(NamedTuple):

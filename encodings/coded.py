@@ -1,4 +1,4 @@
-"""The variables of all cells, where a digit is a conjunction of literals and not a single one."""
+"""The Boolean variables of all cells in the order encoding, the log encoding or a user's."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, groupby

@@ -8,6 +8,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
@@ -104,7 +105,8 @@ def encode(
     """The `alldifferent`, `dual` or `boolean` model. A puzzle is first lowered with the options."""
     if model not in _MODELS:
         raise unknown("model", model, _MODELS)
-    lowered = decomposed(model_of(puzzle, reduce, implied, default_reduce=True), _takes)
+    lowered = model_of(puzzle, reduce, implied, default_reduce=True)
+    lowered = decomposed(lowered, partial(_takes, lowered.side))
     built, count = cp_model.CpModel(), len(lowered.puzzle.givens)
     cells, x = _MODELS[model](built, lowered, count)
     places = _places(built, lowered, cells) if model == "dual" else {}
@@ -116,7 +118,9 @@ def encode(
     return CpSatModel(lowered.puzzle, {"model": model, **lowered.settings}, built, cells, x, places)
 
 
-def _takes(primitive: Primitive) -> bool:
+def _takes(side: int, primitive: Primitive) -> bool:
+    if isinstance(primitive, Linear):  # CP-SAT's sums must fit in 63 bits.
+        return primitive.magnitude(side) + abs(primitive.total) < 2**61
     return not is_wide_table(primitive)
 
 

@@ -67,6 +67,8 @@ def encode(puzzle: Puzzle | Model) -> ExactCover:
             raise RefusedError(f"An exact cover cannot express the rule {others[0]}.")
         puzzle = stated_model(puzzle)
     model, board, fixed, masks = puzzle, puzzle.puzzle.board, puzzle.fixed, list(puzzle.open_masks)
+    if model.auxiliaries:
+        raise RefusedError("An exact cover cannot express an auxiliary variable.")
     for primitive in model.beyond_units:
         if not isinstance(primitive, Distinct):
             raise RefusedError(f"An exact cover cannot express {primitive.rule or primitive}.")

@@ -1,4 +1,4 @@
-"""What an adapter needs of an encoded puzzle, whatever its kind, and the heading of its file."""
+"""Formula, the base class of Cnf, CpSatModel and the other encoded models."""
 
 import json
 from abc import ABC, abstractmethod
@@ -19,7 +19,7 @@ class Formula(ABC):
 
     puzzle: Puzzle
     settings: dict[str, str]
-    has_user_constraints: bool = field(default=False, kw_only=True)  # or may have
+    has_user_constraints: bool = field(default=False, kw_only=True)  # True if it may have some
 
     option_names: ClassVar[tuple[str, ...]] = ("reduce", "implied")  # all that affect its kind
     solved_by: ClassVar[str]  # the backend for its kind

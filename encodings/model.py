@@ -1,4 +1,4 @@
-"""From a puzzle to its model, which is the one source of every encoding.
+"""The public interface of the model, which is the one source of every encoding.
 
 `lower` states each rule in primitives, and then runs two passes: one adds implied constraints, and
 one narrows the domains. An encoder translates the result, and knows no rule.
@@ -69,7 +69,8 @@ def model_of(
     """For an encoder: a puzzle is lowered with these options, and a model is taken as it is."""
     if isinstance(source, Puzzle):
         return lower(source, reduce, implied)
-    if reduce not in (default_reduce, source.reduce) or implied not in (None, source.implied):
+    own = expansion(source.reduce)["implied"] if source.implied is None else source.implied
+    if reduce not in (default_reduce, source.reduce) or implied not in (None, own):
         raise UsageError("A model is encoded as it is. Give reduce and implied to model.lower.")
     return source
 

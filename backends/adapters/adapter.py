@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from sudokulab.backends.interface import Backend, Run, Solutions
 from sudokulab.backends.spec import IMPLIED, REDUCE, Option, argument
 from sudokulab.core.board import Board
+from sudokulab.core.errors import UsageError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.formula import Formula
 from sudokulab.encodings.model import Model, lower
@@ -50,8 +51,9 @@ class Adapter(Backend):
         """What `reduce=auto` stands for."""
         return True
 
-    def require_support_for(self, formula: Any) -> None:
-        """Raise UsageError if the solver cannot take this formula of a caller's."""
+    def require_cardinality(self) -> None:
+        """Raise UsageError unless the solver takes the native constraints of `Cnf.at_most`."""
+        raise UsageError(f"{self.name} takes no native constraint, as of amo=native or at_most.")
 
     def _lowered(self, puzzle: Puzzle) -> Model:
         reduce, implied = argument(self.settings["reduce"]), argument(self.settings["implied"])

@@ -1,4 +1,4 @@
-"""A full grid made by a formula, as a first guess for a board that is nearly empty.
+"""A valid grid of shifted rows, as CaDiCaL's initial phases on a large, nearly empty board.
 
 Clause learning has no sense of how to fill a large empty board: CaDiCaL does not finish a 49x49.
 Started from a grid that already keeps every unit, it has only the givens to mend.

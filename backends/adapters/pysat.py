@@ -4,7 +4,6 @@ Solutions are enumerated with blocking clauses. Loading a 9x9 formula costs twen
 solve, so for a batch the empty board is loaded once, and each puzzle's givens are assumptions.
 """
 
-from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -44,14 +43,6 @@ class CnfAdapter(Adapter):
         super().__init__(**settings)
         cnf.resolved(**self._encoding())
         if self.settings["amo"] is amo.native:
-            self.require_cardinality()
-
-    @abstractmethod
-    def require_cardinality(self) -> None:
-        """Raise UsageError unless the solver takes native constraints."""
-
-    def require_support_for(self, formula: cnf.Cnf) -> None:
-        if formula.at_most:
             self.require_cardinality()
 
     def shown_settings(self) -> dict[str, str]:

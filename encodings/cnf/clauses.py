@@ -1,4 +1,4 @@
-"""A formula in CNF: its clauses, what their variables mean, and the forms that others read."""
+"""The Cnf class: an encoded formula, its decoding, and its export to DIMACS and PySAT."""
 
 import operator
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""DIMACS that describes itself, and what solvers say about it.
+"""Write and read the comments that describe our DIMACS, and parse a SAT solver's output.
 
 c sudokulab 1                        the version of the description
 c puzzle {"givens": ...}             the puzzle, as `--format json` writes it

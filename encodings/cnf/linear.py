@@ -38,7 +38,8 @@ def order(linear: Linear, x: CellVariables) -> Iterator[Constraint]:
     if not all(term.values for term in terms):
         yield AtLeastOne([])
         return
-    least, most = (sum(term.values[end] for term in terms) for end in (0, -1))  # of those to come
+    # These are the least and the most that the remaining terms can add.
+    least, most = (sum(term.values[end] for term in terms) for end in (0, -1))
     a = _Integer([0], [])
     for b in terms:
         least, most = least - b.values[0], most - b.values[-1]

@@ -1,4 +1,4 @@
-"""OneOfSets in CNF: a variable for each set, and for each digit one that says the cells have it."""
+"""OneOfSets, such as the digit combinations of a killer cage, in CNF."""
 
 from collections.abc import Iterator
 

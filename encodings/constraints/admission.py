@@ -13,7 +13,6 @@ from typing import Any
 from sudokulab.core.board import MAX_SIDE
 from sudokulab.core.errors import UsageError
 from sudokulab.encodings.constraints.primitives import (
-    RELATIONS,
     Automaton,
     Distinct,
     Linear,
@@ -50,7 +49,7 @@ def checked(primitive: object, allowed: Container[int]) -> Primitive:
         raise UsageError(f"it gave {primitive!r}, which is no primitive")
     name, cells = type(primitive).__name__, tuple[Any, ...](primitive.cells)
     if not cells or not all(isinstance(cell, Auxiliary) or cell in allowed for cell in cells):
-        raise UsageError(f"its {name} must be on some of the numbers in `cells`, not on {cells}")
+        raise UsageError(f"its {name} must be on some of {allowed}, not on {cells}")
     if isinstance(primitive, Distinct | OneOfSets) and len(set(cells)) < len(cells):
         raise UsageError(f"its {name} has a cell twice")
     cells = tuple(cell if isinstance(cell, Auxiliary) else int(cell) for cell in cells)
@@ -59,21 +58,14 @@ def checked(primitive: object, allowed: Container[int]) -> Primitive:
 
 def _checked_arguments(primitive: Primitive, length: int) -> dict[str, Any]:
     match primitive:
-        case Table(_, fits) if not callable(fits):
-            rows = frozenset(map(_integers, fits))
-            if any(len(row) != length for row in rows):
-                raise UsageError(f"each tuple of its Table needs {length} digits")
-            return {"fits": rows}
         case Automaton(_, start, step, accepts):
             if not (callable(step) and callable(accepts)):
                 raise UsageError("`step` and `accepts` of its Automaton must be functions")
             lowest = getattr(primitive.cells[0], "low", 1)
             hash((start, step(start, 0, lowest)))  # States are keys, so a list would fail later.
-        case Linear(_, weights, total, relation):
+        case Linear(_, weights, total):
             if len(weights := _integers(weights)) != length:
                 raise UsageError(f"its Linear has {len(weights)} weights for {length} cells")
-            if relation not in RELATIONS:
-                raise UsageError(f"its Linear has the relation {relation!r}, not ==, <= or >=")
             return {"weights": weights, "total": operator.index(total)}
         case OneOfSets(_, sets):
             sets = list(dict.fromkeys(frozenset(_integers(digits)) for digits in sets))

@@ -1,4 +1,4 @@
-"""Automata that stand in for other constraints: the partial sums of a sum, and a list of cases."""
+"""Convert a Linear, a Table, or a rule without a lowering, into an Automaton."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass

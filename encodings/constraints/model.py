@@ -17,7 +17,7 @@ MAX_VARIABLES = 5_000_000
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """Variables with their domains, and primitive constraints. It is immutable.
+    """Variables with their domains, and primitive constraints. Nothing changes it in place.
 
     The first variables are the cells, and any others are auxiliary. A solution is a grid for which
     the auxiliary variables have some values that keep all the constraints.
@@ -54,7 +54,7 @@ class Model:
         variables = zip(self.fixed, self.open_masks, strict=True)
         return [(digit,) if digit else digits_of(mask) for digit, mask in variables]
 
-    @cached_property
+    @property
     def constraints(self) -> list[Primitive]:
         """A Distinct for each unit, and then the primitives beyond the units."""
         return [*map(Distinct, self.units), *self.beyond_units]
@@ -71,6 +71,14 @@ class Model:
                 raise UsageError(f"One of the primitives is at fault: {cause}.") from error
             added += numbered(plain, self.side, len(self.puzzle.givens), auxiliaries)
         return self.extended(added, auxiliaries[len(self.auxiliaries) :])
+
+    @typed
+    def without_constraints(self, *primitives: Primitive) -> "Model":
+        """A model that lacks these constraints, which are some of `beyond_units`."""
+        if strangers := [each for each in primitives if each not in self.beyond_units]:
+            raise UsageError(f"{strangers[0]} is not among the model's `beyond_units`.")
+        kept = tuple(each for each in self.beyond_units if each not in primitives)
+        return replace(self, beyond_units=kept)
 
     def extended(self, primitives: list[Primitive], auxiliaries: list[Auxiliary]) -> "Model":
         """A model with more primitives, which are already numbered, and more variables."""

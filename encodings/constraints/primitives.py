@@ -8,12 +8,12 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from math import inf
-from operator import eq, ge, le, mul
+from operator import eq, ge, index, le, mul
 from typing import Any, Self
 
 from sudokulab.core.board import Cells
 from sudokulab.core.clock import in_time
-from sudokulab.core.errors import RefusedError
+from sudokulab.core.errors import RefusedError, UsageError
 from sudokulab.core.rule import Rule
 
 MAX_STEPS = 3_000_000  # transitions that are tried to unroll one automaton
@@ -81,7 +81,11 @@ class Linear(Primitive):
 
     weights: Sequence[int]
     total: int
-    relation: str = "=="  # or "<=" or ">="
+    relation: str = "=="
+
+    def __post_init__(self) -> None:
+        if self.relation not in RELATIONS:
+            raise UsageError(f"A Linear has the relation ==, <= or >=, not {self.relation!r}.")
 
     def holds(self, values: Sequence[int]) -> bool:
         return bool(RELATIONS[self.relation](sum(map(mul, self.weights, values)), self.total))
@@ -105,6 +109,13 @@ class Table(Primitive):
     _supports: dict[int, tuple[list[int], list[int]]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
+
+    def __post_init__(self) -> None:
+        if not callable(self.fits):
+            rows = frozenset(tuple(map(index, row)) for row in self.fits)
+            if any(len(row) != len(self.cells) for row in rows):
+                raise UsageError(f"Each tuple of this Table needs {len(self.cells)} digits.")
+            object.__setattr__(self, "fits", rows)
 
     def holds(self, values: Sequence[int]) -> bool:
         return bool(self.fits(*values)) if callable(self.fits) else tuple(values) in self.fits

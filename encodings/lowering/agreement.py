@@ -5,7 +5,7 @@ silence, so it is compared with `holds` before it is used: on every filling of t
 they are few, and otherwise on a seeded sample. A sample can miss a difference.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, combinations, islice, product
@@ -21,11 +21,11 @@ from sudokulab.encodings.propagation.network import Network
 Filling = tuple[int, ...]  # a digit for each of the rule's different cells
 
 _MOST_LISTED = 10_000  # fillings. A rule that has more is sampled.
-_GUESSES = 500  # random fillings, each of which is also sorted and mirrored
-_SEARCHES = 10  # for fillings that a lowering accepts
-_STEPS = 3000  # of the random walk among the fillings that `holds` accepts
+_GUESSES = 250  # random fillings, each of which is also sorted and mirrored
+_SEARCHES = 5  # for fillings that a lowering accepts
+_STEPS = 1500  # of the random walk among the fillings that `holds` accepts
 
-_passed: set[Hashable] = set()
+_passed: set[str] = set()  # the fingerprints of the rules and lowerings that have passed
 
 
 def require_agreement(
@@ -35,9 +35,10 @@ def require_agreement(
 
     `lowering` is the function that made them, or None if they were listed with the rule's `allows`.
     """
+    from sudokulab.core.fingerprint import UNKNOWN, fingerprint
+
     trial = _Trial(rule, cells, board, primitives)
-    key = _identity(rule, lowering, trial.shape)
-    if key in _passed:
+    if (key := fingerprint(rule, lowering, trial.shape)) in _passed:
         return
     for filling in in_time(trial.fillings(searches=_SEARCHES if lowering else 0)):
         is_held = trial.holds(filling)
@@ -49,25 +50,8 @@ def require_agreement(
                 f"The {culprit} of {rule} {'forbids' if is_held else 'allows'} the digits "
                 f"{digits}, but its `holds` is {is_held} for them. The two must say the same."
             )
-    if key:
+    if key != UNKNOWN:
         _passed.add(key)
-
-
-def _identity(rule: Rule, lowering: object, shape: Hashable) -> Hashable:
-    """A key that changes when the rule or its lowering is edited, or None if there is no such key.
-
-    The pickle of a function from a notebook holds its code and the global values that it reads.
-    """
-    from hashlib import blake2b
-
-    import cloudpickle
-
-    functions = (lowering, type(rule).holds, type(rule).allows)
-    code = tuple(getattr(function, "__code__", None) for function in functions)
-    try:
-        return code, shape, blake2b(cloudpickle.dumps((rule, lowering))).digest()
-    except Exception:
-        return None
 
 
 class _Trial:

@@ -1,7 +1,8 @@
 """Add implied constraints. They remove no solution, but a solver would be slow to find them itself.
 
 Whole units have a known sum. Take away the cages that lie inside them, and the cells left over have
-a known sum too: what setters call innies and outies. `long_sums.py` has the other kinds.
+a known sum too: what setters call innies and outies. The cages are taken from the puzzle, which
+every solution must keep. `long_sums.py` has the other kinds of implied constraint.
 """
 
 from collections.abc import Iterator
@@ -30,7 +31,7 @@ def with_implied(model: Model, level: bool | str = True) -> Model:
     if isinstance(level, str) and level != "short":
         raise unknown("value of implied", level, ["short"], 'It is True, False or "short".')
     if not (level and model.beyond_units):
-        return model
+        return replace(model, implied=level) if level else model
     board, stated = model.puzzle.board, model.beyond_units
     longest = board.side // 2 if level == "short" else board.side - 1
     shorter = shortened(stated, board)

@@ -1,4 +1,4 @@
-"""What the units imply for a long sum: one of more cells than there are digits.
+"""Derive implied constraints for long sums: those of more cells than there are digits.
 
 A solver sees a sum and the units apart. It does not know that a unit's digits add up to 45, or
 that four cells of one add up to at least 10, and clause learning is slow to find either.

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Grid
-from sudokulab.core.errors import unknown
+from sudokulab.core.errors import UsageError
 from sudokulab.core.masks import mask_of
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.encodings.constraints.model import Model, candidate_masks
@@ -26,15 +26,16 @@ def reduced(model: Model, level: bool | str = True) -> Model:
     singles are then fixed too. With "propagate", every other primitive narrows the domains as well.
     """
     if isinstance(level, str) and level not in ("singles", "propagate"):
-        advice = 'It is True, False, "singles" or "propagate", or "rules" when lowering.'
-        raise unknown("value of reduce", level, ["singles", "propagate", "rules"], advice)
+        levels = 'True, False, "singles" or "propagate", and for `lower` also "rules"'
+        raise UsageError(f"reduce is {levels}, not {level!r}.")
     if not level:
         return model
     board, fixed = model.puzzle.board, model.fixed
     masks = _without_peers(board, list(model.open_masks), fixed)
     if isinstance(level, str):
         masks, fixed = after_singles(board, masks, fixed)
-    model = replace(model, open_masks=masks, fixed=fixed, reduce=level)
+    label = "rules" if model.reduce == "rules" else level  # That label also picks the translation.
+    model = replace(model, open_masks=masks, fixed=fixed, reduce=label)
     return _propagated(model) if level == "propagate" and model.beyond_units else model
 
 

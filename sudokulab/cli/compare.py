@@ -87,10 +87,10 @@ def compare(
       sudokulab compare puzzles.txt -b pysat:scheme=extended/triad -b dlx
       sudokulab compare puzzles.txt --seeds 3 --timeout 5 --out results
     """
-    from sudokulab.comparison.fingerprint import is_ours
     from sudokulab.comparison.plan import make_plan
     from sudokulab.comparison.runs import carry_out
     from sudokulab.comparison.sample import AXES, COUNTERS, TIMES
+    from sudokulab.core.fingerprint import is_ours
 
     entries = options.read_inputs(inputs, box, alphabet) if inputs else None
     plan = make_plan(entries, backend, limit, timeout, memory, seeds, context.obj)

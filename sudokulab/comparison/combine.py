@@ -10,9 +10,9 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from sudokulab.comparison.fingerprint import UNKNOWN
 from sudokulab.comparison.study import Study, numbered
 from sudokulab.core.errors import UsageError
+from sudokulab.core.fingerprint import UNKNOWN
 
 
 def extend(stored: Study, wanted: Study, name: str) -> list[int]:

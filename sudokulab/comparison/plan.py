@@ -14,9 +14,9 @@ from typing import Any
 from sudokulab.backends import Backend
 from sudokulab.backends.registry import lookup, shortened
 from sudokulab.backends.spec import format_spec, parse_spec
-from sudokulab.comparison.fingerprint import digest_of_file, fingerprint, is_ours
 from sudokulab.comparison.study import Study, digest, machine, numbered, versions
 from sudokulab.core.errors import InputError, UsageError, require_positive
+from sudokulab.core.fingerprint import digest_of_file, fingerprint, is_ours
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.rule import users_lowerings
 from sudokulab.formats.read import read

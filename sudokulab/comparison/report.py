@@ -109,6 +109,8 @@ def write_report(
     """
     requested = figures.requested(analysis.by, versus, against)
     earlier = figures.remembered(folder) if keep_figures else {}
+    for name in earlier.keys() - {"against"}:  # These must show the measure that the tables have.
+        earlier[name] = earlier[name]._replace(by=analysis.by)
     files, pictures, drawn = dict[str, bytes](), [], {}
     for name in figures.NAMES:
         if name == "scatter" and len(analysis.labels) < 2:
@@ -144,7 +146,7 @@ def _first_drawable(
     analysis: Analysis,
 ) -> tuple[figures.Options, "Figure"] | None:
     """A figure and its options: the earlier ones, unless others are given or they no longer fit."""
-    choices = [earlier, requested] if requested in (None, figures.Options()) else [requested]
+    choices = [requested] if requested and requested.arguments else [earlier, requested]
     for options in filter(None, choices):
         try:
             return options, figures.draw(name, options, analysis)

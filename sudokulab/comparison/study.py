@@ -100,10 +100,7 @@ class Study:
     def first_copies(self) -> list[int]:
         """For each puzzle, the number of the first one with the same givens, marks and rules."""
         first: dict[str, int] = {}
-        contents = (
-            digest(sorted(item for item in puzzle.items() if item[0] not in _NOT_CONTENT))
-            for puzzle in self.puzzles
-        )
+        contents = map(_content, self.puzzles)
         return [first.setdefault(content, number) for number, content in enumerate(contents)]
 
     def missing(self, numbers: Sequence[int], specs: list[str]) -> Iterator[Key]:
@@ -134,6 +131,16 @@ def numbered(name: str, taken: Container[str]) -> str:
     return next(
         free for free in chain([name], (f"{name} #{n}" for n in count(2))) if free not in taken
     )
+
+
+def _content(puzzle: dict[str, Any]) -> str:
+    """A digest of a puzzle that ignores the order of its rules, and of the cells in a cage."""
+    content = {key: value for key, value in puzzle.items() if key not in _NOT_CONTENT}
+    rules = [dict(rule) for rule in puzzle.get("rules", ())]
+    for rule in rules:
+        if rule["kind"] in ("AllDifferent", "Cage", "Sum", "Renban"):
+            rule["cells"] = sorted(rule["cells"].split())
+    return digest(sorted((content | {"rules": sorted(map(digest, rules))}).items()))
 
 
 def digest(data: object) -> str:

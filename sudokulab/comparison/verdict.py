@@ -46,7 +46,8 @@ def judge(
         if not is_bounded:
             on_total = f"On the total, {lowest}, but a counter has no bound, so that is untested."
         elif rivals := total[1:]:
-            on_total = f"On the total, {lowest}, but {_cannot_tell(rivals, len(labels))}."
+            doubt = f"{_cannot_tell(rivals, len(labels))} without more puzzles or a lower timeout"
+            on_total = f"On the total, {lowest}, but {doubt}."
         else:
             on_total = _total_win(total[0], {label: scores[label].mean for label in labels})
         text = f"{on_typical} {on_total}"

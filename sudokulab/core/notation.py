@@ -1,4 +1,4 @@
-"""Plain data by which a rule declares its name in titles, its form in f-puzzles, and its drawing.
+"""The data by which a rule says how it is named, stored in f-puzzles and drawn.
 
 The readers and the writer in `formats`, and the pictures in `display`, take all that they know of
 a rule from its `Notation`.

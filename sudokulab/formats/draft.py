@@ -1,4 +1,4 @@
-"""Turn the cells that a reader found into a Puzzle, choosing its board and alphabet.
+"""The readers' shared types, and the step from the cells that were read to a Puzzle.
 
 `Draft` holds those cells, and `Reading` holds what all the readers of one input share.
 """

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Box
-from sudokulab.core.errors import InputError, UsageError
+from sudokulab.core.errors import InputError, UsageError, WrongTypeError
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.formats import foreign, source
 from sudokulab.formats.alphabets import parse_alphabet
@@ -56,6 +56,8 @@ def read(
     """
     reading = start_reading("", box, alphabet)
     if not isinstance(path, str | os.PathLike):
+        if not hasattr(path, "read"):
+            raise WrongTypeError(f"path must be a path or an open file, not {path!r}.")
         return singly(read_stream(path, replace(reading, name=source.name_of(path))))
     if not os.path.exists(path):
         raise InputError(f"{os.fspath(path)[:200]}: No such file or folder. For text, use parse.")

@@ -110,8 +110,8 @@ def _out_of_reach(request: Request, steps: int) -> str:
     budget = f", or a budget above {request.budget // MILLION}" if is_spent else ""
     return (
         f"{request.givens:,} givens are out of reach: removing givens from a full {request.board} "
-        f"left over {request.reach:,} in every trial. Leave the number open to see how many it "
-        f"takes, and ask for about that many{budget}."
+        f"left more than {request.reach:,} in every trial. Leave the number open to see how many "
+        f"it takes, and ask for about that many{budget}."
     )
 
 

@@ -14,7 +14,7 @@ from sudokulab.core.clock import OutOfTimeError
 _GRACE = 0.1  # seconds in which a backend that does watch the clock can stop by itself
 
 
-def can_ring() -> bool:
+def has_timer_signal() -> bool:
     """Only the main thread gets signals, and Windows has no timer signal."""
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
 
@@ -31,7 +31,7 @@ def alarm(seconds: float) -> Iterator[None]:
             raise Interruption
 
     started, is_running = perf_counter(), True
-    outer = signal.getitimer(signal.ITIMER_REAL) if can_ring() else None
+    outer = signal.getitimer(signal.ITIMER_REAL) if has_timer_signal() else None
     if outer is None or seconds > 1e8 or 0 < outer[0] < seconds:
         yield
     else:

@@ -1,4 +1,4 @@
-"""Solve an array of puzzles."""
+"""`solve_array`: the public NumPy interface to the simd backend."""
 
 from contextlib import closing
 from dataclasses import dataclass

@@ -63,7 +63,7 @@ class Batch(Results):
             owners = self._keep(self._search(cancelled))
             solving = perf_counter() - wall
             self.stops = np.where(self.run.timed_out, _TIMEOUT, _EXHAUSTED)
-            if not self.backend.complete:
+            if not (self.backend.complete and self.run.complete):
                 self.stops[:] = _TIMEOUT
             self.stops[self.counts >= self._limit] = _LIMIT
             self.stops[self._wrongly_answered(owners)] = _REJECTED

@@ -10,7 +10,7 @@ from math import inf
 from time import perf_counter
 from typing import cast
 
-from sudokulab.backends import Backend, OutOfTimeError, Run
+from sudokulab.backends import Adapter, Backend, OutOfTimeError, Run
 from sudokulab.backends.adapters.adapter import Problem
 from sudokulab.backends.interface import LONGEST_STEP
 from sudokulab.core.board import Grid
@@ -32,6 +32,7 @@ from sudokulab.solving.alarm import alarm
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.workers import usage
 
+UNTIMED_TEST = 10.0  # seconds that testing lowerings may take before the time limit applies
 _REJECTION = "The backend's answer failed the checker"
 _SLACK = 0.05  # seconds by which a solver may stop early and still mean our limit
 
@@ -50,15 +51,29 @@ class Search:
         self.backend.prepare()
         self.prepared = True
 
-    def serve(self, request: tuple[Problem, Limits], report: Callable[[Grid], None]) -> Result:
-        """Run in a worker. The result omits the puzzle and the solutions, which the parent has."""
+    def has_lowerings_to_test(self, puzzle: Puzzle) -> bool:
+        """Whether the backend would use a lowering of the user's."""
+        return isinstance(self.backend, Adapter) and bool(users_lowerings(puzzle.board.rules))
+
+    def test_lowerings(self, puzzle: Puzzle) -> None:
+        """Like compiling, this is done once and is not timed. The run itself reports any fault."""
+        with suppress(Exception), Deadline(perf_counter() + UNTIMED_TEST):
+            lower(puzzle, implied=False)
+
+    def serve(
+        self, request: tuple[Problem, Limits | None], report: Callable[[Grid], None]
+    ) -> Result | None:
+        """Run in a worker. The result omits the puzzle and the solutions, which the parent has.
+
+        A request without limits only has the puzzle's lowerings tested.
+        """
         problem, limits = request
-        # The board's caches are filled, and a user's lowerings tested, before the timed run.
+        if limits is None:
+            self.test_lowerings(puzzle_of(problem))
+            return None
+        # The board's caches are filled first, so that the timed run does not pay for them.
         find_clash(puzzle := puzzle_of(problem))
         _ = puzzle.board.units_of
-        if self.is_compared and users_lowerings(puzzle.board.rules):
-            with suppress(Exception):  # The run itself reports a fault.
-                lower(puzzle)
         usage.reset_peak_memory()
         result = self.run(problem, limits, report)
         return replace(result, puzzle=None, solutions=(), memory=usage.peak_memory())
@@ -72,6 +87,8 @@ class Search:
         try:
             if not self.prepared:
                 self.prepare()
+            if not report and self.has_lowerings_to_test(puzzle):
+                self.test_lowerings(puzzle)
             run = Run(limits.solutions, limits.left)
             run.longest_step = self._longest_step(limits, is_in_worker=bool(report))
             wall, cpu = perf_counter(), usage.cpu_seconds()

@@ -20,15 +20,18 @@ from sudokulab.solving.supervisor import Supervisor
 
 
 def solve_formula(given: Model | Formula, spec: str | Backend, limits: Limits) -> Result:
-    """The result for the grids that the model or the formula allows. That is left as it is."""
+    """The result for the grids that a model or a formula allows. Solving does not change it."""
     usual = given.solved_by if isinstance(given, Formula) else "pysat"
+    is_native = bool(getattr(given, "at_most", None))
     if spec == "auto":
-        spec = "pysat:solver=minicard" if getattr(given, "at_most", None) else usual
+        spec = "pysat:solver=minicard" if is_native else usual
     adapter = create(spec)
     if not (isinstance(adapter, Adapter) and _takes(adapter, given)):
         raise UsageError(f"{adapter.name} cannot solve a {type(given).__name__}. {usual} can.")
+    if is_native:
+        adapter.require_cardinality()
     if isinstance(given, Formula):
-        adapter.require_support_for(given := given.copy_to_solve())
+        given = given.copy_to_solve()
     shown = _spec_of(adapter, given, limits)
     with closing(Supervisor(adapter, limits)) as supervisor:
         return replace(supervisor(given), backend=shown)

@@ -1,4 +1,4 @@
-"""The results of some consecutive puzzles.
+"""The interface through which single results and batches are printed and tallied.
 
 A batch of 4,096 is solved in less time than it takes to make an object for each, so whoever prints
 results asks for the whole group at once.

@@ -42,9 +42,11 @@ class _Stream:
     def __init__(
         self, backend: Backend, limits: Limits, jobs: int, read_ahead: bool, on_plan: OnPlan
     ) -> None:
-        shown = backend.shown_settings()
-        told = {key: value for key, value in shown.items() if key in backend.made_with[1]}
-        spec = format_spec(backend.name, told) if backend.is_automatic else backend.spec
+        spec = backend.spec
+        if backend.is_automatic:
+            chosen = {key: backend.settings[key] for key in backend.made_with[1]}
+            shown = {key: backend.options[key].show(value) for key, value in chosen.items()}
+            spec = format_spec(backend.name, shown)
         self._runner, self._limits = Runner(spec, backend, limits), limits
         self._jobs, self._read_ahead, self._on_plan = jobs, read_ahead, on_plan
         self._waiting, self._is_alone = 0, False

@@ -18,8 +18,9 @@ from sudokulab.core.clock import Deadline, OutOfTimeError
 from sudokulab.core.errors import RefusedError, describe
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Result, Stop, Times
-from sudokulab.solving.alarm import can_ring
+from sudokulab.solving.alarm import has_timer_signal
 from sudokulab.solving.checked_search import (
+    UNTIMED_TEST,
     Search,
     clash_message,
     is_built_in,
@@ -74,7 +75,7 @@ class Supervisor:
     def _needs_worker(self, problem: Problem, limits: Limits) -> bool:
         if not getattr(problem, "can_be_pickled", True):
             return False
-        lacks_alarm = limits.seconds and not (is_built_in(self.backend) or can_ring())
+        lacks_alarm = limits.seconds and not (is_built_in(self.backend) or has_timer_signal())
         return bool(self.isolate or lacks_alarm or self.backend.needs_worker(puzzle_of(problem)))
 
     def _timeout(self, puzzle: Puzzle, found: list[Grid], limits: Limits, started: float) -> Result:
@@ -106,6 +107,8 @@ class Supervisor:
         puzzle, started, found = puzzle_of(problem), perf_counter(), list[Grid]()
         try:
             worker.start()
+            if self._search.has_lowerings_to_test(puzzle):
+                worker.call((puzzle, None), timeout=2 * UNTIMED_TEST, memory=limits.memory)
             started = perf_counter()
             timeout = limits.left and limits.left + _GRACE
             result: Result = worker.call((problem, limits), found.append, timeout, limits.memory)

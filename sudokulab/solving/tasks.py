@@ -1,4 +1,4 @@
-"""Apply a task to a stream of items, here or in several workers, and keep the stream's order.
+"""Map a task over a stream, in this process or in worker processes, and keep its order.
 
 Quick items travel in growing chunks, since a round trip to a worker costs more than an easy puzzle.
 """

@@ -12,7 +12,7 @@ import pytest
 import sudokulab as sl
 from sudokulab.backends import create
 from sudokulab.backends.handwritten.reference import Reference
-from sudokulab.comparison.fingerprint import fingerprint
+from sudokulab.core.fingerprint import fingerprint
 from sudokulab.encodings import amo
 
 from helpers import SMALL, python
@@ -132,7 +132,7 @@ def test_any_change_to_what_the_code_uses_changes_its_fingerprint(old):
 
 
 def test_a_fingerprint_is_the_same_in_another_process_and_on_other_lines():
-    header = "import sudokulab as sl; from sudokulab.comparison.fingerprint import fingerprint"
+    header = "import sudokulab as sl; from sudokulab.core.fingerprint import fingerprint"
     printed = {
         python(
             f"{header}{gap}{PROGRAM}print(fingerprint(thing))", env={"PYTHONHASHSEED": seed}

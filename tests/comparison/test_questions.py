@@ -233,12 +233,12 @@ def test_adding_a_backend_redraws_each_figure_with_its_options(cli, tmp_path):
     sl.compare(puzzles, "pysat", out=tmp_path)
     assert (tmp_path / "against.pdf").read_bytes() != before
     assert all(word in drawn("against") for word in ("pysat", "order=first", "CPU time", "given"))
-    assert all(word in drawn("scatter") for word in ("reference", "CPU time"))
+    assert "reference" in drawn("scatter")
     assert json.loads((tmp_path / "figures.json").read_text())["figures"]["scatter"] == {
-        "by": "cpu",
+        "by": "wall",
         "arguments": ["reference"],
     }
-    assert "CPU time" in drawn("cactus")
+    assert "CPU time" not in drawn("cactus")  # It shows the measure that the tables rank by.
     (tmp_path / "figures.json").write_text("[")
     done = cli("compare", *puzzles, "-b", "pysat", "--out", tmp_path)
     assert (done.code, "against.pdf could not be redrawn" in done.err) == (0, True)

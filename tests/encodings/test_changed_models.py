@@ -46,6 +46,7 @@ CHANGES = {
     "at most": ([Linear((1, 6, 9), [2, 1, -1], 5, "<=")], lambda g: 2 * g[1] + g[6] - g[9] <= 5),
     "at least": ([Linear((1, 6, 6), [-3, 1, 1], -3, ">=")], lambda g: 2 * g[6] - 3 * g[1] >= -3),
     "huge": ([Linear((1, 6), [10**10, 1], 3 * 10**10 + 2, ">=")], lambda g: (g[1], g[6]) >= (3, 2)),
+    "beyond 64 bits": ([Linear((1, 6), [2**64, -1], 2**65, "<=")], lambda g: g[1] == 2),
     "always": ([Linear((1,), [1], 99, "<=")], lambda g: True),
     "never": ([Linear((1,), [1], 99, ">=")], lambda g: False),
     "one cell": ([Table((6,), lambda a: a > 2)], lambda g: g[6] > 2),
@@ -68,7 +69,7 @@ def changed(name):
 
 
 def test_the_changes_leave_these_many_grids():
-    assert [len(changed(name)[1]) for name in CHANGES] == [3, 10, 9, 9, 18, 0, 6, 3, 16, 8, 1]
+    assert [len(changed(name)[1]) for name in CHANGES] == [3, 10, 9, 9, 6, 18, 0, 6, 3, 16, 8, 1]
 
 
 @pytest.mark.parametrize("name", CHANGES)
@@ -131,7 +132,8 @@ def test_an_exact_cover_takes_a_model_of_all_differents():
     [
         (lambda m: m.with_constraints(Distinct((0, 16))), "not on \\(0, 16\\)"),
         (lambda m: m.with_constraints(Linear((0, 1), [1], 3)), "1 weights for 2 cells"),
-        (lambda m: m.with_constraints(Table((0, 1), 7)), "not iterable"),
+        (lambda m: Table((0, 1), [(1, 2, 3)]), "needs 2 digits"),
+        (lambda m: m.without_constraints(Distinct((0, 5))), "not among"),
         (lambda m: Auxiliary(3, 2), "must span 1 to 400"),
         (lambda m: cnf.encode(m, reduce=True), "encoded as it is"),
         (lambda m: mip.encode(m, implied=False), "encoded as it is"),
@@ -239,3 +241,18 @@ def test_an_adapter_of_ones_own_takes_a_puzzle_a_model_and_a_formula():
         assert sorted(sl.solve(given, Glucose(), limit=99).solutions) == expected
     with pytest.raises(sl.UsageError, match="glucose cannot solve a MipModel"):
         sl.solve(mip.encode(lowered), Glucose())
+    formula.at_most.append(([1, 2], 1))
+    with pytest.raises(sl.UsageError, match="glucose takes no native constraint"):
+        sl.solve(formula, Glucose())
+
+
+def test_a_constraint_can_be_taken_out_again_but_the_checker_keeps_the_rules():
+    lowered, _ = changed("equation")
+    assert sl.solve(lowered.without_constraints(*lowered.beyond_units), limit=99).count == 18
+    bare = model.lower(KILLER, implied=False)
+    assert sl.solve(bare.without_constraints(*bare.beyond_units), limit=99).stop == "rejected"
+
+
+def test_a_further_reduction_keeps_the_translation():
+    lowered = model.lower(KILLER, "rules")
+    assert cnf.encode(passes.reduced(lowered)).clauses == cnf.encode(lowered).clauses

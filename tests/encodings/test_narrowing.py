@@ -111,7 +111,8 @@ def test_auto_gives_a_variant_to_minicard_unless_an_option_is_chosen():
     puzzle = sl.parse(HARD).with_rules(rules.Sum("r1c2 r1c3", sum(digits(HARD_SOLUTION)[1:3])))
     assert "solver=minicard" in sl.solve(puzzle).backend
     assert "solver=minicard" in next(sl.solve_many([puzzle], jobs=2)).backend
-    assert "solver=cadical195" in sl.solve(puzzle, "auto:seed=1").backend
+    for spec in ("auto:seed=1", "auto:variables=direct"):
+        assert "solver=cadical195" in sl.solve(puzzle, spec).backend
 
 
 def test_auto_goes_on_with_cadical_when_minicard_runs_out_of_time(monkeypatch):

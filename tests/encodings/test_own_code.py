@@ -1,6 +1,9 @@
 """A user's lowering is compared with `holds`, and edited code is never served from a cache."""
 
+import importlib
 import re
+import sys
+import time
 from itertools import pairwise
 
 import pytest
@@ -76,18 +79,36 @@ def test_an_allows_that_is_too_tight_is_an_error():
 
 
 class Counted(rules.Rule):
-    calls = 0
-
     def holds(self, values):
-        Counted.calls += 1
+        sys.calls.append(values)  # No fingerprint looks into the standard library.
         return sum(values) == 5
 
 
 def test_a_lowering_is_tested_once(monkeypatch):
+    monkeypatch.setattr(sys, "calls", [], raising=False)
     model.register(Counted)(lambda rule, cells, side: adds_up_to(5)(cells))
     for givens in ({}, {5: 1}):
         model.lower(EMPTY.with_givens(givens).with_rules(Counted("r1c1 r2c3")))
-    assert Counted.calls == 16
+    assert len(sys.calls) == 16
+
+
+def test_the_test_of_a_lowering_does_not_count_against_the_time_limit():
+    def slowly(values):
+        time.sleep(0.004)
+        return sum(values) == 10
+
+    puzzle = EMPTY.with_rules(define(slowly, adds_up_to(10))(APART))
+    runs = sl.compare([puzzle], "pysat", timeout=0.7, seeds=2)
+    assert list(runs["status"]) == ["multiple"] * 2
+
+
+def test_a_module_that_is_edited_and_reloaded_is_tested_again(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    header = "from sudokulab import rules\nfrom sudokulab.encodings import model\n"
+    for total, status in [("3", "multiple"), ("2 + 2", "error")]:
+        (tmp_path / "own_rules.py").write_text(f"{header}TOTAL = {total}\n{CELL}")
+        module = importlib.reload(importlib.import_module("own_rules"))
+        assert sl.solve(EMPTY.with_rules(module.Total("r1c1 r1c2"))).status == status
 
 
 CELL = """

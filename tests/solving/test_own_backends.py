@@ -42,7 +42,17 @@ class LuckyInBatches(Lucky):
         yield np.array([0]), np.array([digits(EASY_SOLUTION)])
 
 
-@pytest.mark.parametrize("kind", [Lucky, LuckyThisTime, LuckyInAWorker, LuckyInBatches])
+class LuckyInThisBatch(LuckyInBatches):
+    complete = True
+
+    def batch_solutions(self, masks, run):
+        run.complete = False
+        return super().batch_solutions(masks, run)
+
+
+@pytest.mark.parametrize(
+    "kind", [Lucky, LuckyThisTime, LuckyInAWorker, LuckyInBatches, LuckyInThisBatch]
+)
 def test_an_incomplete_search_proves_nothing(kind):
     found, lost = sl.solve_many([EASY, HARD], kind())
     assert (found.status, found.exhausted, lost.status) == ("solved", False, "timeout")

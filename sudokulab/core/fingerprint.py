@@ -1,4 +1,4 @@
-"""Hash the user's own code, so that stored runs are reused only if that code is unchanged.
+"""Hash the user's own code, so that what was made from it is reused only while it is unchanged.
 
 The hash of a function covers its bytecode, defaults, closure and the globals that it uses. The hash
 of an object covers its class and its state. An installed library counts only by its name, its
