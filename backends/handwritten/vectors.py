@@ -31,7 +31,7 @@ class VectorType(types.Type):  # type: ignore[misc]
         """The functions `load(array, row)` and `store(array, row, vector)`."""
 
         def row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            data = context.make_array(signature.args[0])(context, builder, values[0]).data
+            data = first_item(context, builder, signature, values, 0)
             return builder.gep(builder.bitcast(data, self.llvm.as_pointer()), [values[1]])
 
         def load(_: Any, array: Any, index: Any) -> Any:
@@ -44,6 +44,50 @@ class VectorType(types.Type):  # type: ignore[misc]
             return types.void(array, types.intp, self), emit
 
         return intrinsic(load), intrinsic(store)
+
+    def lane_accessors(self, scalar: Any) -> tuple[Any, Any]:
+        """The functions `load_lane(array, row, lane)` and `store_lane(array, row, lane, value)`.
+
+        Unlike Numba's indexing they know the length of a row, so a fixed row is a fixed offset.
+        """
+
+        def item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            data = first_item(context, builder, signature, values, 0)
+            row = builder.mul(values[1], values[1].type(self.llvm.count))
+            return builder.gep(builder.gep(data, [values[2]]), [row])
+
+        def load(_: Any, array: Any, row: Any, lane: Any) -> Any:
+            signature = scalar(array, types.intp, types.intp)
+            return signature, lambda c, b, s, v: b.load(item(c, b, s, v))
+
+        def store(_: Any, array: Any, row: Any, lane: Any, value: Any) -> Any:
+            def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+                builder.store(values[3], item(context, builder, signature, values))
+
+            return types.void(array, types.intp, types.intp, scalar), emit
+
+        return intrinsic(load), intrinsic(store)
+
+    def lane_copiers(self, rows: int) -> tuple[Any, Any]:
+        """The functions `read_lane(array, lane, flat)` and `write_lane(array, lane, flat)`.
+
+        They copy a lane of so many rows to a flat array, and back. The moves are written out,
+        because LLVM vectorises such a loop into slower code.
+        """
+
+        def copier(is_reading: bool) -> Any:
+            def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+                array, flat = (first_item(context, builder, signature, values, at) for at in (0, 2))
+                lane, index = builder.gep(array, [values[1]]), values[1].type
+                for row in range(rows):
+                    in_lane = builder.gep(lane, [index(row * self.llvm.count)])
+                    in_flat = builder.gep(flat, [index(row)])
+                    source, target = (in_lane, in_flat) if is_reading else (in_flat, in_lane)
+                    builder.store(builder.load(source), target)
+
+            return intrinsic(lambda _, a, lane, flat: (types.void(a, types.intp, flat), emit))
+
+        return copier(is_reading=True), copier(is_reading=False)
 
     def splat(self, scalar: Any) -> Any:
         """The function that puts one value of this Numba type in every lane."""
@@ -81,6 +125,11 @@ class VectorType(types.Type):  # type: ignore[misc]
         apply = operation(self, self, self)(lambda b, x, y: getattr(b, instruction)(x, y))
         on_vectors = lambda left, right: apply(left, right)  # noqa: E731
         overload(python_operator)(lambda left, right: on_vectors if left == right == self else None)
+
+
+def first_item(context: Any, builder: Any, signature: Any, values: Any, position: int) -> Any:
+    """The pointer to the first item of the array that is the argument at this position."""
+    return context.make_array(signature.args[position])(context, builder, values[position]).data
 
 
 @register_model(VectorType)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from sudokulab.backends.handwritten.jit import announcing
 from sudokulab.backends.handwritten.simd import search
-from sudokulab.backends.handwritten.simd.propagation import SCRATCH_ROWS
+from sudokulab.backends.handwritten.simd.branching import CHOICE_ROWS
+from sudokulab.backends.handwritten.simd.propagation import CELL_ROWS
 from sudokulab.backends.handwritten.simd.vector import LANES
 from sudokulab.backends.handwritten.vectors import aligned
 from sudokulab.core.mask_arrays import Grids, Masks
@@ -30,7 +31,7 @@ class Search:
     def __init__(
         self, masks: Masks, limit: int, timeout: float | None = None, is_shared: bool = False
     ) -> None:
-        self.tally = np.zeros((len(masks), 3), np.int64)
+        self.tally = np.zeros((len(masks), 4), np.int64)
         self.timed_out = np.zeros(len(masks), np.bool_)
         self._masks, self._limit, self._timeout = masks, min(limit, 1 << 62), timeout
         self._is_shared = is_shared
@@ -39,8 +40,8 @@ class Search:
     def slices(self) -> Iterator[tuple[Indices, Grids]]:
         """For each slice of search, the solutions found and the index of each one's puzzle."""
         room, state = _ROOM + LANES, self._state
-        cells, scratch = (aligned(rows, LANES, np.uint16) for rows in (81, SCRATCH_ROWS))
-        stacks = np.empty((search.DEEPEST * LANES, 96), np.uint16)
+        cells, choices = (aligned(rows, LANES, np.uint16) for rows in (CELL_ROWS, CHOICE_ROWS))
+        stacks = np.empty(((search.DEEPEST + 1) * LANES, 96), np.uint16)
         since: dict[int, float] = {}
         while state[search.ACTIVE] or state[search.WAITING] < len(self._masks):
             grids, owners = np.empty((room, 81), np.uint8), np.empty(room, np.int64)
@@ -52,7 +53,7 @@ class Search:
                 grids,
                 owners,
                 cells,
-                scratch,
+                choices,
                 stacks,
                 self._lanes,
                 state,
@@ -64,7 +65,7 @@ class Search:
 
     def counters(self) -> dict[str, Indices]:
         """Each counter, for every puzzle."""
-        _, guesses, backtracks = self.tally.T
+        guesses, backtracks = self.tally[:, search.GUESSES], self.tally[:, search.BACKTRACKS]
         return {"nodes": guesses + 1, "guesses": guesses, "backtracks": backtracks}
 
     def _expire(self, since: dict[int, float], timeout: float) -> dict[int, float]:

@@ -13,29 +13,31 @@ _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 # A vector fills one register. A wider one would leave more lanes idle.
 LANES = 32 if "+avx512bw" in _FEATURES else 16 if "+avx2" in _FEATURES else 8
 
-_LANES = VectorType(ir.IntType(16), LANES)
-_ZEROS = _LANES.llvm(None)
+VECTOR = VectorType(ir.IntType(16), LANES)
+_ZEROS = VECTOR.llvm(None)
 
-load, store = _LANES.accessors()
-splat = _LANES.splat(types.uint16)
-minimum = _LANES.choice("icmp_unsigned", "<")
-bit_counts = _LANES.unary(f"llvm.ctpop.v{LANES}i16")
-_LANES.define_operators(and_="and_", or_="or_", xor="xor", add="add", sub="sub", mul="mul")
+load, store = VECTOR.accessors()
+load_lane, store_lane = VECTOR.lane_accessors(types.uint16)
+read_lane, write_lane = VECTOR.lane_copiers(81)
+splat = VECTOR.splat(types.uint16)
+minimum = VECTOR.choice("icmp_unsigned", "<")
+bit_counts = VECTOR.unary(f"llvm.ctpop.v{LANES}i16")
+VECTOR.define_operators(and_="and_", or_="or_", xor="xor", add="add", sub="sub", mul="mul")
 
 
-@operation(_LANES, _LANES)
+@operation(VECTOR, VECTOR)
 def is_zero(builder: Any, value: Any) -> Any:
     """All ones in each lane that is zero, and zero in the others."""
-    return builder.sext(builder.icmp_unsigned("==", value, _ZEROS), _LANES.llvm)
+    return builder.sext(builder.icmp_unsigned("==", value, _ZEROS), VECTOR.llvm)
 
 
-@operation(_LANES, _LANES, _LANES)
+@operation(VECTOR, VECTOR, VECTOR)
 def without(builder: Any, value: Any, bits: Any) -> Any:
     """`value & ~bits` in each lane."""
     return builder.and_(value, builder.not_(bits))
 
 
-@operation(types.int64, _LANES)
+@operation(types.int64, VECTOR)
 def nonzero_lanes(builder: Any, value: Any) -> Any:
     """An integer with a bit for each lane that is not zero."""
     bits = builder.bitcast(builder.icmp_unsigned("!=", value, _ZEROS), ir.IntType(LANES))
