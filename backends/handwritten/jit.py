@@ -72,7 +72,13 @@ def compiled_with_folder(function: F) -> F:
     files = [*sorted(folder.glob("*.py")), Path(__file__).with_name("vectors.py")]
     sources = b"".join(path.read_bytes() for path in files)
     function.__qualname__ += hashlib.blake2b(sources, digest_size=4).hexdigest()
-    return compiled(function, _nrt=False)
+    kernel = compiled(function, _nrt=False)
+    # Before Numba reads its cache, it sets up its whole compiler, which takes as long as importing
+    # it. A kernel that does not use Numba's runtime loads without that.
+    cache: Any = getattr(kernel, "_cache", None)
+    if hasattr(cache, "_load_overload"):
+        cache.load_overload = cache._load_overload
+    return kernel
 
 
 def inner(function: F, **options: Any) -> F:

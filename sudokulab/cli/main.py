@@ -1,5 +1,7 @@
 """The `sudokulab` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
+import gc
 import os
 import re
 import shlex
@@ -67,6 +69,9 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command, and turn whatever ends it into a message and an exit code."""
+    # The libraries' objects are never garbage, so collecting at start-up and at exit is wasted.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     stand_in_for_closed_streams()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")

@@ -3,19 +3,23 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sudokulab.core.board import Board
-
 _ONE_OF_EACH = 0b1111111110  # Here digit d is bit d, so a blank sets bit 0 and fails.
+
+# A grid has four axes: the band, the row in the band, the stack, and the column in the stack.
+# These are the axes along which the cells of a row, a column and a box differ.
+_UNIT_AXES = (2, 3), (0, 1), (1, 3)
 
 
 def are_solutions(givens: NDArray[np.uint8], grids: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """For each row, whether the grid keeps the givens and has every digit in every unit."""
-    wrong = (grids > 9) | ((givens != 0) & (givens != grids))
-    bits = np.left_shift(1, np.ascontiguousarray(grids.T), dtype=np.uint16)
-    units = np.bitwise_or.reduce(bits[np.array(Board.classic(9).units)], axis=1)
-    right: NDArray[np.bool_] = np.logical_and.reduce(units == _ONE_OF_EACH)
-    if wrong.any():
-        right &= ~wrong.any(axis=1)
+    bits = grids.T.astype(np.uint16, order="C")
+    bits = np.left_shift(np.uint16(1), bits, out=bits).reshape(3, 3, 3, 3, len(grids))
+    right = np.ones(len(grids), np.bool_)
+    for axes in _UNIT_AXES:
+        right &= (np.bitwise_or.reduce(bits, axis=axes) == _ONE_OF_EACH).all(axis=(0, 1))
+    lost = np.minimum(givens, givens ^ grids)  # nonzero where a given differs from the grid
+    if lost.max(initial=0) or grids.max(initial=0) > 9:
+        right &= ~lost.any(axis=1) & (grids <= 9).all(axis=1)
     return right
 
 

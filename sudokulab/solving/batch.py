@@ -109,7 +109,7 @@ class Batch(Results):
             return super().lines()
         characters = np.full((len(self.givens), 82), ord("\n"), np.uint8)
         np.add(self.first_solutions(), ord("0"), out=characters[:, :81])
-        text = characters.tobytes().decode()
+        text = str(characters.data, "ascii")
         if self._answered.all():
             return text
         rows = zip(text.splitlines(), self._answered.tolist(), self.statuses.tolist(), strict=True)
@@ -157,13 +157,15 @@ class Batch(Results):
         self.counts = np.bincount(owners, minlength=len(self.givens))
         if len(owners) != len(grids) or len(self.counts) > len(self.givens):
             raise ValueError("each grid needs the index of a puzzle of the batch")
-        order = np.argsort(owners, kind="stable")
-        self.grids, self.starts = grids[order], np.cumsum(self.counts) - self.counts
+        # NumPy sorts small integers by radix, and `take` is faster than an index.
+        order = np.argsort(owners.astype(np.min_scalar_type(len(self.givens))), kind="stable")
+        self.grids, self.starts = grids.take(order, axis=0), np.cumsum(self.counts) - self.counts
         self.counts = np.minimum(self.counts, self._limit)
         return owners[order]
 
     def _wrongly_answered(self, owners: NDArray[np.int64]) -> list[int]:
-        wrong = ~are_solutions(self.givens[owners], self.grids) | are_repeats(owners, self.grids)
+        givens = self.givens.take(owners, axis=0)
+        wrong = ~are_solutions(givens, self.grids) | are_repeats(owners, self.grids)
         marked = (index for index, puzzle in enumerate(self._objects) if puzzle.candidates)
         return [*owners[wrong], *filter(self._fault, marked)]
 
@@ -199,7 +201,9 @@ class Batch(Results):
 
 def _as_grids(grids: Any) -> Grids:
     """A copy as bytes, in which a number that is no digit stays one that the checker rejects."""
-    return np.asarray(np.clip(grids, 0, 10).astype(np.uint8).reshape(-1, 81))
+    numbers = np.asarray(grids)
+    fitting = numbers if numbers.dtype == np.uint8 else np.clip(numbers, 0, 10)
+    return np.asarray(fitting.astype(np.uint8).reshape(-1, 81))
 
 
 def spans(count: int, limits: Limits, jobs: int) -> Iterator[slice]:

@@ -1,8 +1,10 @@
 """The batch path: the same answers and messages as the ordinary one, and checked just as hard."""
 
+import io
 import os
 import subprocess
 import sys
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,8 +12,10 @@ import pytest
 import sudokulab as sl
 from sudokulab.backends.handwritten.reference import Reference
 from sudokulab.backends.handwritten.simd import lanes
+from sudokulab.backends.handwritten.simd.search import BY_CELL
 from sudokulab.core.array_checker import are_repeats, are_solutions
 from sudokulab.core.clock import OutOfTimeError
+from sudokulab.core.mask_arrays import masks_of
 
 from helpers import (
     EASY,
@@ -114,6 +118,27 @@ def test_shared_lanes_give_each_solution_once():
     alone, shared = (sl.solve(puzzle, "simd", limit=limit) for limit in (10_000, 10_001))
     assert (shared.stop, sorted(shared.solutions)) == ("exhausted", sorted(alone.solutions))
     assert shared.counters == alone.counters
+
+
+def test_wide_open_pencil_marks_are_searched_by_cells_with_the_same_answers():
+    random = Random(5)
+    puzzles = [marked(lambda digit: {digit, *random.sample(range(1, 10), 4)}) for _ in range(40)]
+    search = lanes.Search(masks_of(puzzles), 1)
+    list(search.slices())
+    assert set(search.tally[:, BY_CELL]) == {0, 1}
+    ours, theirs = (sl.solve_many(puzzles, spec, limit=100) for spec in ("simd", "pysat"))
+    for one, other in zip(ours, theirs, strict=True):
+        assert (one.stop, set(one.solutions)) == ("exhausted", set(other.solutions))
+
+
+@pytest.mark.parametrize("damage", ["/", ":", "-", "\n", "x", "\u00e9"])
+@pytest.mark.filterwarnings("ignore:.*Only the first puzzle")
+def test_a_long_file_is_read_as_its_lines_are(damage):
+    odd = EASY[:40] + damage + EASY[41:]
+    entries = list(sl.read(io.StringIO(f"{HARD}\n" * 600 + f"{odd}\n")))
+    alone = list(sl.read(io.StringIO(f"{HARD}\n{odd}\n")))
+    givens = [[getattr(entry, "givens", None) for entry in read] for read in (entries, alone)]
+    assert givens[0] == [digits(HARD)] * 599 + givens[1]
 
 
 def test_the_array_checker_agrees_with_the_plain_one():

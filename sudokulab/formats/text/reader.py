@@ -25,10 +25,8 @@ from sudokulab.formats.text.lines import LONGEST_ROW, Line, cells_of_record, cla
 from sudokulab.formats.text.rows import Row
 
 _PLAIN = re.compile(r"(?:[.1-9]{81}\n|[0-9]{81}\n){1,4096}+")
-# A translation table from a byte to its digit, with 0 for a blank and 255 for anything else.
-_DIGITS = bytes(
-    max(".123456789".find(chr(c)), 0) if chr(c) in ".0123456789" else 255 for c in range(256)
-)
+_DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
+_MANY_LINES = 500  # from which NumPy is worth loading; a full pipe holds 799
 _LITERAL = re.compile(r"""\s*(?:\{\s*["']|\[\s*[\[{].*[\]}]\s*\]\s*$)""")
 _FENCED = re.compile(r" *```.*\n((?:(?! *```).*\n)*+)(?: *```.*\n|\Z)")
 _LONGEST_PARAGRAPH = 2000  # lines, before whole puzzles are taken off its front
@@ -312,18 +310,23 @@ class _TextReader:
 
 def _plain_run(lines: str, start: int) -> bytes:
     """The digits of the consecutive 81-character puzzles from `start`, with 0 for a blank."""
-    count = len(lines) // 82
-    if (
-        not start
-        and lines.isascii()
-        and lines[81::82] == "\n" * count
-        and not ("." in lines and "0" in lines)
-    ):
-        digits = lines.encode().translate(_DIGITS, b"\n")  # The usual case, and far quicker.
-        if len(lines) == 82 * count and len(digits) == 81 * count and 255 not in digits:
-            return digits
+    if not start and len(lines) >= 82 * _MANY_LINES and (digits := _all_plain(lines)):
+        return digits
     run = _PLAIN.match(lines, start)
     return run[0].encode().translate(_DIGITS, b"\n") if run else b""
+
+
+def _all_plain(lines: str) -> bytes:
+    """The digits, if every line is a puzzle with the same blank. NumPy is far quicker than `re`."""
+    import numpy as np
+
+    if len(lines) % 82 or not lines.isascii() or ("." in lines and "0" in lines):
+        return b""
+    characters = np.frombuffer(lines.encode(), np.uint8).reshape(-1, 82)
+    digits = characters[:, :81] - np.uint8(ord("0"))  # Any character before 0 wraps round.
+    digits *= (digits != (ord(".") - ord("0")) % 256).view(np.uint8)
+    is_plain = digits.max() <= 9 and (characters[:, 81] == ord("\n")).all()
+    return digits.tobytes() if is_plain else b""
 
 
 def _may_be_a_row(text: str) -> bool:
