@@ -17,8 +17,7 @@ if __name__ == "__main__":
     folder = timing.parser(__doc__).parse_args().corpus / "variants" / "hard_killers"
     backends = [sl.backends.create("pysat", **BASE | change) for change in CHANGES]
     runs = sl.compare(timing.sample(folder, 14), backends, seeds=1, timeout=10)
-    for change, (_, own) in zip(CHANGES, runs.groupby("backend", sort=False), strict=True):
-        name = ",".join(f"{key}={value}" for key, value in change.items()) or "the base"
+    for name, own in runs.groupby("backend"):
         solved = (own["status"] == "unique").sum()
         clauses, conflicts, cpu = (own[key].median() for key in ("constraints", "conflicts", "cpu"))
         print(f"| {name} | {solved} | {clauses:,.0f} | {conflicts:,.0f} | {timing.duration(cpu)} |")
