@@ -1,15 +1,22 @@
 import gc
 import os
+import re
+import shutil
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from filelock import FileLock, Timeout
 from hypothesis import HealthCheck, settings
 
 import sudokulab as sl
-from sudokulab.backends.registry import lookup
+from sudokulab.backends.registry import create, lookup
+from sudokulab.solving.supervisor import Supervisor
 
 from helpers import run_command
+
+BACKENDS = sl.backends.names()
 
 # A shell's background job inherits an ignored SIGINT, and the tests of Ctrl-C would never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -34,6 +41,18 @@ def cli(capsys):
     return lambda *arguments: run_command(capsys, arguments)
 
 
+@pytest.fixture
+def without_workers(monkeypatch):
+    """Run every backend in this process, since a worker can take a second to start."""
+    monkeypatch.setattr(Supervisor, "_needs_worker", lambda *_: False)
+
+
+@pytest.fixture
+def without_figures(monkeypatch):
+    """Write reports with no figures, which take most of a small comparison's time."""
+    monkeypatch.setattr("sudokulab.comparison.figures.NAMES", ())
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of public puzzles, which the repository does not hold."""
@@ -43,12 +62,39 @@ def corpus():
     return Path(folder)
 
 
+def compile_lock(config, name):
+    """A lock that the processes of `pytest -n` share."""
+    return FileLock(Path(config.option.basetemp).parent / f"{name}.lock")
+
+
+def pytest_collection_finish(session):
+    """The processes of `pytest -n` divide the Numba kernels, so that each is compiled once."""
+    if not hasattr(session.config, "workerinput"):
+        return
+    tasks = {
+        **{name: lambda name=name: create(name).prepare() for name in BACKENDS},
+        "generator": lambda: next(sl.generate(seed=1)),
+        "generator's solver": lambda: next(sl.generate(6, killer=True, seed=1)),
+    }
+    for name, task in tasks.items():
+        lock = compile_lock(session.config, name)
+        with suppress(Timeout, sl.SudokulabError), lock.acquire(blocking=False):
+            task()
+
+
 def pytest_runtest_setup(item):
-    """A test of one SPEC is skipped if that backend's optional software is missing."""
+    """A test of one SPEC waits for that backend's compilation, or skips if it is not installed."""
     spec = getattr(getattr(item, "callspec", None), "params", {}).get("spec")
-    if isinstance(spec, str) and (name := spec.partition(":")[0]) in sl.backends.names():
-        kind = lookup(name)
-        try:
-            kind.software_versions({key: option.default for key, option in kind.options.items()})
-        except sl.RefusedError as error:
-            pytest.skip(str(error))
+    if not isinstance(spec, str) or (name := spec.partition(":")[0]) not in BACKENDS:
+        return
+    if hasattr(item.config, "workerinput"):
+        with compile_lock(item.config, name):
+            pass
+    for program in re.findall(r"command=(cadical|minisat)\b", spec):
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not installed")
+    kind = lookup(name)
+    try:
+        kind.software_versions({key: option.default for key, option in kind.options.items()})
+    except sl.RefusedError as error:
+        pytest.skip(str(error))

@@ -53,8 +53,11 @@ def all_4x4_grids():
 
 
 def solutions_4x4(puzzle):
-    allowed = [set(puzzle.allowed(cell)) for cell in range(16)]
-    return {grid for grid in all_4x4_grids() if all(d in allowed[c] for c, d in enumerate(grid))}
+    grids = all_4x4_grids()
+    for cell in range(16):
+        if len(allowed := set(puzzle.allowed(cell))) < 4:
+            grids = [grid for grid in grids if grid[cell] in allowed]
+    return set(grids)
 
 
 def grids_of(formula):
@@ -68,17 +71,20 @@ def grids_of(formula):
     return found
 
 
-@st.composite
-def puzzles_4x4(draw):
+def random_4x4(random):
     """With none, one or many solutions, and sometimes pencil marks."""
-    grid = draw(st.sampled_from(all_4x4_grids()))
-    kept = draw(st.sets(st.integers(0, 15), min_size=2, max_size=7))
+    grid, kept = random.choice(all_4x4_grids()), random.sample(range(16), random.randint(2, 7))
     givens = [digit if cell in kept else 0 for cell, digit in enumerate(grid)]
-    for cell, digit in draw(st.lists(st.tuples(st.integers(0, 15), st.integers(1, 4)), max_size=1)):
-        givens[cell] = digit
-    struck = draw(st.sets(st.tuples(st.integers(0, 15), st.integers(1, 4)), max_size=5))
+    if random.random() < 0.4:
+        givens[random.randrange(16)] = random.randint(1, 4)
+    struck = {(random.randrange(16), random.randint(1, 4)) for _ in range(random.randint(0, 5))}
     candidates = [[d for d in range(1, 5) if (cell, d) not in struck] for cell in range(16)]
     return sl.Puzzle(sl.Board.classic(4), givens, candidates)
+
+
+def puzzles_4x4():
+    """`random_4x4` as a strategy."""
+    return st.randoms(use_true_random=True).map(random_4x4)
 
 
 def full_grid(height, width, seed=0):

@@ -1,52 +1,56 @@
 """Any rule on a 4x4, and its solutions by brute force."""
 
+from contextlib import suppress
 from dataclasses import fields
+from functools import partial
 
-from hypothesis import reject
 from hypothesis import strategies as st
 
 import sudokulab as sl
 from sudokulab import rules
 from sudokulab.encodings import model
 
-from helpers import all_4x4_grids
+from helpers import solutions_4x4
 
 BOARD = sl.Board.classic(4)
-VALUES = {
-    "int": st.one_of(st.integers(1, 4), st.integers(1, 12)),
-    "int | None": st.one_of(st.none(), st.integers(1, 12)),
-    "tuple[int, ...]": st.lists(st.integers(1, 5), max_size=3).map(tuple),
-    "str": st.just(""),
+ARGUMENTS = {  # by the type of a rule's field
+    "int": lambda random: random.randint(1, random.choice([4, 12])),
+    "int | None": lambda random: random.choice([None, *range(1, 13), None, None]),
+    "tuple[int, ...]": lambda random: tuple(random.choices(range(1, 6), k=random.randint(0, 3))),
+    "str": lambda random: "",
 }
 
 
-@st.composite
-def instances(draw, kind):
+def random_rule(kind, random):
     """A rule of this kind, built from its fields alone: on a whole line, or on any cells."""
-    size = draw(st.sampled_from([size for size in range(7) if size in kind.cell_counts]))
-    cells = st.lists(st.integers(0, 15), min_size=size, max_size=size, unique=True)
-    if 4 in kind.cell_counts:
-        cells |= st.sampled_from(BOARD.units[:8])
+    sizes = [size for size in range(7) if size in kind.cell_counts]
     types = [
-        getattr(it.type, "__name__", it.type) if it.type in (int, str) else str(it.type)
-        for it in fields(kind)[1:]
+        field.type.__name__ if field.type in (int, str) else str(field.type)
+        for field in fields(kind)[1:]
     ]
-    try:
-        rule = kind(map(BOARD.position, draw(cells)), *(draw(VALUES[it]) for it in types))
-        BOARD.with_rules(rule)
-    except sl.InputError:
-        reject()
-    return rule
+    for _ in range(1000):
+        cells = random.sample(range(16), random.choice(sizes))
+        if 4 in sizes and random.random() < 0.3:
+            cells = random.choice(BOARD.units[:8])
+        with suppress(sl.InputError):
+            rule = kind(map(BOARD.position, cells), *(ARGUMENTS[name](random) for name in types))
+            BOARD.with_rules(rule)
+            return rule
+    raise AssertionError(f"No {kind.__name__} fits a 4x4.")
+
+
+def instances(kind):
+    """`random_rule` as a strategy."""
+    return st.randoms(use_true_random=True).map(partial(random_rule, kind))
 
 
 def brute_force(puzzle):
     scopes = puzzle.board.scopes[12:]
-    grids = (
-        it
-        for it in all_4x4_grids()
-        if all(g in (0, d) for g, d in zip(puzzle.givens, it, strict=True))
-    )
-    return {it for it in grids if all(rule.holds([it[c] for c in cells]) for rule, cells in scopes)}
+    return {
+        grid
+        for grid in solutions_4x4(puzzle)
+        if all(rule.holds([grid[cell] for cell in cells]) for rule, cells in scopes)
+    }
 
 
 class Weighted(rules.Rule):

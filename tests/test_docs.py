@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from helpers import EASY, HARD, python
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PLAIN_COMMAND = r"sudokulab [\w ./:=,'-]+( > [\w.]+)?"
 
 
 def code_of(name, language="python"):
@@ -30,17 +32,26 @@ def test_the_examples_run(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", list(filter(commands_of, PAGES)))
-def test_the_commands_run(name, tmp_path):
-    (tmp_path / "puzzle.txt").write_text(EASY)
-    (tmp_path / "puzzles.txt").write_text(f"{EASY}\n{HARD}\n")
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+def test_the_commands_run(name, cli, tmp_path, monkeypatch):
+    """A plain command runs in this process. A comparison gets a short limit and empty figures."""
+    monkeypatch.setattr("sudokulab.comparison.report.rendered", lambda figure, form: b"")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    Path("puzzle.txt").write_text(EASY)
+    Path("puzzles.txt").write_text(f"{EASY}\n{HARD}\n")
     for command in commands_of(name):
         if command.startswith("cadical") and not shutil.which("cadical"):
             continue
-        done = subprocess.run(
-            command, shell=True, cwd=tmp_path, env=environment, capture_output=True
-        )
-        assert done.returncode == 0, (command, done.stderr)
+        if not re.fullmatch(PLAIN_COMMAND, command):
+            done = subprocess.run(command, shell=True, capture_output=True)
+            assert done.returncode == 0, (command, done.stderr)
+        else:
+            words, _, target = command.partition(" > ")
+            if words.startswith("sudokulab compare") and "--timeout" not in words:
+                words += " --timeout 1"
+            done = cli(*shlex.split(words)[1:])
+            assert done.code == 0, (command, done.err)
+            Path(target or os.devnull).write_text(done.out)
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -212,7 +212,7 @@ def test_interrupting_a_notebook_leaves_its_kernel_usable():
         ]:
             kernel.execute_interactive(f"sl.solve('{EASY}', '{spec}')", output_hook=id, timeout=60)
             kernel.execute(f"sl.solve({puzzle}, '{spec}', limit=10**9)", stop_on_error=False)
-            time.sleep(2.5)
+            time.sleep(1.5)
             manager.signal_kernel(signal.SIGINT)
             assert kernel.get_shell_msg(timeout=20)["content"]["ename"] == "KeyboardInterrupt"
             check = f"assert sl.solve('{EASY}', '{spec}').status == 'unique'"

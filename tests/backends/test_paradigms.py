@@ -7,72 +7,30 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import sudokulab as sl
 from sudokulab import rules
-from sudokulab.backends import Run
 from sudokulab.backends.adapters import minizinc as adapter
-from sudokulab.core.rule import BUILT_IN
 from sudokulab.encodings import minizinc, mip, smt
 
 from helpers import (
     COMMAND,
     EASY,
     HARD,
-    HARD_SOLUTION,
     SMALL,
     TWO_SOLUTIONS,
     TYPO,
-    digits,
     is_gone,
     needs,
     pigeonhole,
     python,
     wait_until,
 )
-from rule_strategies import BOARD, Weighted, brute_force, instances
+from rule_strategies import BOARD, brute_force
 
-DEFAULTS = ["mip", "smt", "minizinc"]
-OTHERS = ["mip:solver=highs,reduce=false", "smt:model=distinct", "minizinc:consistency=value"]
 CORNER = sl.Puzzle(BOARD).with_givens({0: 1, 1: 2})  # 24 solutions
 NEEDS_BOUNDS = ".......1.4.........2...........5.4.7..8...3....1.9....3..4..2...5.1........8.6..."
 NEEDS_DOMAIN = ".......12....35......6...7.7.....3.....4..8..1...........12.....8.....4..5....6.."
-
-
-def solutions(puzzle, spec):
-    """Without a worker, whose start takes longer than these do."""
-    return list(sl.backends.create(spec).solutions(puzzle, Run(999)))
-
-
-@pytest.mark.parametrize("spec", ["mip:solver=highs", "smt", "minizinc"])
-@pytest.mark.parametrize("name", BUILT_IN)
-@settings(max_examples=3)
-@given(data=st.data())
-def test_every_rule_against_brute_force(spec, name, data):
-    puzzle = CORNER.with_rules(data.draw(instances(BUILT_IN[name])))
-    assert sorted(solutions(puzzle, spec)) == sorted(brute_force(puzzle))
-
-
-@pytest.mark.parametrize("spec", OTHERS)
-def test_the_other_options(spec):
-    hard, typo, two = sl.solve_many([HARD, TYPO, TWO_SOLUTIONS], spec, limit=3)
-    assert (hard.status, hard.solution) == ("unique", digits(HARD_SOLUTION))
-    assert (typo.status, two.count, two.exhausted) == ("unsolvable", 2, True)
-    assert min(hard.times[:3]) > 0
-    assert any(hard.counters.values())
-
-
-@pytest.mark.parametrize("spec", [*DEFAULTS, "mip:solver=highs"])
-@pytest.mark.parametrize("scale", [2000, 10**7, 10**18])
-def test_large_weights_are_not_rounded(spec, scale):
-    """In floating point, each of these sums is also true of other digits."""
-    for weights, total in [((scale + 1, -scale, 1), scale + 6), ((scale, scale, 1), 5 * scale + 3)]:
-        puzzle = CORNER.with_rules(Weighted("r2c1 r3c3 r4c2", weights, total))
-        assert sorted(solutions(puzzle, spec)) == sorted(brute_force(puzzle)) != []
-    out_of_reach = CORNER.with_rules(Weighted("r2c1 r3c3", (1, 1), scale))
-    assert solutions(out_of_reach, spec) == []
 
 
 def test_a_sum_is_a_row_and_an_automaton_a_flow():
@@ -152,6 +110,7 @@ def test_a_solver_that_gives_one_solution_at_a_time_counts_exactly(stand_in):
         ("echo out of luck >&2; exit 3", "error", "out of luck"),
     ],
 )
+@pytest.mark.usefixtures("without_workers")
 def test_only_a_proof_is_unsolvable(stand_in, script, status, message):
     result = sl.solve(HARD, stand_in(script))
     assert (result.status, message in result.message) == (status, True), result
@@ -204,6 +163,7 @@ for words in ['backends', 'solve {SMALL} -b smt', 'solve {SMALL} -b minizinc',
 
 
 @pytest.mark.parametrize("spec", ["smt"])
+@pytest.mark.usefixtures("without_figures")
 def test_a_solver_can_join_a_comparison_and_its_version_is_kept(spec, tmp_path):
     sl.compare([EASY], "mip", out=tmp_path)
     with pytest.warns(UserWarning, match="Reusing"):

@@ -37,7 +37,8 @@ def cluster(tmp_path):
             process.wait()
 
 
-def test_a_worker_killed_mid_run_loses_nothing(cluster, tmp_path):
+@pytest.mark.usefixtures("without_figures")
+def test_a_worker_killed_mid_run_loses_nothing(cli, cluster, tmp_path):
     address, (one, two) = cluster
     lines = [HARD] * 25 + [sl.write(pigeonhole(), "line"), EASY]
     (tmp_path / "p").write_text("\n".join(lines))
@@ -59,6 +60,6 @@ def test_a_worker_killed_mid_run_loses_nothing(cluster, tmp_path):
 
     kept = results.read_text().splitlines(keepends=True)[:-2]
     results.write_text("".join(kept))
-    subprocess.run([*COMMAND, *arguments], stdout=subprocess.DEVNULL, check=True)
+    assert cli(*arguments).code == 0
     assert results.read_text().startswith("".join(kept))
     assert len(sl.load_comparison(out)) == 54

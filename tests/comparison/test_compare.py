@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 
 import sudokulab as sl
 from sudokulab.backends.handwritten.reference import Reference
+from sudokulab.comparison import figures
 from sudokulab.comparison.plan import make_plan, suite
 from sudokulab.core.shuffle import Shuffle
 
@@ -35,6 +36,7 @@ from helpers import (
     thinned,
     wait_until,
 )
+from worker_code import eat
 
 TWO = ["-b", "reference", "-b", "backtracking"]
 
@@ -86,6 +88,7 @@ def test_a_shuffle_respects_boxes_that_are_not_square():
     assert all(sl.check(sl.Puzzle(full.board), it.givens) is None for it in shuffled)
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_the_frame_and_the_folder(tmp_path):
     frame = sl.compare([HARD, TYPO, TWO_SOLUTIONS], ["pysat", "reference"], seeds=3, out=tmp_path)
     assert isinstance(frame, pd.DataFrame)
@@ -106,10 +109,6 @@ def test_counters_do_not_depend_on_the_order():
         sl.compare(it, "pysat").sort_values("id") for it in ([HARD, EASY], [EASY, HARD])
     )
     assert list(first.conflicts) == list(second.conflicts)
-
-
-def eat():
-    return [b"x" * 10**7 for _ in iter(lambda: time.sleep(0.005), 0)]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +136,7 @@ def test_kissat_keeps_the_time_limit():
     assert list(frame.status) == ["timeout", "unique"]
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_a_disagreement_heads_the_report(cli, tmp_path):
     with pytest.warns(UserWarning, match="disagree"):
         sl.compare([EASY, SMALL], [misbehaving(tuple), "reference"], out=tmp_path)
@@ -150,6 +150,7 @@ def test_a_disagreement_heads_the_report(cli, tmp_path):
 
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.usefixtures("without_figures")
 def test_it_resumes_after_a_kill_and_repeats_nothing(cli, tmp_path, sent):
     (tmp_path / "p").write_text(f"{HARD}\n" * 12)
     out = tmp_path / "out"
@@ -176,7 +177,9 @@ def test_it_resumes_after_a_kill_and_repeats_nothing(cli, tmp_path, sent):
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stored")
-    sl.compare([EASY], ["reference", "backtracking"], out=folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(figures, "NAMES", ())
+        sl.compare([EASY], ["reference", "backtracking"], out=folder)
     return folder
 
 
@@ -220,6 +223,7 @@ def test_a_damaged_folder_says_where(cli, stored, tmp_path, name, damage, messag
 
 
 @pytest.mark.parametrize("ending", ["", "\r"])
+@pytest.mark.usefixtures("without_figures")
 def test_a_whole_last_line_is_kept_however_it_ends(cli, stored, tmp_path, ending):
     folder = shutil.copytree(stored, tmp_path / "copy")
     first = rows_in(folder)[0]

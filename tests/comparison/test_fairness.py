@@ -1,7 +1,6 @@
 """A comparison measures the algorithms, and not the harness's defaults."""
 
 import shutil
-from itertools import islice
 
 import pandas as pd
 import pytest
@@ -10,11 +9,11 @@ from pysat import solvers
 import sudokulab as sl
 from sudokulab.backends import create
 from sudokulab.backends.adapters.sat_solvers import SOLVERS, wrapper
-from sudokulab.backends.handwritten.reference import Reference
 from sudokulab.comparison.plan import suite
 from sudokulab.encodings import cnf
 
 from helpers import EASY, HARD, SMALL
+from worker_code import FirstOnly, StepReporter
 
 
 def alone(puzzle, name):
@@ -52,6 +51,7 @@ def test_a_search_of_some_thousand_conflicts_is_not_cut_outside_a_comparison(lon
     assert result.counters["conflicts"] == alone(long_search, "cadical195")
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_every_model_gets_the_same_domains_and_the_report_says_so(tmp_path):
     backends = ["pysat", "cpsat:model=boolean", create("pysat", scheme="efficient")]
     runs = sl.compare([EASY], backends, out=tmp_path)
@@ -123,6 +123,7 @@ def test_a_seed_is_never_ignored(spec, message):
     ],
 )
 @pytest.mark.skipif(not shutil.which("cadical"), reason="cadical is not installed")
+@pytest.mark.usefixtures("without_workers")
 def test_a_programs_counters_add_up_over_its_two_runs(tmp_path, printed, conflicts):
     (script := tmp_path / "solver.sh").write_text(f'echo "{printed}"; cadical -q "$1"')
     result = sl.solve(HARD, f"external:command='sh {script}'")
@@ -134,16 +135,7 @@ def test_a_counter_that_cadical_does_not_print_is_zero():
     assert sl.solve(SMALL, "external:command=cadical").counters["conflicts"] == 0
 
 
-class FirstOnly(Reference):
-    """Finds one solution of a 4x4, and gives up at once on any other board."""
-
-    name = "first"
-    complete = False
-
-    def solutions(self, puzzle, run):
-        yield from islice(super().solutions(puzzle, run), int(puzzle.board.side == 4))
-
-
+@pytest.mark.usefixtures("without_figures")
 def test_an_incomplete_backend_that_gives_up_is_unsolved_and_never_wrong(tmp_path):
     sl.compare([SMALL, "." * 16, EASY], [FirstOnly(), "reference"], out=tmp_path)
     runs = sl.load_comparison(tmp_path)
@@ -161,14 +153,6 @@ def test_an_incomplete_backend_is_ranked_like_any_other_under_a_limit_of_one():
     assert (runs.finished.all(), list(runs.ranking().solved)) == (True, [2, 2, 2])
     assert runs.ranking().par2["first"] == pytest.approx(parts[1].wall.mean())
     assert "first is incomplete" in " ".join(runs._analysis().notes)
-
-
-class StepReporter(Reference):
-    interruptible = False
-
-    def solutions(self, puzzle, run):
-        yield from super().solutions(puzzle, run)
-        run.counters = {"step": min(run.longest_step, 999)}
 
 
 def test_a_worker_stops_by_itself_only_outside_a_comparison_and_under_a_limit():

@@ -2,9 +2,7 @@
 
 import shutil
 import sys
-import threading
 from functools import partial, wraps
-from itertools import combinations
 
 import pandas as pd
 import pytest
@@ -16,29 +14,9 @@ from sudokulab.core.fingerprint import fingerprint
 from sudokulab.encodings import amo
 
 from helpers import SMALL, python
+from worker_code import AnyArguments, Locking, Stubborn, closure, encoding, locking
 
-
-def encoding(too_tight, literals, fresh):
-    yield from ([-a, -b] for a, b in combinations(literals, 2))
-    yield from [[-literals[0]]] * too_tight
-
-
-def closure(too_tight):
-    return lambda literals, fresh: encoding(too_tight, literals, fresh)
-
-
-class Stubborn(Reference):
-    def __init__(self, gives_up=False, **settings):
-        super().__init__(**settings)
-        self.gives_up = gives_up
-
-    def solutions(self, puzzle, run):
-        yield from () if self.gives_up else super().solutions(puzzle, run)
-
-
-class AnyArguments(Stubborn):
-    def __init__(self, *arguments):
-        super().__init__(*arguments)
+pytestmark = pytest.mark.usefixtures("without_figures")
 
 
 def assigned(gives_up):
@@ -253,25 +231,11 @@ def test_a_notebook_cell_that_is_edited_is_never_served_from_old_runs(kind, tmp_
     assert ranking.runs.drop("virtual best", errors="ignore").sum() == 2
 
 
-LOCK = threading.Lock()
-
-
-class Locking(sl.rules.Rule):
-    def holds(self, values):
-        with LOCK:
-            return True
-
-
 def test_rules_without_a_fingerprint_are_not_taken_for_the_same():
     puzzle = sl.parse(SMALL).with_rules(Locking("r1c2"))
     both = pd.concat([sl.compare([puzzle], "reference") for _ in range(2)])
     with pytest.warns(UserWarning, match="Copies"):
         assert list(both.ranking().runs) == [2]
-
-
-def locking(literals, fresh):
-    with LOCK:
-        return list(encoding(False, literals, fresh))
 
 
 def test_code_that_cannot_be_looked_into_is_not_resumed(tmp_path):

@@ -98,6 +98,7 @@ def test_the_report_command_by_a_counter(cli, folder):
     assert "lean,7,8,4," in (folder / "summary.csv").read_text()
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_the_effort_table_leaves_out_what_some_backend_did_not_finish(folder):
     page = sl.load_comparison(folder).write_report(folder).read_text()
     effort = page[page.index("4x4: 7 runs that all finished") : page.index("9x9: 1 run that")]
@@ -155,7 +156,8 @@ def test_a_backend_keeps_its_colour_whatever_is_selected(folder):
     assert rest.plot_scatter("lean").axes[0].xaxis.label.get_color() == "#d55e00"
 
 
-def test_a_sweep_draws_the_median_and_the_share_solved(cli, folder):
+def test_a_sweep_draws_the_median_and_the_share_solved(cli, folder, monkeypatch):
+    monkeypatch.setattr("sudokulab.comparison.figures.NAMES", ("against",))
     runs = sl.load_comparison(folder)
     costs, shares = runs[runs.backend == "lean"].plot_against("side").axes
     assert costs.lines[0].get_xydata().tolist() == [[4, 2], [9, 4]]
@@ -191,6 +193,7 @@ def test_a_counter_has_no_upper_bound_and_no_winner_on_the_total(folder):
     assert "lean wins on the typical puzzle, by a factor of 100 over quick" in text
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_copies_of_one_puzzle_give_no_winner(tmp_path):
     letters = SMALL.translate(str.maketrans("1234", "ABCD"))
     (tmp_path / "one.txt").write_text(f"{SMALL}\n" * 4)
@@ -203,6 +206,7 @@ def test_copies_of_one_puzzle_give_no_winner(tmp_path):
     assert ("the 8 puzzles are 1 distinct puzzle." in text, "wins" in text) == (True, False)
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_copies_weigh_as_much_as_one_puzzle_in_every_figure(tmp_path):
     """Seven copies of a puzzle take 1 s, another puzzle takes 4 s, and a third is unsolved."""
     rows = [("a", 4, n, run(1, 10)) for n in range(1, 8)]
@@ -222,7 +226,9 @@ def test_copies_weigh_as_much_as_one_puzzle_in_every_figure(tmp_path):
     assert '"conflicts"><span>25<' in runs.write_report(folder).read_text()
 
 
-def test_adding_a_backend_redraws_each_figure_with_its_options(cli, tmp_path):
+def test_adding_a_backend_redraws_each_figure_with_its_options(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("sudokulab.comparison.figures.NAMES", ("against", "cactus", "scatter"))
+
     def drawn(name):
         return (tmp_path / f"{name}.svg").read_text()
 
@@ -245,7 +251,8 @@ def test_adding_a_backend_redraws_each_figure_with_its_options(cli, tmp_path):
     assert "pysat" in drawn("against")
 
 
-def test_a_sweep_is_drawn_by_the_command_that_runs_it(cli, tmp_path):
+def test_a_sweep_is_drawn_by_the_command_that_runs_it(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("sudokulab.comparison.figures.NAMES", ("against",))
     command = ["compare", "1.3...2..1...4.3", "." * 16, "-b", "reference", "--against"]
     assert "needs --out" in cli(*command, "fill").err
     assert "Unknown axis 'size'" in cli(*command, "size", "--out", tmp_path).err
@@ -254,6 +261,7 @@ def test_a_sweep_is_drawn_by_the_command_that_runs_it(cli, tmp_path):
     assert (tmp_path / "against.pdf").read_bytes().startswith(b"%PDF")
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_several_folders_are_one_comparison(cli, folder, tmp_path):
     rows = [("new", 4, n, run(0.5, 1)) for n in reversed(range(1, 9))] + [("quick", 4, 1, run(9))]
     other = invented(tmp_path / "b", rows, machine="two")
@@ -286,6 +294,7 @@ def test_folders_with_other_limits_are_refused(cli, folder, tmp_path):
         pd.concat([sl.load_comparison(folder), sl.load_comparison(other)]).ranking()
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_adding_to_a_finished_folder_runs_only_what_is_missing(cli, tmp_path):
     def rows_after(*arguments):
         before = results.read_text() if results.exists() else ""
@@ -307,6 +316,7 @@ def test_adding_to_a_finished_folder_runs_only_what_is_missing(cli, tmp_path):
     assert page.index("Which algorithm?") < page.index("<table") < page.index("All puzzles")
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_a_folder_of_release_0_1_is_reported_on_but_not_added_to(cli, tmp_path):
     old = shutil.copytree(SAMPLE, tmp_path / "old")
     assert "sudokulab was 0.1.0" in cli("compare", HARD, "-b", "reference", "--out", old).err
@@ -344,6 +354,7 @@ def test_a_ranking_says_which_rows_it_leaves_out(folder, select, message):
         assert select(sl.load_comparison(folder)).ranking().par2["quick"] < 2
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_many_backends_become_the_rows_of_the_overview(cli, tmp_path):
     rows = [(f"backend-{k}", 4, n, run(k)) for k in range(1, 9) for n in range(1, 11)]
     lines = cli("report", invented(tmp_path / "a", rows)).lines

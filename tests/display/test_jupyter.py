@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import xml.etree.ElementTree as ET
 from html.parser import HTMLParser
+from itertools import product
 from pathlib import Path
 
 import nbformat
@@ -238,6 +239,22 @@ def test_a_long_call_shows_progress_and_takes_it_away(tmp_path):
     assert output.data["text/html"] == ""
 
 
+# Under test a notebook waits less for solvers that run out of time, and takes smaller samples.
+SHORTER = {
+    "2-algorithms": {"timeout=1)": "timeout=0.2)", "count=9,": "count=2,"},
+    "3-which-algorithm": {
+        "TIMEOUT = 1 ": "TIMEOUT = 0.3 ",
+        "timeout=4)": "timeout=0.5)",
+        "timeout=5)": "timeout=1)",
+        "shares, count=5": "shares, count=1",
+        "fill=0.45, count=3": "fill=0.45, count=1",
+        "fill=0.4, count=7": "fill=0.4, count=2",
+        "batch[:500]": "batch[:50]",
+    },
+    "4-encodings": {"count=300": "count=50", "count=20,": "count=5,", "count=6,": "count=2,"},
+}
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda it: it.stem)
 def test_the_notebook_runs_from_top_to_bottom(path, tmp_path):
     notebook = nbformat.read(path, 4)
@@ -245,30 +262,38 @@ def test_the_notebook_runs_from_top_to_bottom(path, tmp_path):
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     assert all(cell.outputs for cell in code), "It is committed with its outputs."
     assert not re.search(r"\._[a-z]|import _", "".join(cell.source for cell in code))
+    for cell, (old, new) in product(code, SHORTER.get(path.stem, {}).items()):
+        cell.source = cell.source.replace(old, new)
     executed(notebook, tmp_path).execute()
     noise = [it.text for cell in code for it in cell.outputs if it.get("name") == "stderr"]
     assert all(text.startswith(("Compiling", "Matplotlib is building")) for text in noise)
 
 
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        (EASY, "unique."),
-        (HARD, "unique."),
-        (TYPO, "at least 1 given must go"),
-        (TWO_SOLUTIONS, "There are several solutions"),
-        (EASY[1:], "80 cells, but a 9x9 needs 81"),
-    ],
-    ids=["easy", "hard", "unsolvable", "ambiguous", "cut short"],
-)
-def test_the_first_notebook_survives_a_readers_own_puzzle(text, said, tmp_path):
-    notebook = nbformat.read(NOTEBOOKS[0], 4)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    code[0].source, edits = re.subn(r'(?s)""".*"""', repr(text), code[0].source)
+OWN_PUZZLES = {
+    EASY: "unique.",
+    HARD: "unique.",
+    TYPO: "at least 1 given must go",
+    TWO_SOLUTIONS: "There are several solutions",
+    EASY[1:]: "80 cells, but a 9x9 needs 81",
+}
+
+
+def test_the_first_notebook_survives_a_readers_own_puzzle(tmp_path):
+    """One kernel runs a copy for each puzzle, and forgets its variables between them."""
+    copies, cells = {}, []
+    for text in OWN_PUZZLES:
+        notebook = nbformat.read(NOTEBOOKS[0], 4)
+        sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+        sources[0], edits = re.subn(r'(?s)""".*"""', repr(text), sources[0])
+        assert edits == 1
+        copies[text] = list(map(nbformat.v4.new_code_cell, sources))
+        cells += [*copies[text], nbformat.v4.new_code_cell("%reset -f")]
+    notebook.cells = cells
     executed(notebook, tmp_path).execute()
-    own, lessons = (json.dumps([it.outputs for it in part]) for part in (code[:2], code[2:]))
-    assert (edits, said in own) == (1, True)
-    assert "The bare claim is accepted: False" in lessons
+    for text, code in copies.items():
+        outputs = [json.dumps(cell.outputs) for cell in code]
+        assert OWN_PUZZLES[text] in "".join(outputs[:2])
+        assert "The bare claim is accepted: False" in "".join(outputs[2:])
 
 
 def test_jupyterlab_is_started_where_it_can_serve_the_manual():

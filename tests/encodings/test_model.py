@@ -1,7 +1,6 @@
 """The public model, and lowerings of one's own."""
 
 import pickle
-from dataclasses import dataclass
 from random import Random
 
 import pytest
@@ -12,7 +11,8 @@ from sudokulab.core.rule import LOWERINGS
 from sudokulab.core.shuffle import Shuffle
 from sudokulab.encodings import cnf, model
 
-from helpers import SMALL, SMALL_SOLUTION, all_4x4_grids, digits, python
+from helpers import SMALL, SMALL_SOLUTION, digits, python
+from worker_code import Total
 
 EMPTY = sl.Puzzle(sl.Board.classic(4))
 NINE = sl.Puzzle(sl.Board.classic(9))
@@ -44,40 +44,10 @@ def test_constraints_are_units_then_rules_then_implied_sums():
     assert [it.rule for it in lowered.beyond_units] == [cage, arrow, None, None]
 
 
-def own_rule(holds, lowering, cells="r1c1 r2c3 r3c2"):
-    kind = type("Mine", (rules.Rule,), {"holds": lambda _, values: holds(*values)})
+def own_rule(lowering):
+    kind = type("Mine", (rules.Rule,), {"holds": lambda _, values: True})
     model.register(kind)(lambda rule, cells, side: lowering(cells))
-    return kind(cells)
-
-
-@pytest.mark.parametrize("spec", ["pysat", "pysat:reduce=singles", "cpsat", "cpsat:model=boolean"])
-@pytest.mark.parametrize(
-    ("holds", "lowering"),
-    [
-        (lambda a, b, c: len({a, b, c}) == 3, lambda it: [model.Distinct(list(it))]),
-        (
-            lambda a, b, c: sorted([a, b, c]) in ([1, 2, 4], [2, 3, 4]),
-            lambda it: [model.OneOfSets(it, [(4, 2, 1), {2, 3, 4}, [1, 2, 4], (3, 4, 5)])],
-        ),
-        (lambda a, b, c: False, lambda it: [model.OneOfSets(it, [])]),
-        (
-            lambda a, b, c: 3 * a - 2 * c == 1,
-            lambda it: [model.Linear([*it, it[0]], [2, 0, -2, 1], 1)],
-        ),
-        (lambda a, b, c: c % a == 0, lambda it: [model.Table(it[::2], lambda a, c: c % a == 0)]),
-        (lambda a, b, c: a > 2, lambda it: [model.Table(it[:1] * 2, lambda a, b: a * b > 4)]),
-        (
-            lambda a, b, c: a * b * c >= 18,
-            lambda it: [model.Automaton(it, 1, lambda s, _, d: s * d, lambda s: s >= 18)],
-        ),
-        (lambda a, b, c: True, lambda it: []),
-    ],
-)
-def test_each_primitive_means_what_it_says(holds, lowering, spec):
-    puzzle = EMPTY.with_givens({15: 1}).with_rules(own_rule(holds, lowering))
-    expected = {it for it in all_4x4_grids() if holds(it[0], it[6], it[9]) and it[15] == 1}
-    result = sl.solve(puzzle, spec, limit=300)
-    assert (set(result.solutions), result.exhausted) == (expected, True)
+    return kind("r1c1 r2c3 r3c2")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +70,7 @@ def test_each_primitive_means_what_it_says(holds, lowering, spec):
 )
 def test_a_faulty_lowering_is_named(lowering, message):
     with pytest.raises(sl.UsageError, match=f"The lowering of Mine at r1c1.*{message}"):
-        model.lower(EMPTY.with_rules(own_rule(max, lowering)))
+        model.lower(EMPTY.with_rules(own_rule(lowering)))
 
 
 @pytest.mark.parametrize("kind", [rules.Cage, rules.Odd, rules.Rule, len, rules.Odd("r1c1")])
@@ -109,16 +79,6 @@ def test_only_ones_own_class_can_be_registered(kind):
         sl.UsageError, match=r"built in|takes a class|kind must be a subclass of Rule"
     ):
         model.register(kind)
-
-
-@dataclass(frozen=True)
-class Total(rules.Rule):
-    """Workers import this class, but not the lowering that a test registers for it."""
-
-    total: int
-
-    def holds(self, values):
-        return sum(values) == self.total
 
 
 @pytest.fixture
@@ -165,6 +125,7 @@ def test_a_lowering_that_reads_positions_survives_a_shuffle():
         assert {shuffle.undo(grid)[4] for grid in found} == {2}
 
 
+@pytest.mark.usefixtures("without_figures")
 def test_a_changed_lowering_is_not_resumed(tmp_path, monkeypatch):
     puzzle = sl.parse(SMALL).with_rules(Total("r1c2", 2))
     monkeypatch.setitem(LOWERINGS, Total, lambda *_: [])

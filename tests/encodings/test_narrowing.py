@@ -10,7 +10,7 @@ import sudokulab as sl
 from sudokulab import rules
 from sudokulab.encodings import cnf, model
 
-from helpers import EASY, HARD, HARD_SOLUTION, all_4x4_grids, digits
+from helpers import EASY, HARD, HARD_SOLUTION, all_4x4_grids, digits, full_grid
 from rule_strategies import BOARD, Weighted, brute_force
 
 NINE = sl.Board.classic(9)
@@ -51,6 +51,20 @@ def test_a_decided_sum_that_is_wrong_is_not_left_out(circle):
 def test_a_cage_keeps_only_its_possible_sets():
     puzzle = EMPTY.with_givens({8: 1}).with_rules(rules.Cage("r1c1 r1c2", 7))
     assert model.lower(puzzle, "rules").beyond_units[0].sets == [{2, 5}, {3, 4}]
+
+
+def test_a_cage_with_too_many_sets_to_list():
+    """There are 53,130 ways to choose five digits of 25. The givens force equal digits on twins."""
+    board, grid = sl.Board.classic(25), full_grid(5, 5)
+    twins = grid.index(grid[3], 25), 3
+    cells = [0, 1, 2, *twins]
+    puzzle = sl.Puzzle(board, grid).with_givens(dict.fromkeys(cells, 0))
+
+    def status(caged):
+        cage = rules.Cage(map(board.position, caged), sum(grid[cell] for cell in caged))
+        return sl.solve(puzzle.with_rules(cage), "pysat:reduce=true").status
+
+    assert (status(range(5)), status(cells)) == ("unique", "unsolvable")
 
 
 def test_a_long_sum_loses_the_units_in_it():

@@ -4,14 +4,13 @@ import json
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Glucose4
 
 import sudokulab as sl
 from sudokulab import rules
-from sudokulab.core.rule import BUILT_IN
 from sudokulab.encodings import amo, cnf, model, variables
 from sudokulab.encodings.cnf import size
 from sudokulab.research.propagation import Propagator
@@ -31,7 +30,7 @@ from helpers import (
     thinned,
 )
 from rule_examples import EXAMPLES
-from rule_strategies import BOARD, brute_force, instances
+from rule_strategies import BOARD, brute_force
 
 EMPTY = sl.Puzzle(sl.Board.classic(9))
 REDUCTIONS = [False, True, "singles", "rules"]
@@ -88,17 +87,6 @@ def test_sides_that_are_no_power_of_two(encoding, box):
     expected = set(sl.solve(puzzle, "reference", limit=10_000).solutions)
     for reduce in REDUCTIONS:
         assert grids_of(cnf.encode(puzzle, reduce=reduce, variables=encoding)) == expected != set()
-
-
-@pytest.mark.parametrize("name", BUILT_IN)
-@settings(max_examples=10)
-@given(data=st.data(), reduce=st.sampled_from(REDUCTIONS))
-def test_every_rule_against_brute_force(name, data, reduce):
-    listed = data.draw(st.lists(instances(BUILT_IN[name]), min_size=1, max_size=2))
-    puzzle = sl.Puzzle(BOARD).with_givens({data.draw(st.integers(0, 15)): 2}).with_rules(*listed)
-    expected = brute_force(puzzle)
-    for encoding in variables.registry:
-        assert grids_of(cnf.encode(puzzle, reduce=reduce, variables=encoding)) == expected, encoding
 
 
 @given(

@@ -223,6 +223,7 @@ def program(code):
     ],
     ids=range(7),
 )
+@pytest.mark.usefixtures("without_workers")
 def test_a_program_that_crashes_or_lies(code, message):
     result = sl.solve(EASY, program(code))
     assert (result.status, message in result.message) == ("error", True)
@@ -237,6 +238,7 @@ def test_a_program_that_crashes_or_lies(code, message):
         "import sys; open(sys.argv[-1], 'w'); print('s INDETERMINATE')",
     ],
 )
+@pytest.mark.usefixtures("without_workers")
 def test_a_program_that_gives_up_is_a_timeout(code):
     command = f"{shlex.join([sys.executable, '-c', code])} {{cnf}} {{out}}"
     result = sl.solve(EASY, sl.backends.create("external", command=command))
@@ -249,6 +251,7 @@ def test_cadical_out_of_conflicts_is_a_timeout():
 
 
 @needs("minisat")
+@pytest.mark.usefixtures("without_workers")
 def test_a_result_file_without_a_verdict_as_glucose_writes_it(tmp_path):
     glucose = tmp_path / "glucose"
     glucose.write_text('#!/bin/sh\nminisat "$@"; code=$?; sed -i "/^SAT$/d" "$2"; exit $code\n')
@@ -266,6 +269,7 @@ def test_a_result_file_without_a_verdict_as_glucose_writes_it(tmp_path):
         (r"/no/my\ solver -q", "/no/my solver"),
     ],
 )
+@pytest.mark.usefixtures("without_workers")
 def test_a_path_keeps_its_backslashes(command, program):
     result = sl.solve(SMALL, f"external:command='{command}'")
     assert result.message.startswith(f"The program '{program}' was not found")

@@ -2,7 +2,8 @@
 
 import json
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -40,9 +41,17 @@ def by_definition(puzzle):
     return all(rule.allows(it) if 0 in it else rule.holds(it) for rule, it in read)
 
 
+@lru_cache(1)
+def loaded(kind, board):
+    formula = cnf.encode(sl.Puzzle(board), variables=kind)
+    return formula, Glucose4(bootstrap_with=formula.clauses)
+
+
 def by_cnf(kind, puzzle):
-    with Glucose4(bootstrap_with=cnf.encode(puzzle, variables=kind).clauses) as solver:
-        return solver.solve()
+    """The fillings of one example share a formula, and are assumptions."""
+    formula, solver = loaded(kind, puzzle.board)
+    given = (formula.x.holds(cell, puzzle.givens[cell]) for cell in puzzle.given_cells)
+    return solver.solve(list(chain(*given)))
 
 
 def by_cpsat(puzzle):

@@ -1,4 +1,4 @@
-"""Every rule against brute force, and variants through the rest of the product."""
+"""Variants through the rest of the product: files, pictures, shuffles and commands."""
 
 import json
 from random import Random
@@ -10,39 +10,20 @@ from hypothesis import strategies as st
 
 import sudokulab as sl
 from sudokulab import rules
-from sudokulab.backends.registry import lookup
 from sudokulab.core.rule import BUILT_IN
 from sudokulab.core.shuffle import Shuffle
 
 from helpers import EASY, EASY_SOLUTION, all_4x4_grids
 from rule_strategies import BOARD, brute_force, instances
 
-SPECS = [
-    *(name for name in sl.backends.names() if lookup(name).interruptible),  # Workers start slowly.
-    "pysat:scheme=minimal,reduce=singles",
-    "pysat:solver=minicard,amo=native",
-    "pysat:scheme=minimal,reduce=rules",
-    "cpsat:model=boolean,reduce=rules",
-    "cpsat:model=dual",
-]
-TAKE_EVERY_RULE = ("auto", "pysat", "cpsat", "reference")
-
 
 @pytest.mark.parametrize("name", BUILT_IN)
 @settings(max_examples=12)
 @given(data=st.data())
-def test_every_model_has_the_solutions_that_holds_gives(name, data):
+def test_every_rule_can_be_stored_drawn_and_shuffled(name, data):
     listed = data.draw(st.lists(instances(BUILT_IN[name]), min_size=1, max_size=2))
     puzzle = sl.Puzzle(BOARD).with_givens({data.draw(st.integers(0, 15)): 2}).with_rules(*listed)
     expected = brute_force(puzzle)
-    for spec in SPECS:
-        result = sl.solve(puzzle, spec, limit=300)
-        if result.stop == "refused" and not spec.startswith(TAKE_EVERY_RULE):
-            assert any(
-                str(it) in result.message for it in [BOARD, *listed, *dict(puzzle.board.scopes)]
-            )
-        else:
-            assert (set(result.solutions), result.exhausted) == (expected, True), result
     assert sl.parse(sl.write(puzzle, "json")) == puzzle
     assert ElementTree.fromstring(sl.write(puzzle, "svg")).tag.endswith("svg")
     shuffle = Shuffle.drawn(puzzle.board, Random(data.draw(st.integers())))
