@@ -73,8 +73,7 @@ def pytest_collection_finish(session):
         return
     tasks = {
         **{name: lambda name=name: create(name).prepare() for name in BACKENDS},
-        "generator": lambda: next(sl.generate(seed=1)),
-        "generator's solver": lambda: next(sl.generate(6, killer=True, seed=1)),
+        "generator": lambda: [*sl.generate(seed=1), *sl.generate(6, killer=True, seed=1)],
     }
     for name, task in tasks.items():
         lock = compile_lock(session.config, name)
