@@ -4,9 +4,11 @@ import re
 import shutil
 import signal
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
+import typer.main
 from filelock import FileLock, Timeout
 from hypothesis import HealthCheck, settings
 
@@ -23,6 +25,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # With every solver library loaded, the collector's full passes would take much of the time.
 gc.set_threshold(100_000)
+
+# Typer would build the parser again for each command, which takes longer than most commands do.
+typer.main.get_command = cache(typer.main.get_command)
 
 settings.register_profile(
     "seeded",

@@ -25,6 +25,8 @@ from helpers import (
     thinned,
 )
 
+SOLUTION = digits(EASY_SOLUTION)
+
 
 def backend_of(function, interruptible=True):
     members = {"name": "planted", "interruptible": interruptible}
@@ -92,7 +94,7 @@ def test_clashing_givens_never_reach_the_backend(text, clash):
 
 
 @pytest.mark.parametrize("interruptible", [True, False])
-@pytest.mark.parametrize("answers", [[(1,) * 81], [digits(EASY_SOLUTION)] * 2, [()]])
+@pytest.mark.parametrize("answers", [[(1,) * 81], [SOLUTION] * 2, [()]])
 def test_no_wrong_or_repeated_answer_gets_through(answers, interruptible):
     result = sl.solve(EASY, backend_of(lambda *_: (it for it in answers), interruptible))
     assert (result.status, result.stop, result.solutions) == ("error", "rejected", ())
@@ -100,7 +102,7 @@ def test_no_wrong_or_repeated_answer_gets_through(answers, interruptible):
 
 def test_a_backend_that_raises_costs_one_puzzle():
     def flaky(puzzle, run):
-        yield digits(EASY_SOLUTION) if puzzle.board.side == 9 else {}["gone"]
+        yield SOLUTION if puzzle.board.side == 9 else {}["gone"]
 
     first, second = sl.solve_many([SMALL, EASY], backend_of(flaky))
     assert (first.status, first.message, second.status) == ("error", "KeyError: 'gone'", "unique")
@@ -108,7 +110,7 @@ def test_a_backend_that_raises_costs_one_puzzle():
 
 def test_a_solution_found_before_a_kill_is_kept_but_not_called_unique():
     def hangs(puzzle, run):
-        yield digits(EASY_SOLUTION)
+        yield SOLUTION
         time.sleep(1000)
 
     result = sl.solve(EASY, backend_of(hangs, interruptible=False), timeout=0.2)
@@ -120,7 +122,7 @@ def test_an_abort_costs_one_puzzle(jobs):
     def aborts(puzzle, run):
         if puzzle.board.side == 4:
             os.abort()
-        yield digits(EASY_SOLUTION)
+        yield SOLUTION
 
     backend = backend_of(aborts, interruptible=jobs > 1)
     results = list(sl.solve_many([EASY] * 20 + [SMALL, "?", EASY], backend, jobs=jobs))
