@@ -24,7 +24,9 @@ def masks_of(puzzles: Sequence[Puzzle]) -> Masks:
 
 def masks_of_givens(givens: Grids) -> Masks:
     """The candidate masks of these givens: one bit for a given, and all nine for a blank."""
-    masks: Masks = np.left_shift(1, givens, dtype=np.uint16, order="C")
-    masks >>= 1
-    masks |= (givens == 0) * np.uint16(0b111111111)
+    masks: Masks = givens.astype(np.uint16, order="C")
+    masks -= 1  # A blank wraps round to sixteen ones, and NumPy makes a shift by so much 0.
+    blanks = masks >> 7
+    np.left_shift(np.uint16(1), masks, out=masks)
+    masks |= blanks
     return masks
