@@ -65,6 +65,13 @@ def test_arrays_of_any_shape_and_a_bad_row():
         sl.solve_array(digits(EASY))
 
 
+def test_the_batch_method_takes_masks_of_any_layout_and_integer_type():
+    masks = np.asfortranarray(masks_of([sl.parse(EASY), sl.parse(TYPO)]), np.int64)
+    found = sl.backends.create("simd").batch_solutions(masks, sl.backends.BatchRun(2, None, None))
+    owners, grids = map(np.concatenate, zip(*found, strict=True))
+    assert (owners.tolist(), grids.tolist()) == ([0], [list(digits(EASY_SOLUTION))])
+
+
 def test_a_timeout_costs_only_its_own_lane():
     result = sl.solve_array([digits(EASY), [0] * 81, digits(HARD)], limit=10**9, timeout=0.05)
     assert result.statuses.tolist() == ["unique", "multiple", "unique"]

@@ -33,8 +33,8 @@ class Search:
     ) -> None:
         self.tally = np.zeros((len(masks), 4), np.int64)
         self.timed_out = np.zeros(len(masks), np.bool_)
-        self._masks, self._limit, self._timeout = masks, min(limit, 1 << 62), timeout
-        self._is_shared = is_shared
+        self._masks = np.ascontiguousarray(masks, np.uint16)  # The kernel reads no other layout.
+        self._limit, self._timeout, self._is_shared = min(limit, 1 << 62), timeout, is_shared
         self._lanes, self._state = np.zeros((LANES, 3), np.int64), np.zeros(3, np.int64)
 
     def slices(self) -> Iterator[tuple[Indices, Grids]]:
