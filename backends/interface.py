@@ -6,6 +6,7 @@ job, so no backend can call a puzzle unique, or pass a timeout off as unsolvable
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from inspect import signature
@@ -22,6 +23,7 @@ from sudokulab.core.puzzle import Puzzle
 from sudokulab.events import Event
 
 Solutions = Generator[Grid, None, None]
+Tallies = Generator[tuple[int, Grid], None, None]  # a number of new solutions, and one of them
 BatchSolutions = Iterator[tuple[Any, Any]]  # arrays: the indices of puzzles, and a grid for each
 
 LONGEST_STEP = 0.5  # seconds that a search in this process may go without a look at the clock
@@ -130,6 +132,11 @@ class Backend(ABC):
         The caller checks each grid, and closes the generator when it has enough. Call
         `run.check_time()` often, and raise RefusedError for a rule that you cannot express.
         """
+
+    def tallies(self, puzzle: Puzzle, run: Run) -> Tallies:
+        """The search of `solutions`, for a count. A compiled solver need not give every grid."""
+        with closing(self.solutions(puzzle, run)) as solutions:
+            yield from ((1, grid) for grid in solutions)
 
     def batch_solutions(self, masks: Any, run: BatchRun) -> BatchSolutions:
         """Optional: solve many classic 9x9 puzzles at once. `solve` then uses it for those.

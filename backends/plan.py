@@ -85,6 +85,11 @@ def plan(job: Job) -> list[Step]:
     return [general]
 
 
+def counters_for(board: Board) -> list[str]:
+    """The backends that count without keeping the grids, the quickest first."""
+    return ["simd", "cp"] if board.is_classic_9x9 else ["cp"]
+
+
 def automatic_reduce(board: Board) -> bool | str:
     """The value of `reduce=auto` for CNF."""
     if not board.is_classic:

@@ -17,6 +17,7 @@ _BUILT_IN = {
     "minizinc": "sudokulab.backends.adapters.minizinc:MiniZinc",
     "backtracking": "sudokulab.backends.handwritten.backtracking:Backtracking",
     "dlx": "sudokulab.backends.handwritten.dlx:Dlx",
+    "cp": "sudokulab.backends.handwritten.cp:Cp",
     "simd": "sudokulab.backends.handwritten.simd:Simd",
     "beliefs": "sudokulab.backends.handwritten.beliefs:Beliefs",
     "external": "sudokulab.backends.adapters.external:External",

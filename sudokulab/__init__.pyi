@@ -40,6 +40,8 @@ from .research.verify import verify_scheme as verify_scheme
 from .research.verify import verify_variables as verify_variables
 from .solving.arrays import ArrayResult as ArrayResult
 from .solving.arrays import solve_array as solve_array
+from .solving.count import Count as Count
+from .solving.count import count as count
 from .solving.crosscheck import CrossCheck as CrossCheck
 from .solving.crosscheck import crosscheck as crosscheck
 from .solving.crosscheck import crosscheck_many as crosscheck_many

@@ -16,7 +16,7 @@ Problem = Puzzle | Model | Formula
 
 
 class Adapter(Backend):
-    """A backend that drives an outside solver. A subclass has a `name`, `encode` and `grids`.
+    """A backend that hands the model to a solver. A subclass has a `name`, `encode` and `grids`.
 
     Every adapter has the options `reduce` and `implied`, and `solve` may give it a model or a
     formula in place of a puzzle.
@@ -39,13 +39,17 @@ class Adapter(Backend):
         """Yield each grid that the formula allows, once. It may add to the formula."""
 
     def solutions(self, puzzle: Problem, run: Run) -> Solutions:
+        return self.grids(self.formula_of(puzzle, run), run)
+
+    def formula_of(self, problem: Problem, run: Run) -> Any:
+        """Take the steps from a puzzle to a formula that the caller has not taken."""
         run.begin("encode")
-        model = self._lowered(puzzle) if isinstance(puzzle, Puzzle) else puzzle
+        model = self._lowered(problem) if isinstance(problem, Puzzle) else problem
         formula = self.encode(model) if isinstance(model, Model) else model
         if isinstance(formula, Formula):
             run.size = formula.size
         run.begin("solve")
-        return self.grids(formula, run)
+        return formula
 
     def automatic_reduce(self, board: Board) -> bool | str:
         """What `reduce=auto` stands for."""

@@ -23,6 +23,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 _is_kept = True  # False once a function has found no folder that it can be cached in
 
 
+def can_compile() -> bool:
+    """Whether Numba can be imported, and is not switched off."""
+    return HAVE_NUMBA and not numba.config.DISABLE_JIT
+
+
 def compiled(function: F, **options: Any) -> F:
     """Compile a function and cache it on disk. Without Numba it is returned unchanged."""
     if not HAVE_NUMBA:

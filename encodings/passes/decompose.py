@@ -1,28 +1,56 @@
 """Rewrite each primitive that a target lacks into one that it has.
 
-Every target takes Distinct, OneOfSets, Automaton and a Table on two cells. A sum or another table
-that it does not take becomes an automaton.
+Every target takes Distinct, Automaton and a Table on two cells. Any other primitive can be stated
+with those, or with a sum.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from sudokulab.core.arguments import typed
 from sudokulab.encodings.constraints.automata import as_automaton
 from sudokulab.encodings.constraints.model import Model
-from sudokulab.encodings.constraints.primitives import Linear, Primitive, Table
+from sudokulab.encodings.constraints.primitives import (
+    Automaton,
+    Distinct,
+    Linear,
+    OneOfSets,
+    Primitive,
+    Table,
+)
+from sudokulab.encodings.lowering.built_in import sets_with_total
+
+Takes = Callable[[Primitive], bool]
 
 
 @typed
-def decomposed(model: Model, takes: Callable[[Primitive], bool]) -> Model:
-    """The model with an Automaton in place of each Linear and Table for which `takes` is false."""
-    primitives = tuple(
-        as_automaton(primitive, model.side)
-        if isinstance(primitive, Linear | Table) and not takes(primitive)
-        else primitive
-        for primitive in model.beyond_units
-    )
-    return replace(model, beyond_units=primitives)
+def decomposed(model: Model, takes: Takes) -> Model:
+    """The model with others in place of each Linear, Table and OneOfSets that `takes` declines."""
+    parts = (part for each in model.beyond_units for part in _parts(each, model.side, takes))
+    return replace(model, beyond_units=tuple(parts))
+
+
+def _parts(primitive: Primitive, side: int, takes: Takes) -> Iterator[Primitive]:
+    if isinstance(primitive, Linear | Table) and not takes(primitive):
+        yield as_automaton(primitive, side)
+    elif isinstance(primitive, OneOfSets) and not takes(primitive):
+        yield Distinct(primitive.cells, rule=primitive.rule)
+        yield from _parts(_within_a_set(primitive, side), side, takes)
+    else:
+        yield primitive
+
+
+def _within_a_set(primitive: OneOfSets, side: int) -> Primitive:
+    """What a OneOfSets says of digits that are known to differ."""
+    cells, sets, rule = primitive.cells, primitive.sets, primitive.rule
+    total = primitive.shared_total
+    if total is not None and sets == sets_with_total(len(cells), total, side):
+        return Linear(cells, [1] * len(cells), total, rule=rule)
+
+    def step(fitting: frozenset[frozenset[int]], _: int, digit: int) -> object:
+        return frozenset(digits for digits in fitting if digit in digits) or None
+
+    return Automaton(cells, frozenset(sets), step, bool, rule=rule)
 
 
 def is_wide_table(primitive: Primitive) -> bool:

@@ -17,6 +17,7 @@ from sudokulab.cli import (
     analyse,
     backends,
     compare,
+    count,
     crosscheck,
     decode,
     encode,
@@ -43,6 +44,7 @@ app = typer.Typer(
 )
 for command in (
     solve.solve,
+    count.count,
     crosscheck.crosscheck,
     compare.compare,
     compare.report,

@@ -23,6 +23,9 @@ _INPUT = "A file, a folder, - for standard input, or the puzzle itself."
 
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help=_INPUT, show_default=False)]
 Input = Annotated[str, typer.Argument(metavar="INPUT", help=_INPUT, show_default=False)]
+Backend = Annotated[
+    str, typer.Option("--backend", "-b", metavar="SPEC", help="NAME or NAME:key=value,...")
+]
 Limit = Annotated[
     int, typer.Option(metavar="N", help="How many solutions to look for. Two tell if it is unique.")
 ]

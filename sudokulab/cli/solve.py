@@ -28,9 +28,7 @@ Format = Annotated[
 
 def solve(
     inputs: options.Inputs,
-    backend: Annotated[
-        str, typer.Option("--backend", "-b", metavar="SPEC", help="NAME or NAME:key=value,...")
-    ] = "auto",
+    backend: options.Backend = "auto",
     limit: options.Limit = 2,
     timeout: options.Timeout = None,
     jobs: options.Jobs = 1,

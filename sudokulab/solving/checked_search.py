@@ -28,10 +28,11 @@ from sudokulab.core.result import Result, Stop, Times
 from sudokulab.core.rule import users_lowerings
 from sudokulab.core.wording import plural
 from sudokulab.encodings.model import lower
-from sudokulab.solving.alarm import alarm
+from sudokulab.solving.alarm import alarm, has_timer_signal
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.workers import usage
 
+GRACE = 0.3  # seconds that a worker gets to stop by itself, and so report its counters
 UNTIMED_TEST = 10.0  # seconds that testing lowerings may take before the time limit applies
 _REJECTION = "The backend's answer failed the checker"
 _SLACK = 0.05  # seconds by which a solver may stop early and still mean our limit
@@ -156,6 +157,12 @@ def puzzle_of(problem: Problem) -> Puzzle:
 def is_built_in(backend: Backend) -> bool:
     """Whether its class is one of sudokulab's own."""
     return type(backend).__module__.startswith("sudokulab.")
+
+
+def needs_worker(backend: Backend, puzzle: Puzzle, limits: Limits) -> bool:
+    """Whether only a kill can stop this backend, since neither the clock nor an alarm would."""
+    lacks_alarm = limits.seconds and not (is_built_in(backend) or has_timer_signal())
+    return bool(lacks_alarm or backend.needs_worker(puzzle))
 
 
 def time_keeper(backend: Backend, seconds: float) -> AbstractContextManager[None]:

@@ -18,12 +18,12 @@ from sudokulab.core.clock import Deadline, OutOfTimeError
 from sudokulab.core.errors import RefusedError, describe
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import Result, Stop, Times
-from sudokulab.solving.alarm import has_timer_signal
 from sudokulab.solving.checked_search import (
+    GRACE,
     UNTIMED_TEST,
     Search,
     clash_message,
-    is_built_in,
+    needs_worker,
     puzzle_of,
     timeout_message,
 )
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from sudokulab.solving.workers.worker import Worker
 
 _BLOAT = 100 << 20  # bytes that a long-lived worker may grow by
-_GRACE = 0.3  # seconds that a worker gets to stop by itself, and so report its counters
 
 
 class Supervisor:
@@ -58,7 +57,7 @@ class Supervisor:
     def _result(self, problem: Problem, limits: Limits) -> Result:
         puzzle, started = puzzle_of(problem), perf_counter()
         try:
-            with Deadline(started + (limits.seconds or inf) + _GRACE):
+            with Deadline(started + (limits.seconds or inf) + GRACE):
                 if clash := clash_message(puzzle):
                     return Result(puzzle, self.spec, "exhausted", (), clash, puzzle.source)
             if limits.seconds and not self.isolate:  # A comparison times the backend alone.
@@ -75,8 +74,7 @@ class Supervisor:
     def _needs_worker(self, problem: Problem, limits: Limits) -> bool:
         if not getattr(problem, "can_be_pickled", True):
             return False
-        lacks_alarm = limits.seconds and not (is_built_in(self.backend) or has_timer_signal())
-        return bool(self.isolate or lacks_alarm or self.backend.needs_worker(puzzle_of(problem)))
+        return self.isolate or needs_worker(self.backend, puzzle_of(problem), limits)
 
     def _timeout(self, puzzle: Puzzle, found: list[Grid], limits: Limits, started: float) -> Result:
         message, times = (
@@ -110,7 +108,7 @@ class Supervisor:
             if self._search.has_lowerings_to_test(puzzle):
                 worker.call((puzzle, None), timeout=2 * UNTIMED_TEST, memory=limits.memory)
             started = perf_counter()
-            timeout = limits.left and limits.left + _GRACE
+            timeout = limits.left and limits.left + GRACE
             result: Result = worker.call((problem, limits), found.append, timeout, limits.memory)
         except workers.WorkerTimeoutError:
             return self._timeout(puzzle, found, limits, started)

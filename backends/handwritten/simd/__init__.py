@@ -3,12 +3,12 @@
 docs/simd.md explains the method. The kernel is imported late, because it loads Numba.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from typing import Any
 
-from sudokulab.backends.interface import Backend, BatchRun, BatchSolutions, Run, Solutions
-from sudokulab.core.board import Grid, require_units_only
+from sudokulab.backends.interface import Backend, BatchRun, BatchSolutions, Run, Solutions, Tallies
+from sudokulab.core.board import require_units_only
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.puzzle import Puzzle
 
@@ -37,11 +37,9 @@ class Simd(Backend):
             for grids in slices:
                 yield from map(tuple, grids.tolist())
 
-    def tallies(self, puzzle: Puzzle, run: Run) -> Iterator[tuple[int, Grid | None]]:
-        """For each slice of search, the number of solutions that it found, and one of them."""
+    def tallies(self, puzzle: Puzzle, run: Run) -> Tallies:
         with closing(self._slices(puzzle, run, is_shared=True)) as slices:
-            for grids in slices:
-                yield len(grids), tuple(grids[0].tolist()) if len(grids) else None
+            yield from ((len(grids), tuple(grids[0].tolist())) for grids in slices if len(grids))
 
     def batch_solutions(self, masks: Any, run: BatchRun) -> BatchSolutions:
         from sudokulab.backends.handwritten.simd import lanes

@@ -1,0 +1,142 @@
+"""Conflict analysis: from a conflict to a clause with one variable left on the current level.
+
+This is lazy clause generation (Ohrimenko, Stuckey and Codish, 2009) with explanations on demand.
+The trail is undone entry by entry, so each propagator explains itself on the domains that it saw.
+The removals that are cited cannot all stand, so some cited variable has one of its cited values.
+"""
+
+from sudokulab.backends.handwritten.cp import clauses
+from sudokulab.backends.handwritten.cp.bits import count, lowest, part
+from sudokulab.backends.handwritten.cp.clauses import END, GLUE, LITERALS
+from sudokulab.backends.handwritten.cp.propagation import explain
+from sudokulab.backends.handwritten.cp.state import (
+    CLAUSE,
+    DECISION,
+    ENTRY,
+    KIND,
+    LEVEL,
+    LINEAR,
+    PREVIOUS,
+    REASON,
+    REMOVED,
+    VARIABLE,
+    State,
+    narrow,
+    undo_entry,
+)
+
+
+@part
+def backtrack(state: State, level: int) -> None:
+    """Undo every level above this one."""
+    if level < state.level:
+        while state.trail_end > state.level_starts[level + 1]:
+            undo_entry(state)
+        state.level, state.propagated = level, state.trail_end
+
+
+@part
+def resolve(state: State) -> bool:
+    """Replace cited removals by their causes, up to the first unique implication point.
+
+    False if the conflict turns out to lie on the floor or below it.
+    """
+    trail, cited = state.trail, state.cited
+    while state.level > state.floor:
+        first, end = state.level_starts[state.level], state.trail_end
+        for entry in range(first, end, ENTRY):
+            state.recent[trail[entry + VARIABLE]] |= trail[entry + REMOVED]
+        state.open_count = 0
+        for index in range(state.cited_count):
+            variable = state.cited_variables[index]
+            state.open_count += cited[variable] & state.recent[variable] != 0
+        while state.open_count > 1 or _is_wiped_out(state):
+            entry = state.trail_end - ENTRY
+            variable = trail[entry + VARIABLE]
+            undo_entry(state)
+            values = cited[variable] & trail[entry + REMOVED]
+            if values:
+                cited[variable] ^= values
+                state.open_count -= cited[variable] & state.recent[variable] == 0
+                explain(state, entry, values)
+        for entry in range(first, end, ENTRY):
+            state.recent[trail[entry + VARIABLE]] = 0
+        if state.open_count:
+            return True
+        backtrack(state, state.level - 1)
+    return False
+
+
+@part
+def _is_wiped_out(state: State) -> bool:
+    last = state.trail_end - ENTRY
+    return last >= 0 and not state.domains[state.trail[last + VARIABLE]]
+
+
+@part
+def minimise(state: State) -> None:
+    """Drop each cited removal from an earlier level that the other cited ones imply."""
+    trail = state.trail
+    state.is_probing = 1
+    for index in range(state.cited_count):
+        variable = state.cited_variables[index]
+        entry, state.scratch[index] = state.latest[variable], 0
+        while entry >= 0 and trail[entry + LEVEL] > state.floor:
+            values, reason = trail[entry + REMOVED] & state.cited[variable], trail[entry + REASON]
+            # A sum or an automaton needs the old domains to explain itself, and those are gone.
+            is_static = reason < DECISION or (
+                reason > DECISION and state.data[state.starts[reason] + KIND] < LINEAR
+            )
+            if values and is_static and trail[entry + LEVEL] < state.level:
+                state.is_uncovered = 0
+                explain(state, entry, values)
+                state.scratch[index] |= 0 if state.is_uncovered else values
+            entry = trail[entry + PREVIOUS]
+    state.is_probing = 0
+    for index in range(state.cited_count):
+        state.cited[state.cited_variables[index]] ^= state.scratch[index]
+
+
+@part
+def learn(state: State, is_permanent: bool) -> None:
+    """Store the cited removals as a clause, jump back to where it is unit, and propagate it."""
+    store, clause = state.clauses, state.clauses_end
+    first = end = clause + LITERALS
+    levels = jump = jump_value = 0
+    end += 2
+    for index in range(state.cited_count):
+        variable = state.cited_variables[index]
+        values = state.cited[variable]
+        if not values:
+            continue
+        entry = state.latest[variable]
+        while not state.trail[entry + REMOVED] & values:
+            entry = state.trail[entry + PREVIOUS]
+        level, place = state.trail[entry + LEVEL], first
+        levels |= 1 << (level & 63)
+        if level < state.level:
+            place, end = end, end + 2
+            if level > jump:  # The second literal is the last to have become false.
+                store[place], store[place + 1] = store[first + 2], store[first + 3]
+                place, jump = first + 2, level
+                jump_value = lowest(state.trail[entry + REMOVED] & values)
+        store[place], store[place + 1] = variable, values
+    backtrack(state, max(jump, state.floor))
+    if end == first + 2:
+        narrow(state, store[first], store[first + 1], DECISION, 0)
+        return
+    store[clause + END] = end - clause
+    store[clause + GLUE] = clauses.PERMANENT if is_permanent else count(levels)
+    state.clauses_end, state.clause_count = end, state.clause_count + 1
+    clauses.watch(state, clause, 0, lowest(state.domains[store[first]] & store[first + 1]))
+    clauses.watch(state, clause, 1, jump_value)
+    narrow(state, store[first], store[first + 1], CLAUSE, clause)
+
+
+@part
+def forget_citations(state: State) -> None:
+    """Make ready for the next conflict."""
+    for index in range(state.cited_count):
+        variable = state.cited_variables[index]
+        state.cited[variable] = state.is_listed[variable] = 0
+    state.cited_count = 0

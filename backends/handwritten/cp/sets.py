@@ -1,0 +1,109 @@
+"""OneOfSets: a hidden variable, whose values are the sets that the cells can still hold.
+
+This is the hidden-variable encoding (Dechter, On the Expressiveness of Networks with Hidden
+Variables, 1990), so a learned clause can say "the cage has a 9" without saying where. The hidden
+variable is the last of the constraint's. Its argument is the place in `data` of a mask of sets for
+each of 64 digits, followed by a mask of digits for each set. Distinct keeps the cells different.
+"""
+
+from sudokulab.backends.handwritten.cp.bits import lowest, part, without_lowest
+from sudokulab.backends.handwritten.cp.state import LENGTH, VARIABLES, State, cite, narrow
+
+# The detail of a removal is one of these causes, plus _CAUSES times a digit's value or a cell.
+_NO_PLACE, _NO_FIT, _UNUSED, _ONE_PLACE, _POINTING = range(5)
+_CAUSES = 8
+
+
+@part
+def _union(state: State, masks: int, chosen: int) -> int:
+    union = 0
+    while chosen:
+        union |= state.data[masks + lowest(chosen)]
+        chosen = without_lowest(chosen)
+    return union
+
+
+@part
+def propagate(state: State, constraint: int, start: int) -> bool:
+    """Drop the sets that the cells cannot hold, and then the digits that no set has."""
+    data, domains, first = state.data, state.domains, start + VARIABLES
+    last = first + data[start + LENGTH] - 1
+    choice, by_digit = data[last], data[last + 1]
+    by_set = by_digit + 64
+    possible = _union(state, by_set, domains[choice])
+    once = twice = fixed = 0
+    for place in range(first, last):
+        domain = domains[data[place]] & possible
+        twice |= once & domain
+        once |= domain
+        fixed |= 0 if without_lowest(domains[data[place]]) else domain
+        if domain != possible:
+            fitting = _union(state, by_digit, domain)
+            if not narrow(state, choice, fitting, constraint, _NO_FIT + _CAUSES * data[place]):
+                return False
+    missing = possible & ~once
+    while missing:
+        value, missing = lowest(missing), without_lowest(missing)
+        lacking = ~data[by_digit + value]
+        if not narrow(state, choice, lacking, constraint, _NO_PLACE + _CAUSES * value):
+            return False
+    sets, possible, required = domains[choice], 0, -1
+    while sets:
+        digits, sets = data[by_set + lowest(sets)], without_lowest(sets)
+        possible, required = possible | digits, required & digits
+    for place in range(first, last):
+        if not narrow(state, data[place], possible, constraint, _UNUSED):
+            return False
+    required &= ~fixed
+    while required:
+        value, required = lowest(required), without_lowest(required)
+        if not _place(state, constraint, first, last, value, twice >> value & 1):
+            return False
+    return True
+
+
+@part
+def _place(state: State, constraint: int, first: int, last: int, value: int, is_open: int) -> bool:
+    """A digit of every set goes to its only place, or leaves each cell that sees all its places."""
+    data, domains, words, bit = state.data, state.domains, state.cell_words, 1 << value
+    if not is_open:
+        for place in range(first, last):
+            if domains[data[place]] & bit:
+                narrow(state, data[place], bit, constraint, _ONE_PLACE + _CAUSES * value)
+        return True
+    for word in range(words):
+        common, has_place = -1, False
+        for place in range(first, last):
+            if domains[data[place]] & bit:
+                common, has_place = common & state.peers[data[place] * words + word], True
+        while common and has_place:
+            cell, common = 64 * word + lowest(common), without_lowest(common)
+            if not narrow(state, cell, ~bit, constraint, _POINTING + _CAUSES * value):
+                return False
+    return True
+
+
+@part
+def explain(state: State, start: int, variable: int, values: int, detail: int) -> None:
+    """Cite the sets and the places that were gone, according to the cause."""
+    data, first = state.data, start + VARIABLES
+    last = first + data[start + LENGTH] - 1
+    choice, by_digit = data[last], data[last + 1]
+    cause, subject = detail & _CAUSES - 1, detail >> 3
+    if cause == _NO_FIT:
+        digits = _union(state, by_digit + 64, values)
+        cite(state, subject, digits)
+    elif cause == _UNUSED:
+        cite(state, choice, _union(state, by_digit, values))
+    else:
+        if cause != _NO_PLACE:
+            cite(state, choice, ~data[by_digit + subject])
+        for place in range(first, last):
+            cell = data[place]
+            if cause == _POINTING:
+                peers = state.peers[variable * state.cell_words + (cell >> 6)]
+                is_exempt = peers >> (cell & 63) & 1 != 0
+            else:
+                is_exempt = cell == variable
+            if not is_exempt:
+                cite(state, cell, 1 << subject)

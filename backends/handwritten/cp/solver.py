@@ -1,0 +1,88 @@
+"""The Python side of the compiled search: it owns the arrays, and runs the search in slices."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from sudokulab.backends.handwritten.cp import clauses, search
+from sudokulab.backends.handwritten.cp.packing import Packed
+from sudokulab.backends.handwritten.cp.state import ENTRY, LAYOUT
+from sudokulab.backends.handwritten.jit import compiled_with_folder
+from sudokulab.core.board import Grid
+
+_search = compiled_with_folder(search.search)
+
+_FIRST_WEIGHT = 1e-9  # A seed changes each by up to 1%, so it only breaks ties.
+_FIRST_CLAUSES = 2000  # that may be learned before the first reduction
+_CLAUSE_WORDS = 1 << 20  # Twice this is allocated, so a clause can be written before the check.
+_NEVER = 1 << 62
+_COUNTERS = ("nodes", "conflicts", "propagations", "restarts")
+
+
+class Solver:
+    """One search. It keeps up to `kept` of the grids of each slice."""
+
+    def __init__(
+        self, packed: Packed, is_weighted: bool, is_learning: bool, seed: int | None, kept: int
+    ) -> None:
+        cells, variables, constraints = len(packed.peers), len(packed.domains), len(packed.starts)
+        cell_words, constraint_words = -(-cells // 64), -(-constraints // 64)
+        values = sum(map(int.bit_count, packed.domains))
+        self.is_exhausted = not all(packed.domains)
+        weights = np.full(64 * variables, _FIRST_WEIGHT)
+        if seed is not None:
+            weights *= 1 + np.random.default_rng(seed).random(weights.size) / 100
+        self._arrays: dict[str, Any] = {
+            "data": np.array(packed.data, np.int64),
+            "starts": np.array(packed.starts, np.int64),
+            "peers": _words(packed.peers, cell_words),
+            "watchers": _words(packed.watchers, constraint_words),
+            "pending": _words([(1 << constraints) - 1], constraint_words),
+            "root_domains": _words(packed.domains, 1),
+            "domains": np.full(variables, -1, np.int64),
+            "latest": np.full(variables, -1, np.int64),
+            "trail": np.empty(ENTRY * (values + variables), np.int64),
+            "scratch": np.zeros(variables + 64, np.int64),
+            "marks": np.zeros(packed.most_states, np.int64),
+            "level_starts": np.zeros(variables + 2, np.int64),
+            "weights": weights,
+            "clauses": np.empty(2 * _CLAUSE_WORDS, np.int64),
+            "watches": np.zeros(64 * variables, np.int64),
+            "grids": np.empty((kept, cells), np.int64),
+        }
+        for name in ("cited", "cited_variables", "is_listed", "recent"):
+            self._arrays[name] = np.zeros(variables, np.int64)
+        fields = {name: array.ctypes.data for name, array in self._arrays.items()} | {
+            "cell_count": cells,
+            "model_count": len(packed.model.fixed),
+            "variable_count": variables,
+            "cell_words": cell_words,
+            "constraint_words": constraint_words,
+            "stamp": 1,
+            "increment": 1.0,
+            "next_restart": search.RESTART_UNIT if is_weighted or is_learning else _NEVER,
+            "is_weighted": is_weighted,
+            "is_learning": is_learning,
+            "clauses_end": clauses.FIRST,
+            "clauses_capacity": _CLAUSE_WORDS,
+            "most_clauses": _FIRST_CLAUSES,
+            "grid_capacity": kept,
+        }
+        self._state = np.array([tuple(fields.get(name, 0) for name in LAYOUT.fields or ())], LAYOUT)
+
+    def advance(self, work: int, wanted: int) -> tuple[int, list[Grid]]:
+        """Search for `work` propagations or `wanted` solutions. Give their number and the kept."""
+        self.is_exhausted = _search(self._state.ctypes.data, work, wanted)
+        found = int(self._state["found"][0])
+        return found, list(map(tuple, self._arrays["grids"][:found].tolist()))
+
+    def counters(self) -> dict[str, int]:
+        """The work done so far."""
+        return {name: int(self._state[name][0]) for name in _COUNTERS}
+
+
+def _words(masks: Sequence[int], words: int) -> Any:
+    """Masks of Python's, each as this many int64."""
+    joined = bytearray().join([mask.to_bytes(8 * words, "little") for mask in masks])
+    return np.frombuffer(joined, "<i8")

@@ -1,0 +1,188 @@
+"""The solver's state, and the two operations on it: narrow a domain, and cite a removal.
+
+Compiled code gets the state as one pointer to a C structure, which is much cheaper to pass between
+functions than a tuple of arrays. `State` lists its fields.
+"""
+
+from typing import Any, NewType
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+from sudokulab.backends.handwritten.cp.bits import count, lowest, part, without_lowest
+
+Integers = NewType("Integers", list[int])  # a pointer to int64
+Reals = NewType("Reals", list[float])  # a pointer to float64
+
+# The reason of a removal is the number of a constraint, or one of these.
+DECISION = -1  # also a refuted decision, and a fact that needs no reason
+PEER = -2  # The detail is a cell that holds the digit.
+CLAUSE = -3  # The detail is the clause's place in `clauses`.
+
+# The fields of an entry of the trail, which records one removal of values from one variable.
+VARIABLE, REMOVED, REASON, DETAIL, LEVEL, PREVIOUS = range(6)
+ENTRY = 6
+
+# A constraint in `data` is its kind, the number of its variables, those, and then its arguments.
+KIND, LENGTH, VARIABLES = range(3)
+UNIT, TABLE, SETS, LINEAR, AUTOMATON = range(5)
+
+
+class State:
+    """The variables are the cells, the model's auxiliaries, and the hidden ones of `sets.py`."""
+
+    # The problem
+    cell_count: int
+    model_count: int  # the cells and the model's auxiliary variables
+    variable_count: int
+    data: Integers
+    starts: Integers  # where each constraint is in `data`
+    cell_words: int
+    peers: Integers  # for each cell, a bit for each cell that must differ from it
+    constraint_words: int
+    watchers: Integers  # for each variable, a bit for each constraint on it
+
+    # Propagation
+    domains: Integers
+    root_domains: Integers  # the domains before any decision
+    pending: Integers  # a bit for each constraint that has to run
+    trail: Integers
+    trail_end: int
+    propagated: int  # the end of the entries whose consequences are known
+    latest: Integers  # each variable's last entry, or -1
+    scratch: Integers
+    stamp: int  # higher than any mark that an automaton has left in `marks`
+    marks: Integers
+
+    # Search
+    level: int
+    level_starts: Integers  # the entry of each level's decision
+    floor: int  # No restart or backjump goes below this level, or solutions would repeat.
+    weights: Reals  # for each variable and value, its part in recent conflicts
+    increment: float  # what a conflict adds to a weight
+    next_restart: int
+    last_success: int  # the number of conflicts at the latest solution
+    is_weighted: int
+    is_learning: int
+
+    # Learning
+    cited: Integers  # for each variable, the removed values that the conflict rests on
+    cited_variables: Integers
+    cited_count: int
+    is_listed: Integers  # whether each variable is in `cited_variables`
+    recent: Integers  # for each variable, the values that were removed on the current level
+    open_count: int  # of the variables with a value that is both cited and recent
+    is_probing: int
+    is_uncovered: int
+    clauses: Integers
+    clauses_end: int
+    clauses_capacity: int
+    clause_count: int
+    most_clauses: int
+    watches: Integers  # for each variable and value, the first watch of a linked list
+
+    # Results
+    grids: Integers
+    grid_capacity: int  # Further solutions overwrite the last of the `grids`.
+    found: int  # solutions since the search was last called
+    solutions: int
+    nodes: int
+    conflicts: int
+    propagations: int
+    restarts: int
+
+
+_FIELDS = State.__annotations__
+_TYPES: dict[object, Any] = {
+    int: types.int64,
+    float: types.float64,
+    Integers: types.CPointer(types.int64),
+    Reals: types.CPointer(types.float64),
+}
+
+LAYOUT = np.dtype([(name, "f8" if kind is float else "i8") for name, kind in _FIELDS.items()])
+
+
+class _StateType(types.Record):  # type: ignore[misc]
+    """Numba's record, with pointers among its fields. NumPy sees each as an address."""
+
+    dtype = LAYOUT
+    mangling_args = "State", ()
+
+
+register_model(_StateType)(models.RecordModel)
+_RECORD = _StateType(
+    [(name, {"type": _TYPES[_FIELDS[name]], "offset": 8 * n}) for n, name in enumerate(_FIELDS)],
+    LAYOUT.itemsize,
+    aligned=True,
+)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def state_at(_: Any, address: Any) -> Any:
+    """The State in an array of the dtype LAYOUT, which has an address for each pointer."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(_RECORD))
+
+    return _RECORD(types.int64), emit
+
+
+@part
+def narrow(state: State, variable: int, kept: int, reason: int, detail: int) -> bool:
+    """Keep only these values, and record why. False if none is left, which is a conflict."""
+    domain = state.domains[variable]
+    if domain & ~kept:
+        trail, entry = state.trail, state.trail_end
+        trail[entry + VARIABLE], trail[entry + REMOVED] = variable, domain & ~kept
+        trail[entry + REASON], trail[entry + DETAIL] = reason, detail
+        trail[entry + LEVEL], trail[entry + PREVIOUS] = state.level, state.latest[variable]
+        state.latest[variable], state.trail_end = entry, entry + ENTRY
+        state.domains[variable] = domain & kept
+    return domain & kept != 0
+
+
+@part
+def undo_entry(state: State) -> None:
+    """Take back the last removal."""
+    state.trail_end = entry = state.trail_end - ENTRY
+    variable = state.trail[entry + VARIABLE]
+    state.domains[variable] |= state.trail[entry + REMOVED]
+    state.latest[variable] = state.trail[entry + PREVIOUS]
+
+
+@part
+def bump(state: State, variable: int, values: int) -> None:
+    """Add weight to these values, or to the variable's other values if those are fewer."""
+    values &= state.root_domains[variable]
+    others = state.root_domains[variable] & ~values
+    if others and count(others) < count(values):
+        values = others
+    while values:
+        value, values = lowest(values), without_lowest(values)
+        state.weights[64 * variable + value] += state.increment
+
+
+@part
+def cite(state: State, variable: int, values: int) -> None:
+    """In an explanation: the removal of these values is part of the cause.
+
+    While a learned clause is being minimised, this only notes whether the clause lacks one of them.
+    """
+    cited = state.cited[variable]
+    new = values & state.root_domains[variable] & ~cited
+    if not new:
+        return
+    if state.is_probing:
+        state.is_uncovered = 1
+        return
+    if state.recent[variable] & new and not state.recent[variable] & cited:
+        state.open_count += 1
+    if not state.is_listed[variable]:
+        state.is_listed[variable] = 1
+        state.cited_variables[state.cited_count] = variable
+        state.cited_count += 1
+    state.cited[variable] = cited | new
+    if state.is_weighted:
+        bump(state, variable, values)
