@@ -21,6 +21,14 @@ QUICK_TRY = 0.05
 # MiniCard takes at-most-one constraints whole, so its formula is far quicker to build and load.
 # On a search of more seconds than this, CaDiCaL is several times as fast.
 MINICARD_TRY = 1.0
+# Loading Numba and cp takes as long as cp saves on this many variants, against MiniCard.
+CP_PAYS_FROM = 30
+# cp ends most searches before CaDiCaL has its formula. CaDiCaL wins those of more seconds than this.
+CP_TRY = 1.0
+# From this limit on, a clause for each solution costs more than loading a backend that needs none.
+MANY_SOLUTIONS = 1000
+# Most searches end within this many seconds whatever their limit, and so need not load Numba.
+TRY_BEFORE_COUNTING = 0.25
 # Up to this side a whole formula is small, and worth keeping loaded. Above it, reducing pays.
 SMALL_SIDE = 9
 # A sum over more cells than this needs narrowed domains, or its clauses outweigh all the rest.
@@ -34,6 +42,8 @@ MANY_BLANKS = 450
 # Seconds that pysat has alone on a giant that looks easy, which saves starting a second worker.
 HEAD_START = 3.0
 
+_MINICARD = "pysat:solver=minicard,amo=native"
+
 
 class Job(NamedTuple):
     """What is known when a puzzle's turn comes."""
@@ -46,6 +56,9 @@ class Job(NamedTuple):
     loaded: frozenset[str] = frozenset()  # the backends that this run has already started
     general: str = "pysat"  # the SPEC of pysat, with any options that the user gave to `auto`
     seed: int | None = None
+    # The variant boards that this process has met. It is 0 if the last puzzle had this same board,
+    # since a SAT solver then keeps it loaded.
+    boards: int = 0
 
 
 class Step(NamedTuple):
@@ -66,17 +79,23 @@ class Step(NamedTuple):
 
 
 def plan(job: Job) -> list[Step]:
-    """The steps that answer this puzzle soonest, start-up included."""
+    """The steps that answer this puzzle soonest, start-up included. The last refuses nothing."""
     board, general = job.puzzle.board, Step(job.general)
+    simd_pays = job.waiting >= SIMD_PAYS_FROM or "simd" in job.loaded
+    if board.is_classic_9x9 and simd_pays and job.limit <= MOST_BATCH_SOLUTIONS:
+        return [Step("simd"), general]
+    if job.limit >= MANY_SOLUTIONS and board.side <= LARGE_SIDE and job.general == "pysat":
+        counter = counters_for(board)[0]
+        if counter in job.loaded:
+            return [Step(counter), general]
+        first = "backtracking" if board.is_classic else _MINICARD
+        return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), Step(counter), general]
     if board.is_classic_9x9:
-        simd_pays = job.waiting >= SIMD_PAYS_FROM or "simd" in job.loaded
-        if simd_pays and job.limit <= MOST_BATCH_SOLUTIONS:
-            return [Step("simd"), general]  # Without Numba, simd refuses.
         if job.is_alone and job.seconds >= 10 * QUICK_TRY:
             return [Step("backtracking", QUICK_TRY), general]
     elif board.side <= SMALL_SIDE and not board.is_classic and job.general == "pysat":
-        budget = min(MINICARD_TRY, job.seconds / 4)
-        return [Step("pysat:solver=minicard,amo=native", budget), general]
+        spec, budget = ("cp", CP_TRY) if job.boards >= CP_PAYS_FROM else (_MINICARD, MINICARD_TRY)
+        return [Step(spec, min(budget, job.seconds / 4)), general]
     elif board.side > LARGE_SIDE and board.has_only_units:
         # Half-filled giants are out of clause learning's reach, and beliefs seldom proves anything.
         delay = 0 if _looks_hard(job.puzzle) else min(HEAD_START, job.seconds / 2)

@@ -15,7 +15,8 @@ MINICARD = "pysat:solver=minicard,amo=native"
 
 
 def whole_process(puzzles, spec, limit):
-    text = "".join(f"{sl.write(puzzle, 'json')}\n" for puzzle in puzzles)
+    form = "line" if puzzles[0].board.is_classic_9x9 else "json"
+    text = "".join(f"{sl.write(puzzle, form)}\n" for puzzle in puzzles)
     command = [sys.executable, "-m", "sudokulab", "solve", "-", "-b", spec, "--timeout", "20"]
     started = time.perf_counter()
     subprocess.run([*command, "--limit", str(limit)], input=text.encode(), capture_output=True)
@@ -32,6 +33,14 @@ def cases(corpus):
     killers = timing.sample(corpus / "variants" / "hard_killers", 5)
     yield "MINICARD_TRY", "20 variants", variants, [MINICARD, "pysat"], 2
     yield "MINICARD_TRY", "5 hard killers", killers, [MINICARD, "pysat"], 2
+    for count in (10, 40):
+        some = timing.sample(corpus / "variants" / "fpuzzles", count)
+        yield "CP_PAYS_FROM", f"{count} variants", some, [MINICARD, "cp"], 2
+    yield "CP_TRY", "5 hard killers", killers, ["cp", "pysat"], 2
+    loose = [sl.Puzzle(sl.Board.classic(9)).with_rules(sl.rules.Diagonal())]
+    for limit in (300, 3000):
+        name = "MANY_SOLUTIONS, TRY_BEFORE_COUNTING"
+        yield name, f"{limit} solutions", loose, [MINICARD, "cp"], limit
     for side in (9, 16):
         grids = list(sl.generate(size=side, fill=0.45, count=50, seed=1))
         choices = ["pysat:reduce=false", "pysat:reduce=singles"]
@@ -48,6 +57,8 @@ def cases(corpus):
 
 
 if __name__ == "__main__":
+    for compiled in ("simd", "cp", "beliefs"):
+        sl.backends.create(compiled).prepare()
     for name, what, puzzles, specs, limit in cases(timing.parser(__doc__).parse_args().corpus):
         times = (f"{spec} {timing.duration(whole_process(puzzles, spec, limit))}" for spec in specs)
         print(f"| {name} | {what} | {' | '.join(times)} |", flush=True)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import chain, groupby, islice
+from itertools import chain, count, groupby, islice
 from math import inf
 from threading import Event
 
 from sudokulab.backends import Backend
 from sudokulab.backends.plan import MOST_BATCH_SOLUTIONS, SIMD_PAYS_FROM, Job, Step, plan
 from sudokulab.backends.spec import format_spec
+from sudokulab.core.board import Board
 from sudokulab.core.errors import require_positive
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.formats.draft import Block, Entry, singly
@@ -21,6 +22,8 @@ Item = Entry | Block
 OnPlan = Callable[[Puzzle, Sequence[Step]], None]
 
 _GATHERED = 4096  # single puzzles that are put into batches at a time
+
+_variant_boards = count(1)  # It spans calls, so that a loop over `solve` comes to load cp too.
 
 
 def solve_stream(
@@ -51,6 +54,7 @@ class _Stream:
         self._jobs, self._read_ahead, self._on_plan = jobs, read_ahead, on_plan
         self._waiting, self._is_alone = 0, False
         self._batcher: Backend | None = None
+        self._last_board: Board | None = None
 
     def results(self, items: Iterator[Item]) -> Generator[Results, None, None]:
         ahead: list[Item] = []
@@ -72,11 +76,11 @@ class _Stream:
         """The puzzles before the first batch. The item that starts it goes into the list."""
         seen = 0
         for item in items:
-            seen += (count := _classic_count(item))
+            seen += (classics := _classic_count(item))
             self._waiting = max(self._waiting, seen)
             entries = singly([item])
             entry, steps = self._planned(next(entries))
-            if count and (batcher := self._batcher_for(steps[0])):
+            if classics and (batcher := self._batcher_for(steps[0])):
                 self._batcher = batcher
                 first_batch.append(item)
                 return
@@ -88,7 +92,9 @@ class _Stream:
             return entry, steps
         if runner.backend.is_automatic:
             known = self._waiting, self._is_alone, frozenset(runner.supervisors)
-            chosen = runner.spec, runner.backend.settings["seed"]
+            is_new = not entry.board.is_classic and entry.board != self._last_board
+            self._last_board, boards = entry.board, next(_variant_boards) if is_new else 0
+            chosen = runner.spec, runner.backend.settings["seed"], boards
             steps = plan(Job(entry, limits.solutions, limits.seconds or inf, *known, *chosen))
         self._on_plan(entry, steps)
         return entry, steps
