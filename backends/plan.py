@@ -23,7 +23,7 @@ QUICK_TRY = 0.05
 MINICARD_TRY = 1.0
 # Loading Numba and cp takes as long as cp saves on this many variants, against MiniCard.
 CP_PAYS_FROM = 30
-# cp ends most searches before CaDiCaL has its formula. CaDiCaL wins those of more seconds than this.
+# cp ends most searches before CaDiCaL has its formula. CaDiCaL wins any longer than this.
 CP_TRY = 1.0
 # From this limit on, a clause for each solution costs more than loading a backend that needs none.
 MANY_SOLUTIONS = 1000
@@ -88,7 +88,7 @@ def plan(job: Job) -> list[Step]:
         counter = counters_for(board)[0]
         if counter in job.loaded:
             return [Step(counter), general]
-        first = "backtracking" if board.is_classic else _MINICARD
+        first = job.general if board.is_classic else _MINICARD
         return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), Step(counter), general]
     if board.is_classic_9x9:
         if job.is_alone and job.seconds >= 10 * QUICK_TRY:

@@ -1,4 +1,4 @@
-"""Cross-check simd and beliefs against pysat, on whole collections and seeded random puzzles."""
+"""Cross-check a compiled backend against pysat, on whole collections and seeded random puzzles."""
 
 import sys
 from collections import Counter
@@ -10,8 +10,9 @@ from sudokulab.solving.crosscheck import judge
 
 import timing
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
+sys.path += [str(Path(__file__).parent.parent / name) for name in ("tests", "tests/backends")]
 from helpers import random_givens
+from planted import planted_variant
 
 FILES = {"known_counts": 1000, "multiple_solutions": 2, "17_clue": 2, "hardest_11plus": 2}
 
@@ -35,16 +36,26 @@ def small_puzzles(count):
     return puzzles
 
 
+def variants(count):
+    """Every built-in rule in turn, on sides 4, 6 and 9."""
+    shapes = [((2, 2), 0.1), ((2, 3), 0.25), ((2, 3), 0.2), ((2, 2), 0), ((3, 3), 0.35)]
+    return [planted_variant(seed, *Random(seed).choice(shapes)) for seed in range(count)]
+
+
 if __name__ == "__main__":
     parser = timing.parser(__doc__)
-    parser.add_argument("backend", choices=["simd", "beliefs"])
+    parser.add_argument("backend", choices=["simd", "beliefs", "cp"])
     arguments = parser.parse_args()
     if arguments.backend == "simd":
         rows = random_givens(100_000, seed=0).tolist()
         random, files = [sl.Puzzle(sl.Board.classic(9), row) for row in rows], FILES
+    elif arguments.backend == "cp":
+        random, files = variants(20_000), {"known_counts": 1000}
     else:
         random, files = small_puzzles(10_000), {"known_counts": 1000}
-    verdicts = [agreement(arguments.backend, "random", random, 2)]
+    verdicts = [
+        agreement(arguments.backend, "random", random, 300 if arguments.backend == "cp" else 2)
+    ]
     for name, limit in files.items():
         puzzles = list(sl.read(arguments.corpus / "classic" / f"{name}.txt"))
         verdicts.append(agreement(arguments.backend, name, puzzles, limit))

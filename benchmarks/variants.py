@@ -3,8 +3,8 @@
 python benchmarks/variants.py --peer 'node serve.mjs'
 
 A peer reads one record of setters.jsonl from each line of its input. It answers with a line that
-has the number of solutions, up to two, and the seconds that it took. With --serve this script is
-such a peer, so another release of sudokulab can be one too.
+has the number of solutions, up to two, and the CPU seconds that it took. With `--serve [SPEC]` this
+script is such a peer, so another backend or release of sudokulab can be one too.
 """
 
 import json
@@ -20,16 +20,16 @@ import sudokulab as sl
 import timing
 
 COUNTS = {"unsolvable": 0, "unique": 1, "multiple": 2}
-LIMIT = 10  # seconds
+LIMIT = 60  # seconds
 QUICK = 0.3  # seconds
 
 
-def serve():
+def serve(spec="auto"):
     for line in sys.stdin:
         puzzle = sl.parse(json.dumps(json.loads(line)["puzzle"]))
-        started = time.perf_counter()
-        status = sl.solve(puzzle).status
-        print(COUNTS.get(status, -1), time.perf_counter() - started, flush=True)
+        started = time.process_time()
+        status = sl.solve(puzzle, spec).status
+        print(COUNTS.get(status, -1), time.process_time() - started, flush=True)
 
 
 class Server:
@@ -49,7 +49,7 @@ class Server:
             self.close()
             return LIMIT
         count, seconds = self.process.stdout.readline().split()
-        if int(count) != COUNTS[record["status"]]:
+        if int(count) != (record["count"] if "count" in record else COUNTS[record["status"]]):
             raise SystemExit(f"{shlex.join(self.command)} is wrong on {record['name']}")
         return float(seconds)
 
@@ -61,24 +61,22 @@ class Server:
 
 
 def report(peer, names, ours, theirs):
-    both = [(a, b) for a, b in zip(ours, theirs, strict=True) if max(a, b) < LIMIT]
-    for what, pairs in [("both finished", both), ("all", list(zip(ours, theirs, strict=True)))]:
-        mine, other = (geometric_mean(times) for times in zip(*pairs, strict=True))
-        timing.report(f"{what}, {len(pairs)}", mine, peer, other)
+    timing.report("geometric mean", geometric_mean(ours), peer, geometric_mean(theirs))
+    timing.report("total", sum(ours), peer, sum(theirs))
     quick = [(a, name) for name, a, b in zip(names, ours, theirs, strict=True) if b < QUICK]
     print(f"Our slowest of those that it solves in {QUICK} s: {max(quick, default=None)}")
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--serve"]:
-        raise SystemExit(serve())
+    if sys.argv[1:2] == ["--serve"]:
+        raise SystemExit(serve(*sys.argv[2:]))
     parser = timing.parser(__doc__)
     parser.add_argument("--peer", action="append", default=[], help="may be repeated")
     arguments = parser.parse_args()
     with (arguments.corpus / "variants" / "setters.jsonl").open(encoding="utf-8") as file:
         records = list(map(json.loads, file))
     commands = [[sys.executable, __file__, "--serve"], *map(shlex.split, arguments.peer)]
-    servers = [Server(command, records[:4]) for command in commands]
+    servers = [Server(command, records[:4] * 8) for command in commands]
     try:
         rows = [[server.seconds(record) for server in servers] for record in records]
     finally:

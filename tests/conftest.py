@@ -5,6 +5,7 @@ import shutil
 import signal
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _as_in_a_new_process(monkeypatch):
+    """The plan of `auto` must not depend on the variants of earlier tests."""
+    monkeypatch.setattr("sudokulab.solving.stream._variant_boards", count(1))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Any rule on a 4x4, and its solutions by brute force."""
+"""Any rule at random, and its solutions on a 4x4 by brute force."""
 
 from contextlib import suppress
 from dataclasses import fields
@@ -14,29 +14,33 @@ from helpers import solutions_4x4
 
 BOARD = sl.Board.classic(4)
 ARGUMENTS = {  # by the type of a rule's field
-    "int": lambda random: random.randint(1, random.choice([4, 12])),
-    "int | None": lambda random: random.choice([None, *range(1, 13), None, None]),
-    "tuple[int, ...]": lambda random: tuple(random.choices(range(1, 6), k=random.randint(0, 3))),
-    "str": lambda random: "",
+    "int": lambda random, side: random.randint(1, random.choice([side, 3 * side])),
+    "int | None": lambda random, side: random.choice([None, *range(1, 3 * side + 1), None, None]),
+    "tuple[int, ...]": lambda random, side: tuple(
+        random.choices(range(1, side + 2), k=random.randint(0, 3))
+    ),
+    "str": lambda random, side: "",
 }
 
 
-def random_rule(kind, random):
+def random_rule(kind, random, board=BOARD):
     """A rule of this kind, built from its fields alone: on a whole line, or on any cells."""
-    sizes = [size for size in range(7) if size in kind.cell_counts]
+    side = board.side
+    sizes = [size for size in range(max(7, side + 1)) if size in kind.cell_counts]
     types = [
         field.type.__name__ if field.type in (int, str) else str(field.type)
         for field in fields(kind)[1:]
     ]
     for _ in range(1000):
-        cells = random.sample(range(16), random.choice(sizes))
-        if 4 in sizes and random.random() < 0.3:
-            cells = random.choice(BOARD.units[:8])
+        cells = random.sample(board.cells, random.choice(sizes))
+        if side in sizes and random.random() < 0.3:
+            cells = random.choice(board.units[: 2 * side])
         with suppress(sl.InputError):
-            rule = kind(map(BOARD.position, cells), *(ARGUMENTS[name](random) for name in types))
-            BOARD.with_rules(rule)
+            arguments = (ARGUMENTS[name](random, side) for name in types)
+            rule = kind(map(board.position, cells), *arguments)
+            board.with_rules(rule)
             return rule
-    raise AssertionError(f"No {kind.__name__} fits a 4x4.")
+    raise AssertionError(f"No {kind.__name__} fits a {board}.")
 
 
 def instances(kind):

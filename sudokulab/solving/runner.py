@@ -87,7 +87,7 @@ class Runner:
 
     def _nearest(self, unfinished: list[tuple[Step, Result]]) -> Result:
         """The result with most solutions. If the user's backend failed, the message says why."""
-        own = next(result for step, result in unfinished if step.spec == self.spec)
+        own = next(result for step, result in reversed(unfinished) if step.spec == self.spec)
         others = [result for step, result in unfinished if result.count or not step.budget]
         best = max([own, *others], key=lambda result: (result.count, result.status != "error"))
         if best is own:

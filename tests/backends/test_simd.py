@@ -105,10 +105,9 @@ def tallies(puzzle, limit=10**30, timeout=None):
     ],
 )
 def test_tallies_add_up_to_the_count_and_each_shows_a_solution(puzzle, count):
-    counts, grids = zip(*tallies(puzzle), strict=True)
-    assert sum(counts) == count
-    assert [grid is not None for grid in grids] == [found > 0 for found in counts]
-    assert not any(sl.check(puzzle, grid) for grid in grids if grid)
+    reported = list(tallies(puzzle))
+    assert sum(found for found, _ in reported) == count
+    assert all(found and sl.check(puzzle, grid) is None for found, grid in reported)
 
 
 def test_tallies_keep_both_limits_and_refuse_other_boards():
@@ -208,7 +207,7 @@ def test_auto_chooses_by_the_size_of_the_batch():
         return {result.backend.partition(":")[0] for result in sl.solve_many(puzzles, **options)}
 
     assert chosen([TWO_SOLUTIONS]) == {"backtracking"}
-    assert chosen([EASY] * 20) == chosen([SMALL]) == chosen(["." * 81], limit=2000) == {"pysat"}
+    assert chosen([EASY] * 20) == chosen([SMALL]) == chosen(["." * 81], limit=999) == {"pysat"}
     assert chosen([EASY], backend=sl.backends.create("auto")) == {"backtracking"}
     assert chosen(iter([sl.parse(EASY)] * 1000)) == {"simd"}
 

@@ -25,7 +25,7 @@ MINICARD = "pysat:solver=minicard,amo=native"
         (Job(CLASSIC, waiting=999), ["pysat"]),
         (Job(CLASSIC, waiting=1000), ["simd", "pysat"]),
         (Job(CLASSIC, loaded=frozenset(["simd"])), ["simd", "pysat"]),
-        (Job(CLASSIC, waiting=1000, limit=10_001), ["backtracking for 250 ms", "simd", "pysat"]),
+        (Job(CLASSIC, waiting=1000, limit=10_001), ["pysat for 250 ms", "simd", "pysat"]),
         (Job(CLASSIC, limit=10_001, loaded=frozenset(["simd"])), ["simd", "pysat"]),
         (Job(VARIANT, limit=999), [f"{MINICARD} for 1 s", "pysat"]),
         (Job(VARIANT, limit=1000), [f"{MINICARD} for 250 ms", "cp", "pysat"]),
