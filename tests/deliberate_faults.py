@@ -92,7 +92,7 @@ FAULTS = {
         "encodings/propagation/alldifferent.py",
         "if once == twice or once.bit_count() != len(domains):",
         "if once == twice or once.bit_count() < len(domains):",
-        EDGE_CASES + "[pysat]",
+        EDGE_CASES + "[pysat:reduce=propagate]",
     ),
     # A native at-most constraint whose bound is just used up makes the formula unsatisfiable.
     "at-most-zero": Fault(
