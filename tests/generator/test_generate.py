@@ -315,7 +315,7 @@ def test_a_layout_as_people_save_it(cli, tmp_path, data):
         ("--size 4 --rule anti-king", 2, "No grid keeps all the rules"),
         ("--size 4 --rule anti-king --jobs 2", 2, "No grid keeps all the rules"),
         ("--givens 17 --budget 1", 1, "more givens than 17"),
-        ("--grids samurai --givens 20", 1, "samurai left over 31 in every trial"),
+        ("--grids samurai --givens 20", 1, "samurai left more than 31 in every trial"),
         ("--grids butterfly --givens 10 --symmetry mirror", 1, "out of reach"),
         ("--size 12 --rule diagonals --givens 15", 1, "15 givens are out of reach"),
         ("--size 100 --givens 2000", 1, "leaves well over 3,000"),
