@@ -69,8 +69,8 @@ def test_ranking_by_each_time(folder):
     assert small.ranking(by="solve").index[0] == "mute"
     assert small.verdict == (
         "quick wins on the typical puzzle, by a factor of 2.00 over lean. On the total, quick has "
-        "the lowest PAR-2, but the data cannot tell it from the others. A sample of 8 puzzles can "
-        "miss timeouts that occur on up to 31% of puzzles."
+        "the lowest PAR-2, but the data cannot tell it from the others without more puzzles or a "
+        "lower timeout. A sample of 8 puzzles can miss timeouts that occur on up to 31% of puzzles."
     )
 
 
