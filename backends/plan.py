@@ -71,11 +71,14 @@ class Step(NamedTuple):
     spec: str
     budget: float | None = None
     beside: float | None = None
+    needs_solutions: bool = False  # Whether it is skipped unless the step before it found some.
 
     def __str__(self) -> str:
         budget = f" for {duration(self.budget)}" if self.budget else ""
         delay = f" after {duration(self.beside)}" if self.beside else ""
-        return f"{self.spec}{budget}{'' if self.beside is None else ' beside it'}{delay}"
+        beside = "" if self.beside is None else " beside it"
+        condition = " if there are solutions" if self.needs_solutions else ""
+        return f"{self.spec}{budget}{beside}{delay}{condition}"
 
 
 def plan(job: Job) -> list[Step]:
@@ -85,11 +88,9 @@ def plan(job: Job) -> list[Step]:
     if board.is_classic_9x9 and simd_pays and job.limit <= MOST_BATCH_SOLUTIONS:
         return [Step("simd"), general]
     if job.limit >= MANY_SOLUTIONS and board.side <= LARGE_SIDE and job.general == "pysat":
-        counter = counters_for(board)[0]
-        if counter in job.loaded:
-            return [Step(counter), general]
         first = job.general if board.is_classic else _MINICARD
-        return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), Step(counter), general]
+        counter = Step(counters_for(board)[0], needs_solutions=True)
+        return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), counter, general]
     if board.is_classic_9x9:
         if job.is_alone and job.seconds >= 10 * QUICK_TRY:
             return [Step("backtracking", QUICK_TRY), general]

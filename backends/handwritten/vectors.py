@@ -129,6 +129,8 @@ class VectorType(types.Type):  # type: ignore[misc]
 
 def first_item(context: Any, builder: Any, signature: Any, values: Any, position: int) -> Any:
     """The pointer to the first item of the array that is the argument at this position."""
+    if isinstance(signature.args[position], types.CPointer):
+        return values[position]
     return context.make_array(signature.args[position])(context, builder, values[position]).data
 
 

@@ -42,14 +42,13 @@ def register(kind: type) -> Callable[[F], F]:
 def distinct_sum(cells: Cells, total: int, side: int) -> Primitives:
     """Different digits with this sum."""
     if comb(side, len(cells)) <= _MOST_SETS:
-        yield OneOfSets(cells, sets_with_total(len(cells), total, side))
+        yield OneOfSets(cells, _sets(len(cells), total, side))
     else:
         yield from (Distinct(cells), Linear(cells, [1] * len(cells), total))
 
 
 @cache
-def sets_with_total(size: int, total: int, side: int) -> list[frozenset[int]]:
-    """Every set of this many digits that has this sum."""
+def _sets(size: int, total: int, side: int) -> list[frozenset[int]]:
     choices = combinations(range(1, side + 1), size)
     return [frozenset(digits) for digits in choices if sum(digits) == total]
 

@@ -18,7 +18,7 @@ from sudokulab.encodings.constraints.primitives import (
     Primitive,
     Table,
 )
-from sudokulab.encodings.lowering.built_in import sets_with_total
+from sudokulab.encodings.lowering.built_in import distinct_sum
 
 Takes = Callable[[Primitive], bool]
 
@@ -44,7 +44,7 @@ def _within_a_set(primitive: OneOfSets, side: int) -> Primitive:
     """What a OneOfSets says of digits that are known to differ."""
     cells, sets, rule = primitive.cells, primitive.sets, primitive.rule
     total = primitive.shared_total
-    if total is not None and sets == sets_with_total(len(cells), total, side):
+    if total is not None and primitive in distinct_sum(cells, total, side):
         return Linear(cells, [1] * len(cells), total, rule=rule)
 
     def step(fitting: frozenset[frozenset[int]], _: int, digit: int) -> object:

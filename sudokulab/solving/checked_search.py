@@ -34,7 +34,6 @@ from sudokulab.solving.workers import usage
 
 GRACE = 0.3  # seconds that a worker gets to stop by itself, and so report its counters
 UNTIMED_TEST = 10.0  # seconds that testing lowerings may take before the time limit applies
-_REJECTION = "The backend's answer failed the checker"
 _SLACK = 0.05  # seconds by which a solver may stop early and still mean our limit
 
 
@@ -103,9 +102,7 @@ class Search:
             seconds = None if run.seconds_left > _SLACK else limits.seconds
             stop, message = "timeout", timeout_message(len(found), seconds)
         except Exception as error:
-            stop, message = stop_for(error)
-            if message.startswith(_REJECTION) and users_lowerings(puzzle.board.rules):
-                message += " Does your lowering allow more than the rule's `holds`?"
+            stop, message = stop_for(error, puzzle)
             found.clear()
             self.backend.close()  # What it keeps between puzzles may be broken.
         run.begin("other")
@@ -170,12 +167,14 @@ def time_keeper(backend: Backend, seconds: float) -> AbstractContextManager[None
     return nullcontext() if is_built_in(backend) else alarm(seconds)
 
 
-def stop_for(error: Exception) -> tuple[Stop, str]:
+def stop_for(error: Exception, puzzle: Puzzle | None = None) -> tuple[Stop, str]:
     """The stop and the message for what a backend raised."""
     if isinstance(error, WrongLoweringError):
         return "rejected", str(error)
     if isinstance(error, WrongAnswerError | InputError):  # InputError: `decode` found no grid.
-        return "rejected", rejection_message(str(error))
+        is_suspect = puzzle and users_lowerings(puzzle.board.rules)
+        hint = " Does your lowering allow more than the rule's `holds`?" if is_suspect else ""
+        return "rejected", rejection_message(str(error)) + hint
     if isinstance(error, MemoryError):
         return "memory", "The backend ran out of memory."
     return "refused" if isinstance(error, RefusedError) else "crash", describe(error)
@@ -189,7 +188,7 @@ def clash_message(puzzle: Puzzle) -> str:
 
 def rejection_message(fault: str) -> str:
     """The message for an answer that the checker did not pass."""
-    return f"{_REJECTION}: {fault.removesuffix('.')}."
+    return f"The backend's answer failed the checker: {fault.removesuffix('.')}."
 
 
 def incomplete_message(count: int) -> str:

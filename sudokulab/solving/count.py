@@ -6,6 +6,7 @@ A backend reports tallies, each a number of new solutions and one of them. That 
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from time import perf_counter
 
 from sudokulab.backends import Backend, OutOfTimeError, Run, create
@@ -17,12 +18,14 @@ from sudokulab.core.errors import WrongAnswerError
 from sudokulab.core.progress import Meter, progress
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.result import FINISHED, Stop
+from sudokulab.core.rule import users_lowerings
 from sudokulab.core.wording import plural
 from sudokulab.formats.read import PuzzleLike, parse
 from sudokulab.solving.checked_search import (
     GRACE,
     clash_message,
     incomplete_message,
+    is_built_in,
     needs_worker,
     stop_for,
     time_keeper,
@@ -77,7 +80,8 @@ def count_with(backend: Backend, entry: Puzzle | Invalid, limits: Limits, meter:
         return Count(0, "invalid", backend.spec, entry.message)
     if clash := clash_message(entry):
         return Count(0, "exhausted", backend.spec, clash)
-    for spec in counters_for(entry.board) if backend.is_automatic else []:
+    has_options = bool(backend.made_with[1])
+    for spec in counters_for(entry.board) if backend.is_automatic and not has_options else []:
         if (result := _supervised(create(spec), entry, limits, meter)).stop != "refused":
             return result
     return _supervised(backend, entry, limits, meter)
@@ -107,7 +111,7 @@ def _supervised(backend: Backend, puzzle: Puzzle, limits: Limits, meter: Meter) 
                 return counter.timeout(meter.done, limits)
             return result
     except Exception as error:
-        stop, message = stop_for(error)
+        stop, message = stop_for(error, puzzle)
         return Count(0, stop, backend.spec, message)
 
 
@@ -124,11 +128,14 @@ class _Counter:
         (puzzle, limits), backend = request, self.backend
         run, started = Run(limits.solutions, limits.seconds), perf_counter()
         total, seen = 0, set[int]()
+        # With any code of the user's in the search, every grid is checked.
+        is_trusted = is_built_in(backend) and not users_lowerings(puzzle.board.rules)
+        tallies_of = backend.tallies if is_trusted else partial(Backend.tallies, backend)
         try:
             with (
                 Deadline(run.deadline),
                 time_keeper(backend, run.seconds_left),
-                closing(backend.tallies(puzzle, run)) as tallies,
+                closing(tallies_of(puzzle, run)) as tallies,
             ):
                 for number, answer in tallies:
                     key = hash(grid := tuple(answer))
@@ -145,7 +152,7 @@ class _Counter:
         except OutOfTimeError:
             result = self.timeout(total, limits)
         except Exception as error:
-            stop, message = stop_for(error)
+            stop, message = stop_for(error, puzzle)
             result = Count(0, stop, backend.spec, message)
         return replace(result, seconds=perf_counter() - started)
 

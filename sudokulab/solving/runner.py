@@ -59,10 +59,12 @@ class Runner:
         return replace(self.limits, spent=spent) if spent else self.limits
 
     def _in_turn(self, puzzle: Puzzle | Invalid, steps: Sequence[Step]) -> Outcomes:
-        spent = 0.0
+        spent, found = 0.0, 0
         for step in steps:
-            yield step, (result := self.supervisor(step.spec)(puzzle, self._limits(step, spent)))
-            spent += result.times.wall
+            if found or not step.needs_solutions:
+                result = self.supervisor(step.spec)(puzzle, self._limits(step, spent))
+                yield step, result
+                spent, found = spent + result.times.wall, result.count
 
     def _side_by_side(self, puzzle: Puzzle | Invalid, steps: Sequence[Step]) -> Outcomes:
         """A thread waits for each step's worker. Those still running at the end are killed."""

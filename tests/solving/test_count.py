@@ -7,6 +7,7 @@ import pytest
 
 import sudokulab as sl
 from sudokulab.backends import Backend
+from sudokulab.encodings import model
 
 from helpers import SMALL, SMALL_SOLUTION, TWO_SOLUTIONS, TYPO, digits
 
@@ -24,6 +25,7 @@ def test_auto_counts_a_classic_with_simd_and_the_rest_with_cp():
     classic, small = sl.count(TWO_SOLUTIONS), sl.count("." * 16)
     assert (classic.backend, classic.count) == ("simd", 2)
     assert (small.backend[:3], small.count) == ("cp:", 288)
+    assert sl.count(SMALL, "auto:solver=glucose4").backend.startswith("pysat:solver=glucose4")
 
 
 @pytest.mark.parametrize("spec", sorted({*sl.backends.names()} - {"external", "simd"}))
@@ -82,11 +84,23 @@ def test_the_command_has_a_line_for_each_entry(cli):
     assert (done.code, cli("count", QUARTER, "-b", "simd").code) == (0, 1)
 
 
-def test_solve_with_a_large_limit_takes_the_same_route(monkeypatch):
-    monkeypatch.setattr("sudokulab.backends.plan.TRY_BEFORE_COUNTING", 1e-9)
-    small, classic = sl.solve_many(["." * 16, TWO_SOLUTIONS], limit=20_000)
-    assert (small.backend[:3], small.count, small.exhausted) == ("cp:", 288, True)
-    assert (classic.backend, classic.count, classic.exhausted) == ("simd", 2, True)
+@pytest.mark.parametrize(("blanks", "name"), [(36, "cp"), (81, "simd")])
+def test_solve_with_a_large_limit_takes_the_same_route(blanks, name):
+    result = sl.solve("." * blanks, limit=20_000)
+    assert (result.backend.partition(":")[0], result.count) == (name, 20_000)
+
+
+def test_every_grid_is_checked_if_a_lowering_is_the_users(monkeypatch):
+    class NotThisRow(sl.rules.Rule):
+        def holds(self, values):
+            return values != (4, 3, 2, 1)
+
+    model.register(NotThisRow)(lambda rule, cells, side: [])
+    monkeypatch.setattr(
+        "sudokulab.encodings.lowering.agreement._Trial.fillings", lambda *_, **__: []
+    )
+    result = sl.count(sl.parse("." * 16).with_rules(NotThisRow("r1c1 r1c2 r1c3 r1c4")))
+    assert (result.stop, "Does your lowering" in result.message) == ("rejected", True)
 
 
 def test_a_loop_over_solve_comes_to_use_cp():

@@ -14,6 +14,7 @@ from helpers import EASY, HARD, SMALL, TWO_SOLUTIONS, digits, thinned
 
 CLASSIC = sl.parse(EASY)
 VARIANT = CLASSIC.with_rules(sl.rules.Odd("r1c1"))
+IF_ANY = "if there are solutions"
 MINICARD = "pysat:solver=minicard,amo=native"
 
 
@@ -25,10 +26,9 @@ MINICARD = "pysat:solver=minicard,amo=native"
         (Job(CLASSIC, waiting=999), ["pysat"]),
         (Job(CLASSIC, waiting=1000), ["simd", "pysat"]),
         (Job(CLASSIC, loaded=frozenset(["simd"])), ["simd", "pysat"]),
-        (Job(CLASSIC, waiting=1000, limit=10_001), ["pysat for 250 ms", "simd", "pysat"]),
-        (Job(CLASSIC, limit=10_001, loaded=frozenset(["simd"])), ["simd", "pysat"]),
+        (Job(CLASSIC, waiting=1000, limit=10_001), ["pysat for 250 ms", f"simd {IF_ANY}", "pysat"]),
         (Job(VARIANT, limit=999), [f"{MINICARD} for 1 s", "pysat"]),
-        (Job(VARIANT, limit=1000), [f"{MINICARD} for 250 ms", "cp", "pysat"]),
+        (Job(VARIANT, limit=1000), [f"{MINICARD} for 250 ms", f"cp {IF_ANY}", "pysat"]),
         (Job(VARIANT, limit=1000, general="pysat:seed=1"), ["pysat:seed=1"]),
         (Job(VARIANT, boards=29), [f"{MINICARD} for 1 s", "pysat"]),
         (Job(VARIANT, boards=30), ["cp for 1 s", "pysat"]),
@@ -75,6 +75,11 @@ def test_the_first_answer_ends_the_plan():
 def test_a_step_that_refuses_or_runs_out_of_its_budget_is_passed_over():
     result = carried_out(SMALL, Step("simd"), Step("reference", budget=1e-9), Step("backtracking"))
     assert (result.backend.partition(":")[0], result.status) == ("backtracking", "unique")
+
+
+def test_a_step_that_needs_solutions_is_skipped_without_any():
+    steps = Step("own"), Step("reference", needs_solutions=True), Step("backtracking")
+    assert carried_out(SMALL, *steps).backend.partition(":")[0] == "backtracking"
 
 
 def test_without_an_answer_the_solutions_of_an_earlier_step_are_kept(monkeypatch):

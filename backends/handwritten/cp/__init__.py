@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from sudokulab.backends.handwritten.cp.packing import Packed
 
 _SLICE = 0.01  # seconds between two looks at the clock
-_FIRST_WORK = 2000  # propagations in the first slice
+_FIRST_WORK = 250  # propagations in the first slice
 _MOST_KEPT = 256  # grids in one slice
 
 
@@ -78,10 +78,14 @@ class Cp(Adapter):
         try:
             while not solver.is_exhausted:
                 run.check_time()
-                started, wanted = perf_counter(), max(run.limit - total, 1)
-                count, grids = solver.advance(work, min(wanted, kept if keeps_all else work))
-                is_short = perf_counter() - started < _SLICE
-                work, total = min(2 * work, 1 << 20) if is_short else work // 2 + 1, total + count
+                wanted = min(max(run.limit - total, 1), kept if keeps_all else work + 1)
+                started = perf_counter()
+                count, grids = solver.advance(work, wanted)
+                if perf_counter() - started > _SLICE:
+                    work = work // 2 + 1
+                elif count < wanted:  # The slice used all its work.
+                    work *= 2
+                total += count
                 yield count, grids
         finally:
             run.counters = solver.counters()

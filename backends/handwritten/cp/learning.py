@@ -6,8 +6,8 @@ The removals that are cited cannot all stand, so some cited variable has one of 
 """
 
 from sudokulab.backends.handwritten.cp import clauses
-from sudokulab.backends.handwritten.cp.bits import count, lowest, part
-from sudokulab.backends.handwritten.cp.clauses import END, GLUE, LITERALS
+from sudokulab.backends.handwritten.cp.bits import count, part
+from sudokulab.backends.handwritten.cp.clauses import GLUE, LITERALS, SIZE
 from sudokulab.backends.handwritten.cp.propagation import explain
 from sudokulab.backends.handwritten.cp.state import (
     CLAUSE,
@@ -101,9 +101,8 @@ def minimise(state: State) -> None:
 def learn(state: State, is_permanent: bool) -> None:
     """Store the cited removals as a clause, jump back to where it is unit, and propagate it."""
     store, clause = state.clauses, state.clauses_end
-    first = end = clause + LITERALS
-    levels = jump = jump_value = 0
-    end += 2
+    first = clause + LITERALS  # the place of the literal from the current level
+    end, levels, jump = first + 2, 0, state.floor
     for index in range(state.cited_count):
         variable = state.cited_variables[index]
         values = state.cited[variable]
@@ -115,21 +114,12 @@ def learn(state: State, is_permanent: bool) -> None:
         level, place = state.trail[entry + LEVEL], first
         levels |= 1 << (level & 63)
         if level < state.level:
-            place, end = end, end + 2
-            if level > jump:  # The second literal is the last to have become false.
-                store[place], store[place + 1] = store[first + 2], store[first + 3]
-                place, jump = first + 2, level
-                jump_value = lowest(state.trail[entry + REMOVED] & values)
+            place, end, jump = end, end + 2, max(jump, level)
         store[place], store[place + 1] = variable, values
-    backtrack(state, max(jump, state.floor))
-    if end == first + 2:
-        narrow(state, store[first], store[first + 1], DECISION, 0)
-        return
-    store[clause + END] = end - clause
-    store[clause + GLUE] = clauses.PERMANENT if is_permanent else count(levels)
-    state.clauses_end, state.clause_count = end, state.clause_count + 1
-    clauses.watch(state, clause, 0, lowest(state.domains[store[first]] & store[first + 1]))
-    clauses.watch(state, clause, 1, jump_value)
+    backtrack(state, jump)
+    store[clause + SIZE] = end - clause
+    store[clause + GLUE] = clauses.PERMANENT if is_permanent else 1 + count(levels)
+    clauses.add(state, clause)
     narrow(state, store[first], store[first + 1], CLAUSE, clause)
 
 

@@ -10,7 +10,6 @@ from sudokulab.backends.handwritten.cp.state import (
     LINEAR,
     PEER,
     REASON,
-    REMOVED,
     SETS,
     TABLE,
     UNIT,
@@ -22,19 +21,22 @@ from sudokulab.backends.handwritten.cp.state import (
 
 @part
 def propagate(state: State) -> bool:
-    """False on a conflict. Peers and clauses go first, then the constraint of least number."""
+    """False on a conflict. Peers go first, then the constraints in order, and last the clauses."""
     pending = state.pending
     while _follow_trail(state):
         word = 0
         while word < state.constraint_words and not pending[word]:
             word += 1
-        if word == state.constraint_words:
-            return True
-        constraint = 64 * word + lowest(pending[word])
-        pending[word] = without_lowest(pending[word])
         state.propagations += 1
-        if not _run(state, constraint):
+        if word < state.constraint_words:
+            constraint = 64 * word + lowest(pending[word])
+            pending[word] = without_lowest(pending[word])
+            if not _run(state, constraint):
+                break
+        elif state.clause_count and not clauses.propagate(state):
             break
+        elif state.propagated == state.trail_end:
+            return True
     for word in range(state.constraint_words):
         pending[word] = 0
     return False
@@ -42,7 +44,7 @@ def propagate(state: State) -> bool:
 
 @part
 def _follow_trail(state: State) -> bool:
-    """For each new removal, update the peers, wake the constraints, and visit the clauses."""
+    """For each new removal, take a fixed digit from the peers, and wake the constraints."""
     words = state.constraint_words
     while state.propagated < state.trail_end:
         entry = state.propagated
@@ -54,12 +56,6 @@ def _follow_trail(state: State) -> bool:
                 return False
             for word in range(words):
                 state.pending[word] |= state.watchers[variable * words + word]
-        removed = state.trail[entry + REMOVED] if state.clause_count else 0
-        while removed:
-            value, removed = lowest(removed), without_lowest(removed)
-            is_watched = state.watches[64 * variable + value]
-            if is_watched and not clauses.propagate(state, variable, value):
-                return False
     return True
 
 

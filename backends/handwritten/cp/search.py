@@ -5,6 +5,9 @@ Weighting Constraints, 2004), with a weight on each value of each variable, whic
 The first solutions are ruled out by clauses. Later ones are enumerated in constant memory, by
 refuting the last decision (Gebser, Kaufmann, Neumann and Schaub, Conflict-Driven Answer Set
 Enumeration, 2007).
+
+A long search outgrows the store of clauses, and would then repeat itself after each restart. So it
+is split as in cube-and-conquer: one more decision is kept until all below it has been searched.
 """
 
 from sudokulab.backends.handwritten.cp import clauses, learning
@@ -27,9 +30,10 @@ from sudokulab.backends.handwritten.cp.state import (
     state_at,
 )
 
-RESTART_UNIT = 100  # conflicts
+RESTART_UNIT = 500  # conflicts
+FIRST_SPLIT = 10_000  # conflicts
+_SPLIT_EVERY = 1000  # conflicts in one part of the search, after which that part is split again
 _FADING = 1.005  # Each conflict weighs this many times the one before it.
-_MORE_CLAUSES = 100  # are allowed after each reduction
 _BLOCKED_SOLUTIONS = 20
 _PATIENCE = 100  # Among many solutions, learning resumes after this many conflicts without one.
 
@@ -42,11 +46,15 @@ def search(address: int, work: int, wanted: int) -> bool:
         for variable in range(state.variable_count):
             narrow(state, variable, state.root_domains[variable], DECISION, 0)
     while state.propagations < pause and state.found < wanted:
-        state.propagations += 1
+        if state.clause_count == clauses.CAPACITY:
+            backtrack(state, state.floor)
+            clauses.reduce(state)
         if not propagate(state):
             if not _recover(state):
                 return True
-        elif _is_restart_due(state):
+        elif state.conflicts >= state.next_split and state.level > state.floor:
+            state.floor, state.next_split = state.floor + 1, state.conflicts + _SPLIT_EVERY
+        elif state.conflicts >= state.next_restart:
             _restart(state)
         elif not _decide(state) and not _leave_solution(state):
             return True
@@ -103,6 +111,7 @@ def _refute_decision(state: State) -> bool:
     variable, others = state.trail[entry + VARIABLE], state.trail[entry + REMOVED]
     backtrack(state, state.level - 1)
     state.floor = min(state.floor, state.level)
+    state.next_split = max(state.next_split, state.conflicts + _SPLIT_EVERY)
     return narrow(state, variable, others, DECISION, 0)
 
 
@@ -159,7 +168,7 @@ def _leave_solution(state: State) -> bool:
     while level and _is_auxiliary(state, state.trail[state.level_starts[level] + VARIABLE]):
         level -= 1
     backtrack(state, level)
-    if level and state.is_learning and state.solutions <= _BLOCKED_SOLUTIONS:
+    if level > state.floor and state.is_learning and state.solutions <= _BLOCKED_SOLUTIONS:
         for decided in range(1, level + 1):
             entry = state.level_starts[decided]
             cite(state, state.trail[entry + VARIABLE], state.trail[entry + REMOVED])
@@ -176,16 +185,6 @@ def _is_auxiliary(state: State, variable: int) -> bool:
 
 
 @part
-def _is_restart_due(state: State) -> bool:
-    return state.conflicts >= state.next_restart or _is_store_full(state)
-
-
-@part
-def _is_store_full(state: State) -> bool:
-    return state.clause_count > state.most_clauses or state.clauses_end > state.clauses_capacity
-
-
-@part
 def _restart(state: State) -> None:
     backtrack(state, state.floor)
     state.restarts += 1
@@ -193,9 +192,6 @@ def _restart(state: State) -> None:
         state.next_restart = state.conflicts + RESTART_UNIT * _luby(state.restarts)
     else:  # Without clauses a restart loses all that was searched, so they must get rare.
         state.next_restart = state.conflicts * 3 // 2
-    if _is_store_full(state):
-        clauses.reduce(state)
-        state.most_clauses += _MORE_CLAUSES
 
 
 @part

@@ -9,13 +9,12 @@ from sudokulab.backends.handwritten.cp import clauses, search
 from sudokulab.backends.handwritten.cp.packing import Packed
 from sudokulab.backends.handwritten.cp.state import ENTRY, LAYOUT
 from sudokulab.backends.handwritten.jit import compiled_with_folder
+from sudokulab.backends.handwritten.vectors import aligned
 from sudokulab.core.board import Grid
 
 _search = compiled_with_folder(search.search)
 
 _FIRST_WEIGHT = 1e-9  # A seed changes each by up to 1%, so it only breaks ties.
-_FIRST_CLAUSES = 2000  # that may be learned before the first reduction
-_CLAUSE_WORDS = 1 << 20  # Twice this is allocated, so a clause can be written before the check.
 _NEVER = 1 << 62
 _COUNTERS = ("nodes", "conflicts", "propagations", "restarts")
 
@@ -33,6 +32,7 @@ class Solver:
         weights = np.full(64 * variables, _FIRST_WEIGHT)
         if seed is not None:
             weights *= 1 + np.random.default_rng(seed).random(weights.size) / 100
+        first_rows = np.cumsum([0, *map(int.bit_length, packed.domains)], dtype=np.int64)
         self._arrays: dict[str, Any] = {
             "data": np.array(packed.data, np.int64),
             "starts": np.array(packed.starts, np.int64),
@@ -43,15 +43,18 @@ class Solver:
             "domains": np.full(variables, -1, np.int64),
             "latest": np.full(variables, -1, np.int64),
             "trail": np.empty(ENTRY * (values + variables), np.int64),
-            "scratch": np.zeros(variables + 64, np.int64),
+            "scratch": np.zeros(variables + max(64, clauses.ROW), np.int64),
             "marks": np.zeros(packed.most_states, np.int64),
             "level_starts": np.zeros(variables + 2, np.int64),
             "weights": weights,
-            "clauses": np.empty(2 * _CLAUSE_WORDS, np.int64),
-            "watches": np.zeros(64 * variables, np.int64),
+            "clauses": np.empty(clauses.CAPACITY * (clauses.LITERALS + 2 * variables), np.int64),
+            "clause_starts": np.empty(clauses.CAPACITY, np.int64),
+            "first_rows": first_rows,
+            "allowing": aligned(first_rows[-1], clauses.ROW, np.int64),
+            "truths": aligned(2 * variables, clauses.ROW, np.int64),
             "grids": np.empty((kept, cells), np.int64),
         }
-        for name in ("cited", "cited_variables", "is_listed", "recent"):
+        for name in ("cited", "cited_variables", "is_listed", "recent", "evaluated"):
             self._arrays[name] = np.zeros(variables, np.int64)
         fields = {name: array.ctypes.data for name, array in self._arrays.items()} | {
             "cell_count": cells,
@@ -62,11 +65,9 @@ class Solver:
             "stamp": 1,
             "increment": 1.0,
             "next_restart": search.RESTART_UNIT if is_weighted or is_learning else _NEVER,
+            "next_split": search.FIRST_SPLIT if is_learning else _NEVER,
             "is_weighted": is_weighted,
             "is_learning": is_learning,
-            "clauses_end": clauses.FIRST,
-            "clauses_capacity": _CLAUSE_WORDS,
-            "most_clauses": _FIRST_CLAUSES,
             "grid_capacity": kept,
         }
         self._state = np.array([tuple(fields.get(name, 0) for name in LAYOUT.fields or ())], LAYOUT)

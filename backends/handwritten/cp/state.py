@@ -58,10 +58,11 @@ class State:
     # Search
     level: int
     level_starts: Integers  # the entry of each level's decision
-    floor: int  # No restart or backjump goes below this level, or solutions would repeat.
+    floor: int  # Restarts and backjumps keep this many decisions. Only a refutation undoes one.
     weights: Reals  # for each variable and value, its part in recent conflicts
     increment: float  # what a conflict adds to a weight
     next_restart: int
+    next_split: int  # the number of conflicts at which the floor is raised
     last_success: int  # the number of conflicts at the latest solution
     is_weighted: int
     is_learning: int
@@ -77,10 +78,12 @@ class State:
     is_uncovered: int
     clauses: Integers
     clauses_end: int
-    clauses_capacity: int
     clause_count: int
-    most_clauses: int
-    watches: Integers  # for each variable and value, the first watch of a linked list
+    clause_starts: Integers
+    first_rows: Integers  # where each variable's rows start in `allowing`, and where the last end
+    allowing: Integers  # for each value of each variable, a row of the clauses that allow it
+    truths: Integers  # for each variable, the rows of its literals that may be and must be true
+    evaluated: Integers  # the domains for which `truths` holds
 
     # Results
     grids: Integers
