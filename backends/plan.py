@@ -24,7 +24,7 @@ MINICARD_TRY = 1.0
 # Loading Numba and cp takes as long as cp saves on this many variants, against MiniCard.
 CP_PAYS_FROM = 30
 # cp ends most searches before CaDiCaL has its formula. CaDiCaL wins any longer than this.
-CP_TRY = 1.0
+CP_TRY = 0.3
 # From this limit on, a clause for each solution costs more than loading a backend that needs none.
 MANY_SOLUTIONS = 1000
 # Most searches end within this many seconds whatever their limit, and so need not load Numba.

@@ -20,7 +20,6 @@ ROW = 64  # words
 CAPACITY = 64 * ROW  # clauses
 
 SIZE, GLUE, LITERALS = range(3)
-PERMANENT = 0  # the glue of a clause that rules out a solution
 _MOST_GLUE = 62
 
 _ROW_TYPE = VectorType(ir.IntType(64), ROW)
@@ -93,7 +92,7 @@ def explain(state: State, clause: int, variable: int) -> None:
     for literal in range(clause + LITERALS, clause + clauses[clause + SIZE], 2):
         if clauses[literal] != variable:
             cite(state, clauses[literal], clauses[literal + 1])
-    if not state.is_probing and clauses[clause + GLUE] > PERMANENT + 1:
+    if not state.is_probing and clauses[clause + GLUE] > 0:
         clauses[clause + GLUE] -= 1
 
 
@@ -121,5 +120,5 @@ def reduce(state: State) -> None:
         elif glue <= cutoff:
             for field in range(clauses[clause + SIZE]):
                 clauses[kept + field] = clauses[clause + field]
-            clauses[kept + GLUE] += glue != PERMANENT
+            clauses[kept + GLUE] += 1
             add(state, kept)

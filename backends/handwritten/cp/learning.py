@@ -98,7 +98,7 @@ def minimise(state: State) -> None:
 
 
 @part
-def learn(state: State, is_permanent: bool) -> None:
+def learn(state: State) -> None:
     """Store the cited removals as a clause, jump back to where it is unit, and propagate it."""
     store, clause = state.clauses, state.clauses_end
     first = clause + LITERALS  # the place of the literal from the current level
@@ -118,7 +118,7 @@ def learn(state: State, is_permanent: bool) -> None:
         store[place], store[place + 1] = variable, values
     backtrack(state, jump)
     store[clause + SIZE] = end - clause
-    store[clause + GLUE] = clauses.PERMANENT if is_permanent else 1 + count(levels)
+    store[clause + GLUE] = count(levels)
     clauses.add(state, clause)
     narrow(state, store[first], store[first + 1], CLAUSE, clause)
 

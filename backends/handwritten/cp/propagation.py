@@ -20,7 +20,7 @@ from sudokulab.backends.handwritten.cp.state import (
 
 
 @part
-def propagate(state: State) -> bool:
+def propagate(state: State, uses_clauses: bool) -> bool:
     """False on a conflict. Peers go first, then the constraints in order, and last the clauses."""
     pending = state.pending
     while _follow_trail(state):
@@ -33,7 +33,7 @@ def propagate(state: State) -> bool:
             pending[word] = without_lowest(pending[word])
             if not _run(state, constraint):
                 break
-        elif state.clause_count and not clauses.propagate(state):
+        elif uses_clauses and state.clause_count and not clauses.propagate(state):
             break
         elif state.propagated == state.trail_end:
             return True

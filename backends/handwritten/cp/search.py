@@ -2,9 +2,8 @@
 
 The order is dom/wdeg (Boussemart, Hemery, Lecoutre and Sais, Boosting Systematic Search by
 Weighting Constraints, 2004), with a weight on each value of each variable, which fades as in Chaff.
-The first solutions are ruled out by clauses. Later ones are enumerated in constant memory, by
-refuting the last decision (Gebser, Kaufmann, Neumann and Schaub, Conflict-Driven Answer Set
-Enumeration, 2007).
+Solutions are enumerated in constant memory, by refuting the last decision (Gebser, Kaufmann,
+Neumann and Schaub, Conflict-Driven Answer Set Enumeration, 2007).
 
 A long search outgrows the store of clauses, and would then repeat itself after each restart. So it
 is split as in cube-and-conquer: one more decision is kept until all below it has been searched.
@@ -34,8 +33,7 @@ RESTART_UNIT = 500  # conflicts
 FIRST_SPLIT = 10_000  # conflicts
 _SPLIT_EVERY = 1000  # conflicts in one part of the search, after which that part is split again
 _FADING = 1.005  # Each conflict weighs this many times the one before it.
-_BLOCKED_SOLUTIONS = 20
-_PATIENCE = 100  # Among many solutions, learning resumes after this many conflicts without one.
+_PATIENCE = 100  # conflicts after a solution, before learning is worth its cost again
 
 
 def search(address: int, work: int, wanted: int) -> bool:
@@ -49,8 +47,9 @@ def search(address: int, work: int, wanted: int) -> bool:
         if state.clause_count == clauses.CAPACITY:
             backtrack(state, state.floor)
             clauses.reduce(state)
-        if not propagate(state):
-            if not _recover(state):
+        learns = state.conflicts >= state.learns_from
+        if not propagate(state, learns):
+            if not _recover(state, learns):
                 return True
         elif state.conflicts >= state.next_split and state.level > state.floor:
             state.floor, state.next_split = state.floor + 1, state.conflicts + _SPLIT_EVERY
@@ -116,20 +115,19 @@ def _refute_decision(state: State) -> bool:
 
 
 @part
-def _recover(state: State) -> bool:
+def _recover(state: State, learns: bool) -> bool:
     """After a conflict, go back to where the search can go on. False if there is no such place."""
     state.conflicts += 1
     entry = state.trail_end - ENTRY
     cite(state, state.trail[entry + VARIABLE], -1)
     is_learned = False
-    if not state.is_learning:
+    if not learns:
         _cite_failed_constraint(state, state.trail[entry + REASON], state.trail[entry + DETAIL])
-    elif state.solutions > _BLOCKED_SOLUTIONS and state.conflicts < state.last_success + _PATIENCE:
-        _cite_failed_constraint(state, state.trail[entry + REASON], state.trail[entry + DETAIL])
-        state.floor = state.level  # Analysis cannot look through the refutation that follows.
+        if state.is_learning:
+            state.floor = state.level  # Analysis cannot look through the refutation that follows.
     elif learning.resolve(state):
         learning.minimise(state)
-        learning.learn(state, False)
+        learning.learn(state)
         is_learned = True
     learning.forget_citations(state)
     _fade(state)
@@ -163,18 +161,12 @@ def _leave_solution(state: State) -> bool:
     slot = min(state.found, state.grid_capacity - 1) * state.cell_count
     for cell in range(state.cell_count):
         state.grids[slot + cell] = lowest(state.domains[cell]) + 1
-    state.found, state.solutions = state.found + 1, state.solutions + 1
-    level, state.last_success = state.level, state.conflicts
+    state.found += 1
+    state.learns_from = max(state.learns_from, state.conflicts + _PATIENCE)
+    level = state.level
     while level and _is_auxiliary(state, state.trail[state.level_starts[level] + VARIABLE]):
         level -= 1
     backtrack(state, level)
-    if level > state.floor and state.is_learning and state.solutions <= _BLOCKED_SOLUTIONS:
-        for decided in range(1, level + 1):
-            entry = state.level_starts[decided]
-            cite(state, state.trail[entry + VARIABLE], state.trail[entry + REMOVED])
-        learning.learn(state, True)
-        learning.forget_citations(state)
-        return True
     state.floor = level
     return _refute_decision(state)
 

@@ -66,6 +66,7 @@ class Solver:
             "increment": 1.0,
             "next_restart": search.RESTART_UNIT if is_weighted or is_learning else _NEVER,
             "next_split": search.FIRST_SPLIT if is_learning else _NEVER,
+            "learns_from": 0 if is_learning else _NEVER,
             "is_weighted": is_weighted,
             "is_learning": is_learning,
             "grid_capacity": kept,

@@ -63,7 +63,7 @@ class State:
     increment: float  # what a conflict adds to a weight
     next_restart: int
     next_split: int  # the number of conflicts at which the floor is raised
-    last_success: int  # the number of conflicts at the latest solution
+    learns_from: int  # the number of conflicts at which learning starts, or resumes
     is_weighted: int
     is_learning: int
 
@@ -89,7 +89,6 @@ class State:
     grids: Integers
     grid_capacity: int  # Further solutions overwrite the last of the `grids`.
     found: int  # solutions since the search was last called
-    solutions: int
     nodes: int
     conflicts: int
     propagations: int
