@@ -56,9 +56,8 @@ class Job(NamedTuple):
     loaded: frozenset[str] = frozenset()  # the backends that this run has already started
     general: str = "pysat"  # the SPEC of pysat, with any options that the user gave to `auto`
     seed: int | None = None
-    # The variant boards that this process has met. It is 0 if the last puzzle had this same board,
-    # since a SAT solver then keeps it loaded.
-    boards: int = 0
+    boards: int = 0  # variant boards that this process has met, in any call
+    is_repeat: bool = False  # whether the last puzzle had this board, which pysat then keeps loaded
 
 
 class Step(NamedTuple):
@@ -91,13 +90,14 @@ def plan(job: Job) -> list[Step]:
         first = job.general if board.is_classic else _MINICARD
         counter = Step(counters_for(board)[0], needs_solutions=True)
         return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), counter, general]
-    if board.is_classic_9x9:
-        if job.is_alone and job.seconds >= 10 * QUICK_TRY:
-            return [Step("backtracking", QUICK_TRY), general]
-    elif board.side <= SMALL_SIDE and not board.is_classic and job.general == "pysat":
-        spec, budget = ("cp", CP_TRY) if job.boards >= CP_PAYS_FROM else (_MINICARD, MINICARD_TRY)
-        return [Step(spec, min(budget, job.seconds / 4)), general]
-    elif board.side > LARGE_SIDE and board.has_only_units:
+    is_open_choice = board.side <= SMALL_SIDE and job.general == "pysat"
+    if is_open_choice and job.boards >= CP_PAYS_FROM and not job.is_repeat:
+        return [Step("cp", min(CP_TRY, job.seconds / 4)), general]
+    if is_open_choice and not board.is_classic:
+        return [Step(_MINICARD, min(MINICARD_TRY, job.seconds / 4)), general]
+    if board.is_classic_9x9 and job.is_alone and job.seconds >= 10 * QUICK_TRY:
+        return [Step("backtracking", QUICK_TRY), general]
+    if board.side > LARGE_SIDE and board.has_only_units:
         # Half-filled giants are out of clause learning's reach, and beliefs seldom proves anything.
         delay = 0 if _looks_hard(job.puzzle) else min(HEAD_START, job.seconds / 2)
         beliefs = "beliefs" if job.seed is None else f"beliefs:seed={job.seed}"

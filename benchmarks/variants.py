@@ -76,7 +76,8 @@ if __name__ == "__main__":
     with (arguments.corpus / "variants" / "setters.jsonl").open(encoding="utf-8") as file:
         records = list(map(json.loads, file))
     commands = [[sys.executable, __file__, "--serve"], *map(shlex.split, arguments.peer)]
-    servers = [Server(command, records[:4] * 8) for command in commands]
+    warm_up = [record for record in records if "rules" in record["puzzle"]][:4] * 8
+    servers = [Server(command, warm_up) for command in commands]
     try:
         rows = [[server.seconds(record) for server in servers] for record in records]
     finally:

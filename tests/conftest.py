@@ -5,7 +5,6 @@ import shutil
 import signal
 from contextlib import suppress
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -44,7 +43,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _as_in_a_new_process(monkeypatch):
     """The plan of `auto` must not depend on the variants of earlier tests."""
-    monkeypatch.setattr("sudokulab.solving.stream._variant_boards", count(1))
+    monkeypatch.setattr("sudokulab.solving.stream._Stream.variant_boards", 0)
 
 
 @pytest.fixture

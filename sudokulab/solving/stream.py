@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import chain, count, groupby, islice
+from itertools import chain, groupby, islice
 from math import inf
 from threading import Event
 
@@ -23,8 +23,6 @@ OnPlan = Callable[[Puzzle, Sequence[Step]], None]
 
 _GATHERED = 4096  # single puzzles that are put into batches at a time
 
-_variant_boards = count(1)  # It spans calls, so that a loop over `solve` comes to load cp too.
-
 
 def solve_stream(
     items: Iterable[Item],
@@ -41,6 +39,8 @@ def solve_stream(
 
 class _Stream:
     """Puzzles go one by one until a plan starts with a backend that takes batches."""
+
+    variant_boards = 0  # This spans all streams, so that a loop over `solve` comes to load cp too.
 
     def __init__(
         self, backend: Backend, limits: Limits, jobs: int, read_ahead: bool, on_plan: OnPlan
@@ -92,10 +92,11 @@ class _Stream:
             return entry, steps
         if runner.backend.is_automatic:
             known = self._waiting, self._is_alone, frozenset(runner.supervisors)
-            is_new = not entry.board.is_classic and entry.board != self._last_board
-            self._last_board, boards = entry.board, next(_variant_boards) if is_new else 0
-            chosen = runner.spec, runner.backend.settings["seed"], boards
-            steps = plan(Job(entry, limits.solutions, limits.seconds or inf, *known, *chosen))
+            chosen = runner.spec, runner.backend.settings["seed"]
+            is_repeat, self._last_board = entry.board == self._last_board, entry.board
+            _Stream.variant_boards += not (is_repeat or entry.board.is_classic)
+            job = Job(entry, limits.solutions, limits.seconds or inf, *known, *chosen)
+            steps = plan(job._replace(boards=self.variant_boards, is_repeat=is_repeat))
         self._on_plan(entry, steps)
         return entry, steps
 

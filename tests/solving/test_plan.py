@@ -30,6 +30,8 @@ MINICARD = "pysat:solver=minicard,amo=native"
         (Job(VARIANT, limit=999), [f"{MINICARD} for 1 s", "pysat"]),
         (Job(VARIANT, limit=1000), [f"{MINICARD} for 250 ms", f"cp {IF_ANY}", "pysat"]),
         (Job(VARIANT, limit=1000, general="pysat:seed=1"), ["pysat:seed=1"]),
+        (Job(CLASSIC, boards=30), ["cp for 300 ms", "pysat"]),
+        (Job(VARIANT, boards=30, is_repeat=True), [f"{MINICARD} for 1 s", "pysat"]),
         (Job(VARIANT, boards=29), [f"{MINICARD} for 1 s", "pysat"]),
         (Job(VARIANT, boards=30), ["cp for 300 ms", "pysat"]),
         (Job(sl.parse(SMALL), is_alone=True), ["pysat"]),

@@ -14,7 +14,7 @@ from sudokulab.backends.spec import SEED, Option, boolean, one_of
 from sudokulab.core.board import Board, Grid
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.encodings.model import Model, lower
+from sudokulab.encodings.model import Model
 
 if TYPE_CHECKING:
     from sudokulab.backends.handwritten.cp.packing import Packed
@@ -42,8 +42,9 @@ class Cp(Adapter):
 
         if not jit.can_compile():
             raise RefusedError("cp needs Numba, which cannot be imported or is switched off here.")
-        with jit.announcing("cp"):
-            list(self.grids(self.encode(lower(Puzzle(Board.classic(1)))), Run()))
+        from sudokulab.backends.handwritten.cp import solver
+
+        solver.prepare()
 
     def automatic_reduce(self, board: Board) -> bool | str:
         return False  # The solver's own propagation does the same, and is compiled.

@@ -1,6 +1,7 @@
 """The Python side of the compiled search: it owns the arrays, and runs the search in slices."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,24 @@ import numpy as np
 from sudokulab.backends.handwritten.cp import clauses, search
 from sudokulab.backends.handwritten.cp.packing import Packed
 from sudokulab.backends.handwritten.cp.state import ENTRY, LAYOUT
-from sudokulab.backends.handwritten.jit import compiled_with_folder
+from sudokulab.backends.handwritten.jit import announcing, compiled_with_folder
 from sudokulab.backends.handwritten.vectors import aligned
-from sudokulab.core.board import Grid
+from sudokulab.core.board import Board, Grid
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.encodings.model import lower
 
 _search = compiled_with_folder(search.search)
 
 _FIRST_WEIGHT = 1e-9  # A seed changes each by up to 1%, so it only breaks ties.
 _NEVER = 1 << 62
 _COUNTERS = ("nodes", "conflicts", "propagations", "restarts")
+
+
+@cache
+def prepare() -> None:
+    """Compile the search, or read it from disk."""
+    with announcing("cp"):
+        Solver(Packed(lower(Puzzle(Board.classic(1)))), True, True, None, 1).advance(1, 1)
 
 
 class Solver:
