@@ -53,7 +53,9 @@ class Search:
 
     def has_lowerings_to_test(self, puzzle: Puzzle) -> bool:
         """Whether the backend would use a lowering of the user's."""
-        return isinstance(self.backend, Adapter) and bool(users_lowerings(puzzle.board.rules))
+        if puzzle.board.is_classic or not isinstance(self.backend, Adapter):
+            return False
+        return bool(users_lowerings(puzzle.board.rules))
 
     def test_lowerings(self, puzzle: Puzzle) -> None:
         """Like compiling, this is done once and is not timed. The run itself reports any fault."""
