@@ -6,9 +6,10 @@ cell, the column "this region has this digit". What the givens decide is left ou
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sudokulab.core.arguments import typed
-from sudokulab.core.board import Grid
+from sudokulab.core.board import Cells, Grid
 from sudokulab.core.errors import RefusedError
 from sudokulab.core.masks import digits_of, mask_of
 from sudokulab.core.puzzle import Puzzle
@@ -73,17 +74,27 @@ def encode(puzzle: Puzzle | Model) -> ExactCover:
         if not isinstance(primitive, Distinct):
             raise RefusedError(f"An exact cover cannot express {primitive.rule or primitive}.")
     primary, secondary = [cell for cell in board.cells if not fixed[cell]], list[int]()
-    bases: list[list[int]] = [[] for _ in board.cells]  # A base plus a digit is a column.
-    for index, cells in enumerate([*board.units, *(group.cells for group in model.beyond_units)]):
+    groups = (*board.units, *(group.cells for group in model.beyond_units))
+    every, bases = (1 << board.side) - 1, _bases(groups, len(board.cells), board.side)
+    for index, cells in enumerate(groups):
         held = [fixed[cell] for cell in cells if fixed[cell]]
         if len(set(held)) < len(held):
             return ExactCover(model.puzzle, [], [cells[0]], [], [], model)  # The givens clash.
-        base, free = len(board.cells) + index * board.side - 1, ~mask_of(held)
+        base, free = len(board.cells) + index * board.side - 1, every ^ mask_of(held)
         columns = primary if len(cells) == board.side else secondary
-        columns += [base + digit for digit in board.digits if digit not in held]
+        columns += [base + digit for digit in digits_of(free)]
         for cell in cells:
             masks[cell] &= free
-            bases[cell].append(base)
     choices = [(cell, digit) for cell, mask in enumerate(masks) for digit in digits_of(mask)]
     rows = [[cell, *[base + digit for base in bases[cell]]] for cell, digit in choices]
     return ExactCover(model.puzzle, rows, primary, secondary, choices, model)
+
+
+@lru_cache(8)
+def _bases(groups: tuple[Cells, ...], cell_count: int, side: int) -> list[list[int]]:
+    """For each cell, a number for each of its groups. That number plus a digit is a column."""
+    bases: list[list[int]] = [[] for _ in range(cell_count)]
+    for index, cells in enumerate(groups):
+        for cell in cells:
+            bases[cell].append(cell_count + index * side - 1)
+    return bases

@@ -91,6 +91,10 @@ class Cnf(Formula, Shown):
 
         It is None if pencil marks take longer clauses, as they can without direct variables.
         """
+        if not puzzle.candidates:
+            givens = ((cell, digit) for cell, digit in enumerate(puzzle.givens) if digit)
+            literals = [literal for given in givens for literal in self.x.holds(*given)]
+            return None if FALSE in literals else literals
         clauses = self.x.domain_clauses(candidate_masks(puzzle), puzzle.givens)
         return [clause[0] for clause in clauses] if set(map(len, clauses)) <= {1} else None
 

@@ -28,6 +28,8 @@ class Runner:
     def __call__(self, planned: Planned) -> Result:
         """The first result that answers the question, or else the one that came nearest."""
         puzzle, steps = planned
+        if len(steps) == 1:  # An easy 9x9 is so quick that the general way would add to its time.
+            return self.supervisor(steps[0].spec)(puzzle, self._limits(steps[0], 0.0))
         is_race = any(step.beside is not None for step in steps)
         unfinished = []
         with closing((self._side_by_side if is_race else self._in_turn)(puzzle, steps)) as outcomes:

@@ -74,16 +74,18 @@ class _Stream:
 
     def _until_batches(self, items: Iterator[Item], first_batch: list[Item]) -> Iterator[Planned]:
         """The puzzles before the first batch. The item that starts it goes into the list."""
-        seen = 0
+        seen, declined = 0, set[Step]()
         for item in items:
             seen += (classics := _classic_count(item))
             self._waiting = max(self._waiting, seen)
             entries = singly([item])
             entry, steps = self._planned(next(entries))
-            if classics and (batcher := self._batcher_for(steps[0])):
-                self._batcher = batcher
-                first_batch.append(item)
-                return
+            if classics and steps[0] not in declined:
+                if batcher := self._batcher_for(steps[0]):
+                    self._batcher = batcher
+                    first_batch.append(item)
+                    return
+                declined.add(steps[0])
             yield from ((entry, steps) for entry in chain([entry], entries))
 
     def _planned(self, entry: Entry) -> Planned:
