@@ -34,6 +34,15 @@ def part(function: F) -> F:
     return inner(function, _nrt=False)
 
 
+@part
+def union(data: list[int], masks: int, chosen: int) -> int:
+    """The union of the chosen ones of the masks that start at this place in `data`."""
+    result = 0
+    while chosen:
+        result, chosen = result | data[masks + lowest(chosen)], without_lowest(chosen)
+    return result
+
+
 def signed(mask: int) -> int:
     """A mask of Python's as the int64 with the same bits."""
     return mask - (1 << 64) if mask >> 63 else mask

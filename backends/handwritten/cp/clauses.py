@@ -16,7 +16,7 @@ from sudokulab.backends.handwritten.cp.bits import lowest, part, without_lowest
 from sudokulab.backends.handwritten.cp.state import CLAUSE, State, cite, narrow
 from sudokulab.backends.handwritten.vectors import VectorType
 
-ROW = 64  # words
+ROW = 32  # words
 CAPACITY = 64 * ROW  # clauses
 
 SIZE, GLUE, LITERALS = range(3)
@@ -92,7 +92,7 @@ def explain(state: State, clause: int, variable: int) -> None:
     for literal in range(clause + LITERALS, clause + clauses[clause + SIZE], 2):
         if clauses[literal] != variable:
             cite(state, clauses[literal], clauses[literal + 1])
-    if not state.is_probing and clauses[clause + GLUE] > 0:
+    if clauses[clause + GLUE] > 0:
         clauses[clause + GLUE] -= 1
 
 

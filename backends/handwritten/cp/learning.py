@@ -11,13 +11,9 @@ from sudokulab.backends.handwritten.cp.clauses import GLUE, LITERALS, SIZE
 from sudokulab.backends.handwritten.cp.propagation import explain
 from sudokulab.backends.handwritten.cp.state import (
     CLAUSE,
-    DECISION,
     ENTRY,
-    KIND,
     LEVEL,
-    LINEAR,
     PREVIOUS,
-    REASON,
     REMOVED,
     VARIABLE,
     State,
@@ -46,10 +42,10 @@ def resolve(state: State) -> bool:
         first, end = state.level_starts[state.level], state.trail_end
         for entry in range(first, end, ENTRY):
             state.recent[trail[entry + VARIABLE]] |= trail[entry + REMOVED]
-        state.open_count = 0
-        for index in range(state.cited_count):
-            variable = state.cited_variables[index]
-            state.open_count += cited[variable] & state.recent[variable] != 0
+        open_count = 0
+        for variable in range(state.variable_count):
+            open_count += cited[variable] & state.recent[variable] != 0
+        state.open_count = open_count
         while state.open_count > 1 or _is_wiped_out(state):
             entry = state.trail_end - ENTRY
             variable = trail[entry + VARIABLE]
@@ -74,37 +70,12 @@ def _is_wiped_out(state: State) -> bool:
 
 
 @part
-def minimise(state: State) -> None:
-    """Drop each cited removal from an earlier level that the other cited ones imply."""
-    trail = state.trail
-    state.is_probing = 1
-    for index in range(state.cited_count):
-        variable = state.cited_variables[index]
-        entry, state.scratch[index] = state.latest[variable], 0
-        while entry >= 0 and trail[entry + LEVEL] > state.floor:
-            values, reason = trail[entry + REMOVED] & state.cited[variable], trail[entry + REASON]
-            # A sum or an automaton needs the old domains to explain itself, and those are gone.
-            is_static = reason < DECISION or (
-                reason > DECISION and state.data[state.starts[reason] + KIND] < LINEAR
-            )
-            if values and is_static and trail[entry + LEVEL] < state.level:
-                state.is_uncovered = 0
-                explain(state, entry, values)
-                state.scratch[index] |= 0 if state.is_uncovered else values
-            entry = trail[entry + PREVIOUS]
-    state.is_probing = 0
-    for index in range(state.cited_count):
-        state.cited[state.cited_variables[index]] ^= state.scratch[index]
-
-
-@part
 def learn(state: State) -> None:
     """Store the cited removals as a clause, jump back to where it is unit, and propagate it."""
     store, clause = state.clauses, state.clauses_end
     first = clause + LITERALS  # the place of the literal from the current level
     end, levels, jump = first + 2, 0, state.floor
-    for index in range(state.cited_count):
-        variable = state.cited_variables[index]
+    for variable in range(state.variable_count):
         values = state.cited[variable]
         if not values:
             continue
@@ -126,7 +97,6 @@ def learn(state: State) -> None:
 @part
 def forget_citations(state: State) -> None:
     """Make ready for the next conflict."""
-    for index in range(state.cited_count):
-        variable = state.cited_variables[index]
-        state.cited[variable] = state.is_listed[variable] = 0
-    state.cited_count = 0
+    for variable in range(state.variable_count):
+        state.cited[variable] = 0
+    state.citations_end = 0

@@ -4,10 +4,18 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, combinations
 
 from sudokulab.backends.handwritten.cp.bits import signed
-from sudokulab.backends.handwritten.cp.state import AUTOMATON, LINEAR, SETS, TABLE, UNIT
+from sudokulab.backends.handwritten.cp.state import (
+    AUTOMATON,
+    LINEAR,
+    OVERLAP,
+    PLACING,
+    SETS,
+    TABLE,
+    UNIT,
+)
 from sudokulab.core.board import Cells
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import RefusedError
@@ -23,7 +31,11 @@ from sudokulab.encodings.model import (
 )
 from sudokulab.encodings.passes.decompose import decomposed, is_wide_table
 
+Constraint = tuple[int, Cells, Sequence[int]]  # its kind, its variables and its arguments
+
+_IDEMPOTENT = (TABLE, LINEAR, AUTOMATON, OVERLAP, PLACING)  # unless a variable occurs twice
 _WIDEST = 64  # values in a domain, which is one word
+_MOST_PLACED = 9  # cells. To explain why a set does not fit takes their number to the fourth power.
 _LARGEST_SUM = 1 << 54  # Costs are counted from either end of a word, and must fit in one.
 
 
@@ -37,17 +49,14 @@ class Packed:
         self.domains = model.domain_masks
         self.data: list[int] = []
         self.most_states = 2
-        self._constraints: list[tuple[int, Cells, list[int]]] = []  # kind, variables, arguments
+        self._constraints: list[Constraint] = []
         self._shared: dict[Hashable, int] = {}  # the place in `data` of what constraints share
         self._graphs: list[object] = []  # They are kept alive, since they are shared by id.
         groups = [p.cells for p in model.beyond_units if isinstance(p, Distinct | OneOfSets)]
-        self.peers = [0] * len(model.puzzle.givens)
-        for cells in in_time([*model.units, *groups]):
-            members = sum([1 << cell for cell in cells])
-            for cell in cells:
-                self.peers[cell] |= members ^ 1 << cell
-            if len(cells) == self._side:
-                self._constraints.append((UNIT, cells, []))
+        units = *model.units, *(cells for cells in groups if len(cells) == self._side)
+        peers, constraints = _of_units(units, len(model.puzzle.givens))
+        self.peers = _with_peers(peers, groups)
+        self._constraints += constraints
         self._steps = Counter(p.step for p in model.beyond_units if isinstance(p, Automaton))
         for primitive in in_time(model.beyond_units):
             match primitive:
@@ -60,13 +69,13 @@ class Packed:
                 case Automaton():
                     self._add_automaton(primitive)
         self.starts: list[int] = []
-        self.watchers = [0] * len(self.domains)
         self._constraints.sort(key=lambda constraint: constraint[0])  # The cheap ones run first.
-        for number, (kind, variables, arguments) in enumerate(self._constraints):
+        for kind, variables, arguments in self._constraints:
             self.starts.append(len(self.data))
-            self.data += (kind, len(variables), *variables, *arguments)
-            for variable in variables:
-                self.watchers[variable] |= 1 << number
+            is_idempotent = kind in _IDEMPOTENT and len(set(variables)) == len(variables)
+            self.data += (kind, is_idempotent, len(variables), *variables, *arguments)
+        self.unit_count = len(units)
+        self.essential_count = sum([kind < OVERLAP for kind, _, _ in self._constraints])
 
     def _share(self, key: Hashable, values: Iterator[int] | Sequence[int]) -> int:
         if key not in self._shared:
@@ -83,7 +92,10 @@ class Packed:
         masks = _masks_of(tuple(primitive.sets), self._side)
         variables = *primitive.cells, len(self.domains)
         self.domains.append((1 << len(masks)) - 1)
-        self._constraints.append((SETS, variables, [self._share(("sets", masks), _lists(masks))]))
+        arguments = [self._share(("sets", masks), _lists(masks))]
+        self._constraints.append((SETS, variables, arguments))
+        if len(masks) > 1 and len(primitive.cells) <= _MOST_PLACED:
+            self._constraints.append((PLACING, variables, arguments))
 
     def _add_linear(self, linear: Linear) -> None:
         weights = Counter[int]()
@@ -146,6 +158,26 @@ class Packed:
         self.most_states = max(self.most_states, following)
         yield start + len(layers) + 1 + len(edges)
         yield from edges
+
+
+@lru_cache(8)
+def _of_units(units: tuple[Cells, ...], cell_count: int) -> tuple[list[int], list[Constraint]]:
+    """The peers that the units give each cell, and the constraints of the units and their pairs."""
+    constraints: list[Constraint] = [(UNIT, unit, ()) for unit in units]
+    for first, second in in_time(combinations(map(frozenset, units), 2)):
+        if 1 < len(first & second) < len(first):
+            constraints.append((OVERLAP, (*sorted(first - second), *sorted(second - first)), ()))
+    return _with_peers([0] * cell_count, units), constraints
+
+
+def _with_peers(peers: list[int], groups: Sequence[Cells]) -> list[int]:
+    """A copy of each cell's mask of peers, in which the cells of each group are peers too."""
+    peers = peers.copy()
+    for cells in in_time(groups):
+        members = sum([1 << cell for cell in cells])
+        for cell in cells:
+            peers[cell] |= members ^ 1 << cell
+    return peers
 
 
 def _require_narrow_domains(model: Model) -> None:

@@ -1,7 +1,5 @@
 """The search: decide, propagate, learn from a conflict, and restart now and then.
 
-The order is dom/wdeg (Boussemart, Hemery, Lecoutre and Sais, Boosting Systematic Search by
-Weighting Constraints, 2004), with a weight on each value of each variable, which fades as in Chaff.
 Solutions are enumerated in constant memory, by refuting the last decision (Gebser, Kaufmann,
 Neumann and Schaub, Conflict-Driven Answer Set Enumeration, 2007).
 
@@ -9,10 +7,10 @@ A long search outgrows the store of clauses, and would then repeat itself after 
 is split as in cube-and-conquer: one more decision is kept until all below it has been searched.
 """
 
-from sudokulab.backends.handwritten.cp import clauses, learning
-from sudokulab.backends.handwritten.cp.bits import count, lowest, part, without_lowest
+from sudokulab.backends.handwritten.cp import clauses, learning, order
+from sudokulab.backends.handwritten.cp.bits import lowest, part
 from sudokulab.backends.handwritten.cp.learning import backtrack
-from sudokulab.backends.handwritten.cp.propagation import propagate
+from sudokulab.backends.handwritten.cp.propagation import propagate, watch
 from sudokulab.backends.handwritten.cp.state import (
     DECISION,
     DETAIL,
@@ -29,11 +27,10 @@ from sudokulab.backends.handwritten.cp.state import (
     state_at,
 )
 
-RESTART_UNIT = 500  # conflicts
-FIRST_SPLIT = 10_000  # conflicts
-_SPLIT_EVERY = 1000  # conflicts in one part of the search, after which that part is split again
-_FADING = 1.005  # Each conflict weighs this many times the one before it.
-_PATIENCE = 100  # conflicts after a solution, before learning is worth its cost again
+RESTART_UNIT = 200  # conflicts
+FIRST_SPLIT = 2000  # conflicts
+_SPLIT_EVERY = 150  # conflicts in one part of the search, after which that part is split again
+_PATIENCE = 100  # conflicts after a solution, before thorough reasoning is worth its cost again
 
 
 def search(address: int, work: int, wanted: int) -> bool:
@@ -41,55 +38,30 @@ def search(address: int, work: int, wanted: int) -> bool:
     state = state_at(address)
     state.found, pause = 0, state.propagations + work
     if not state.propagations:
+        watch(state)
         for variable in range(state.variable_count):
             narrow(state, variable, state.root_domains[variable], DECISION, 0)
     while state.propagations < pause and state.found < wanted:
         if state.clause_count == clauses.CAPACITY:
             backtrack(state, state.floor)
             clauses.reduce(state)
-        learns = state.conflicts >= state.learns_from
-        if not propagate(state, learns):
-            if not _recover(state, learns):
+        is_thorough = state.conflicts >= state.thorough_from
+        if not propagate(state, is_thorough):
+            if not _recover(state, is_thorough and state.is_learning != 0):
                 return True
         elif state.conflicts >= state.next_split and state.level > state.floor:
             state.floor, state.next_split = state.floor + 1, state.conflicts + _SPLIT_EVERY
         elif state.conflicts >= state.next_restart:
             _restart(state)
-        elif not _decide(state) and not _leave_solution(state):
+        elif not _decide(state, is_thorough) and not _leave_solution(state):
             return True
     return False
 
 
 @part
-def _best_choice(state: State, first: int, end: int, most: float) -> tuple[int, float]:
-    """Of these open variables, the value with most weight for its domain's size, if above `most`.
-
-    The choice is 64 times the variable plus the value, or -1. Equal weights make this MRV.
-    """
-    choice = -1
-    for variable in range(first, end):
-        values = state.domains[variable]
-        if without_lowest(values):
-            scale = 1.0 / (1 + count(values))
-            while values:
-                key, values = 64 * variable + lowest(values), without_lowest(values)
-                if state.weights[key] * scale > most:
-                    choice, most = key, state.weights[key] * scale
-    return choice, most
-
-
-@part
-def _decide(state: State) -> bool:
-    """Open a level, and give a variable a value. False if none is open, which is a solution.
-
-    The model's auxiliaries wait until every cell is fixed, so that each grid is met once.
-    """
-    choice, most = _best_choice(state, 0, state.cell_count, -1.0)
-    if choice < 0:
-        choice = _best_choice(state, state.cell_count, state.model_count, -1.0)[0]
-    elif state.is_weighted:
-        hidden = _best_choice(state, state.model_count, state.variable_count, most)[0]
-        choice = hidden if hidden >= 0 else choice
+def _decide(state: State, is_thorough: bool) -> bool:
+    """Open a level, and give a variable a value. False if none is open, which is a solution."""
+    choice = order.choose(state, is_thorough)
     if choice < 0:
         return False
     if not state.level:  # What holds without a decision is never undone, and never cited.
@@ -126,11 +98,11 @@ def _recover(state: State, learns: bool) -> bool:
         if state.is_learning:
             state.floor = state.level  # Analysis cannot look through the refutation that follows.
     elif learning.resolve(state):
-        learning.minimise(state)
         learning.learn(state)
         is_learned = True
+    if state.is_weighted:
+        order.reward(state)
     learning.forget_citations(state)
-    _fade(state)
     return is_learned or _refute_decision(state)
 
 
@@ -145,24 +117,13 @@ def _cite_failed_constraint(state: State, reason: int, detail: int) -> None:
 
 
 @part
-def _fade(state: State) -> None:
-    """The increment grows, which is cheaper than making every weight shrink."""
-    if state.is_weighted:
-        state.increment *= _FADING
-    if state.increment > 1e100:
-        for key in range(64 * state.variable_count):
-            state.weights[key] = state.weights[key] * 1e-100 + 1e-100
-        state.increment *= 1e-100
-
-
-@part
 def _leave_solution(state: State) -> bool:
     """Record the solution, and rule its grid out. False if that ends the search."""
     slot = min(state.found, state.grid_capacity - 1) * state.cell_count
     for cell in range(state.cell_count):
         state.grids[slot + cell] = lowest(state.domains[cell]) + 1
     state.found += 1
-    state.learns_from = max(state.learns_from, state.conflicts + _PATIENCE)
+    state.thorough_from = state.conflicts + _PATIENCE
     level = state.level
     while level and _is_auxiliary(state, state.trail[state.level_starts[level] + VARIABLE]):
         level -= 1

@@ -6,21 +6,12 @@ variable is the last of the constraint's. Its argument is the place in `data` of
 each of 64 digits, followed by a mask of digits for each set. Distinct keeps the cells different.
 """
 
-from sudokulab.backends.handwritten.cp.bits import lowest, part, without_lowest
+from sudokulab.backends.handwritten.cp.bits import lowest, part, union, without_lowest
 from sudokulab.backends.handwritten.cp.state import LENGTH, VARIABLES, State, cite, narrow
 
 # The detail of a removal is one of these causes, plus _CAUSES times a digit's value or a cell.
 _NO_PLACE, _NO_FIT, _UNUSED, _ONE_PLACE, _POINTING = range(5)
 _CAUSES = 8
-
-
-@part
-def _union(state: State, masks: int, chosen: int) -> int:
-    union = 0
-    while chosen:
-        union |= state.data[masks + lowest(chosen)]
-        chosen = without_lowest(chosen)
-    return union
 
 
 @part
@@ -30,27 +21,26 @@ def propagate(state: State, constraint: int, start: int) -> bool:
     last = first + data[start + LENGTH] - 1
     choice, by_digit = data[last], data[last + 1]
     by_set = by_digit + 64
-    possible = _union(state, by_set, domains[choice])
     once = twice = fixed = 0
     for place in range(first, last):
-        domain = domains[data[place]] & possible
-        twice |= once & domain
-        once |= domain
-        fixed |= 0 if without_lowest(domains[data[place]]) else domain
-        if domain != possible:
-            fitting = _union(state, by_digit, domain)
-            if not narrow(state, choice, fitting, constraint, _NO_FIT + _CAUSES * data[place]):
-                return False
-    missing = possible & ~once
-    while missing:
-        value, missing = lowest(missing), without_lowest(missing)
-        lacking = ~data[by_digit + value]
-        if not narrow(state, choice, lacking, constraint, _NO_PLACE + _CAUSES * value):
-            return False
+        domain = domains[data[place]]
+        once, twice = once | domain, twice | once & domain
+        fixed |= 0 if without_lowest(domain) else domain
     sets, possible, required = domains[choice], 0, -1
     while sets:
-        digits, sets = data[by_set + lowest(sets)], without_lowest(sets)
-        possible, required = possible | digits, required & digits
+        number, sets = lowest(sets), without_lowest(sets)
+        digits, misfit = data[by_set + number], -1
+        for place in range(first, last):
+            misfit = misfit if domains[data[place]] & digits else data[place]
+        if misfit >= 0:
+            narrow(state, choice, ~(1 << number), constraint, _NO_FIT + _CAUSES * misfit)
+        elif digits & ~once:
+            value = lowest(digits & ~once)
+            narrow(state, choice, ~data[by_digit + value], constraint, _NO_PLACE + _CAUSES * value)
+        else:
+            possible, required = possible | digits, required & digits
+        if not domains[choice]:
+            return False
     for place in range(first, last):
         if not narrow(state, data[place], possible, constraint, _UNUSED):
             return False
@@ -91,10 +81,10 @@ def explain(state: State, start: int, variable: int, values: int, detail: int) -
     choice, by_digit = data[last], data[last + 1]
     cause, subject = detail & _CAUSES - 1, detail >> 3
     if cause == _NO_FIT:
-        digits = _union(state, by_digit + 64, values)
+        digits = union(data, by_digit + 64, values)
         cite(state, subject, digits)
     elif cause == _UNUSED:
-        cite(state, choice, _union(state, by_digit, values))
+        cite(state, choice, union(data, by_digit, values))
     else:
         if cause != _NO_PLACE:
             cite(state, choice, ~data[by_digit + subject])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sudokulab.backends.handwritten.cp import clauses, search
+from sudokulab.backends.handwritten.cp import clauses, order, search
 from sudokulab.backends.handwritten.cp.packing import Packed
 from sudokulab.backends.handwritten.cp.state import ENTRY, LAYOUT
 from sudokulab.backends.handwritten.jit import announcing, compiled_with_folder
@@ -17,7 +17,6 @@ from sudokulab.encodings.model import lower
 
 _search = compiled_with_folder(search.search)
 
-_FIRST_WEIGHT = 1e-9  # A seed changes each by up to 1%, so it only breaks ties.
 _NEVER = 1 << 62
 _COUNTERS = ("nodes", "conflicts", "propagations", "restarts")
 
@@ -36,19 +35,20 @@ class Solver:
         self, packed: Packed, is_weighted: bool, is_learning: bool, seed: int | None, kept: int
     ) -> None:
         cells, variables, constraints = len(packed.peers), len(packed.domains), len(packed.starts)
-        cell_words, constraint_words = -(-cells // 64), -(-constraints // 64)
+        cell_words, constraint_words = -(-cells // 64), constraints // 64 + 1
         values = sum(map(int.bit_count, packed.domains))
         self.is_exhausted = not all(packed.domains)
-        weights = np.full(64 * variables, _FIRST_WEIGHT)
-        if seed is not None:
+        weights = np.full(64 * variables, order.FIRST_WEIGHT)
+        if seed is not None:  # A seed changes each weight by up to 1%, so it only breaks ties.
             weights *= 1 + np.random.default_rng(seed).random(weights.size) / 100
         first_rows = np.cumsum([0, *map(int.bit_length, packed.domains)], dtype=np.int64)
         self._arrays: dict[str, Any] = {
             "data": np.array(packed.data, np.int64),
             "starts": np.array(packed.starts, np.int64),
             "peers": _words(packed.peers, cell_words),
-            "watchers": _words(packed.watchers, constraint_words),
-            "pending": _words([(1 << constraints) - 1], constraint_words),
+            "watchers": np.zeros(variables * constraint_words, np.int64),
+            "pending": np.zeros(constraint_words, np.int64),
+            "citations": np.empty(2 * (values + 1), np.int64),
             "root_domains": _words(packed.domains, 1),
             "domains": np.full(variables, -1, np.int64),
             "latest": np.full(variables, -1, np.int64),
@@ -64,7 +64,7 @@ class Solver:
             "truths": aligned(2 * variables, clauses.ROW, np.int64),
             "grids": np.empty((kept, cells), np.int64),
         }
-        for name in ("cited", "cited_variables", "is_listed", "recent", "evaluated"):
+        for name in ("cited", "paired", "recent", "evaluated"):
             self._arrays[name] = np.zeros(variables, np.int64)
         fields = {name: array.ctypes.data for name, array in self._arrays.items()} | {
             "cell_count": cells,
@@ -73,10 +73,13 @@ class Solver:
             "cell_words": cell_words,
             "constraint_words": constraint_words,
             "stamp": 1,
+            "widest": max(map(int.bit_length, packed.domains)),
+            "constraint_count": constraints,
+            "unit_count": packed.unit_count,
+            "essential_count": packed.essential_count,
             "increment": 1.0,
             "next_restart": search.RESTART_UNIT if is_weighted or is_learning else _NEVER,
             "next_split": search.FIRST_SPLIT if is_learning else _NEVER,
-            "learns_from": 0 if is_learning else _NEVER,
             "is_weighted": is_weighted,
             "is_learning": is_learning,
             "grid_capacity": kept,

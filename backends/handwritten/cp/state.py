@@ -10,7 +10,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
-from sudokulab.backends.handwritten.cp.bits import count, lowest, part, without_lowest
+from sudokulab.backends.handwritten.cp.bits import part
 
 Integers = NewType("Integers", list[int])  # a pointer to int64
 Reals = NewType("Reals", list[float])  # a pointer to float64
@@ -24,9 +24,11 @@ CLAUSE = -3  # The detail is the clause's place in `clauses`.
 VARIABLE, REMOVED, REASON, DETAIL, LEVEL, PREVIOUS = range(6)
 ENTRY = 6
 
-# A constraint in `data` is its kind, the number of its variables, those, and then its arguments.
-KIND, LENGTH, VARIABLES = range(3)
-UNIT, TABLE, SETS, LINEAR, AUTOMATON = range(5)
+# A constraint in `data` is its kind, whether it is idempotent, the number of its variables, those,
+# and then its arguments. An idempotent constraint need not run again for its own removals.
+KIND, IS_IDEMPOTENT, LENGTH, VARIABLES = range(4)
+# The kinds are in the order in which they run. Those from OVERLAP on are not essential.
+UNIT, TABLE, SETS, LINEAR, AUTOMATON, OVERLAP, PLACING = range(7)
 
 
 class State:
@@ -36,7 +38,11 @@ class State:
     cell_count: int
     model_count: int  # the cells and the model's auxiliary variables
     variable_count: int
+    widest: int  # the most values that a variable has
     data: Integers
+    constraint_count: int
+    unit_count: int  # The units are the first constraints.
+    essential_count: int  # The constraints after these only speed up a hard search.
     starts: Integers  # where each constraint is in `data`
     cell_words: int
     peers: Integers  # for each cell, a bit for each cell that must differ from it
@@ -60,22 +66,20 @@ class State:
     level_starts: Integers  # the entry of each level's decision
     floor: int  # Restarts and backjumps keep this many decisions. Only a refutation undoes one.
     weights: Reals  # for each variable and value, its part in recent conflicts
+    paired: Integers  # for each cell, the digits that have only one other place in some unit
     increment: float  # what a conflict adds to a weight
     next_restart: int
     next_split: int  # the number of conflicts at which the floor is raised
-    learns_from: int  # the number of conflicts at which learning starts, or resumes
+    thorough_from: int  # the number of conflicts at which all costly reasoning resumes
     is_weighted: int
     is_learning: int
 
     # Learning
     cited: Integers  # for each variable, the removed values that the conflict rests on
-    cited_variables: Integers
-    cited_count: int
-    is_listed: Integers  # whether each variable is in `cited_variables`
+    citations: Integers  # a variable and its values, for each citation that added to `cited`
+    citations_end: int
     recent: Integers  # for each variable, the values that were removed on the current level
     open_count: int  # of the variables with a value that is both cited and recent
-    is_probing: int
-    is_uncovered: int
     clauses: Integers
     clauses_end: int
     clause_count: int
@@ -133,7 +137,7 @@ def state_at(_: Any, address: Any) -> Any:
 
 @part
 def narrow(state: State, variable: int, kept: int, reason: int, detail: int) -> bool:
-    """Keep only these values, and record why. False if none is left, which is a conflict."""
+    """Keep only these values, record why, and wake the constraints. False if none is left."""
     domain = state.domains[variable]
     if domain & ~kept:
         trail, entry = state.trail, state.trail_end
@@ -142,6 +146,8 @@ def narrow(state: State, variable: int, kept: int, reason: int, detail: int) -> 
         trail[entry + LEVEL], trail[entry + PREVIOUS] = state.level, state.latest[variable]
         state.latest[variable], state.trail_end = entry, entry + ENTRY
         state.domains[variable] = domain & kept
+        for word in range(state.constraint_words):
+            state.pending[word] |= state.watchers[variable * state.constraint_words + word]
     return domain & kept != 0
 
 
@@ -155,36 +161,15 @@ def undo_entry(state: State) -> None:
 
 
 @part
-def bump(state: State, variable: int, values: int) -> None:
-    """Add weight to these values, or to the variable's other values if those are fewer."""
-    values &= state.root_domains[variable]
-    others = state.root_domains[variable] & ~values
-    if others and count(others) < count(values):
-        values = others
-    while values:
-        value, values = lowest(values), without_lowest(values)
-        state.weights[64 * variable + value] += state.increment
-
-
-@part
 def cite(state: State, variable: int, values: int) -> None:
     """In an explanation: the removal of these values is part of the cause.
 
-    While a learned clause is being minimised, this only notes whether the clause lacks one of them.
+    It has no branch, since the processor could not predict one here.
     """
-    cited = state.cited[variable]
+    cited, recent = state.cited[variable], state.recent[variable]
     new = values & state.root_domains[variable] & ~cited
-    if not new:
-        return
-    if state.is_probing:
-        state.is_uncovered = 1
-        return
-    if state.recent[variable] & new and not state.recent[variable] & cited:
-        state.open_count += 1
-    if not state.is_listed[variable]:
-        state.is_listed[variable] = 1
-        state.cited_variables[state.cited_count] = variable
-        state.cited_count += 1
+    state.open_count += (recent & new != 0) & (recent & cited == 0)
     state.cited[variable] = cited | new
-    if state.is_weighted:
-        bump(state, variable, values)
+    end = state.citations_end
+    state.citations[end], state.citations[end + 1] = variable, values
+    state.citations_end = end + 2 * (new != 0)

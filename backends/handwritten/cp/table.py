@@ -4,19 +4,10 @@ Lecoutre and Vion, Enforcing Arc Consistency using Bitwise Operations (2008). Th
 places in `data` of two lists of supports: for each value of one variable, those that fit it.
 """
 
-from sudokulab.backends.handwritten.cp.bits import lowest, part, without_lowest
+from sudokulab.backends.handwritten.cp.bits import part, union
 from sudokulab.backends.handwritten.cp.state import VARIABLES, State, cite, narrow
 
 _SUPPORTS = VARIABLES + 2
-
-
-@part
-def _fitting(state: State, supports: int, values: int) -> int:
-    fitting = 0
-    while values:
-        fitting |= state.data[supports + lowest(values)]
-        values = without_lowest(values)
-    return fitting
 
 
 @part
@@ -25,7 +16,7 @@ def propagate(state: State, constraint: int, start: int) -> bool:
     data = state.data
     for place in range(2):
         other = state.domains[data[start + VARIABLES + 1 - place]]
-        kept = _fitting(state, data[start + _SUPPORTS + 1 - place], other)
+        kept = union(data, data[start + _SUPPORTS + 1 - place], other)
         if not narrow(state, data[start + VARIABLES + place], kept, constraint, place):
             return False
     return True
@@ -34,5 +25,5 @@ def propagate(state: State, constraint: int, start: int) -> bool:
 @part
 def explain(state: State, start: int, values: int, place: int) -> None:
     """Every value that fits one of these was removed from the other variable."""
-    fitting = _fitting(state, state.data[start + _SUPPORTS + place], values)
+    fitting = union(state.data, state.data[start + _SUPPORTS + place], values)
     cite(state, state.data[start + VARIABLES + 1 - place], fitting)
