@@ -19,12 +19,16 @@ MOST_BATCH_SOLUTIONS = 10_000
 # Backtracking has nothing to load, and loading PySAT and a board takes about this many seconds.
 QUICK_TRY = 0.05
 # MiniCard takes at-most-one constraints whole, so its formula is far quicker to build and load.
-# On a search of more seconds than this, CaDiCaL is several times as fast.
-MINICARD_TRY = 1.0
+# It has this many seconds, which is as long as loading Numba and cp takes.
+MINICARD_TRY = 0.5
 # Loading Numba and cp takes as long as cp saves on this many variants, against MiniCard.
 CP_PAYS_FROM = 30
-# cp ends most searches before CaDiCaL has its formula. CaDiCaL wins any longer than this.
-CP_TRY = 0.3
+# cp is quicker than CaDiCaL on nearly every variant. After so many seconds CaDiCaL has its turn.
+CP_TRY = 10.0
+# Up to this side cp is the better choice for a variant.
+CP_SIDE = 16
+# The first use of cp compiles it. Under a shorter time limit, one hard puzzle does not risk that.
+CP_COMPILES_IN = 30.0
 # From this limit on, a clause for each solution costs more than loading a backend that needs none.
 MANY_SOLUTIONS = 1000
 # Most searches end within this many seconds whatever their limit, and so need not load Numba.
@@ -90,11 +94,16 @@ def plan(job: Job) -> list[Step]:
         first = job.general if board.is_classic else _MINICARD
         counter = Step(counters_for(board)[0], needs_solutions=True)
         return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), counter, general]
-    is_open_choice = board.side <= SMALL_SIDE and job.general == "pysat"
+    is_open_choice = board.side <= CP_SIDE and job.general == "pysat"
+    cp = Step("cp", min(CP_TRY, job.seconds / 2))
     if is_open_choice and job.boards >= CP_PAYS_FROM and not job.is_repeat:
-        return [Step("cp", min(CP_TRY, job.seconds / 4)), general]
+        return [cp, general]
     if is_open_choice and not board.is_classic:
-        return [Step(_MINICARD, min(MINICARD_TRY, job.seconds / 4)), general]
+        first = _MINICARD if board.side <= SMALL_SIDE else job.general
+        quick_try = Step(first, min(MINICARD_TRY, job.seconds / 4))
+        if job.seconds >= CP_COMPILES_IN or job.boards >= CP_PAYS_FROM:
+            return [quick_try, cp, general]
+        return [quick_try, general] if board.side <= SMALL_SIDE else [general]
     if board.is_classic_9x9 and job.is_alone and job.seconds >= 10 * QUICK_TRY:
         return [Step("backtracking", QUICK_TRY), general]
     if board.side > LARGE_SIDE and board.has_only_units:

@@ -3,6 +3,7 @@
 Every time is that of a whole `sudokulab solve`, since most thresholds weigh start-up against speed.
 """
 
+import json
 import subprocess
 import sys
 import time
@@ -36,7 +37,10 @@ def cases(corpus):
     for count in (10, 40):
         some = timing.sample(corpus / "variants" / "fpuzzles", count)
         yield "CP_PAYS_FROM", f"{count} variants", some, [MINICARD, "cp"], 2
-    yield "CP_TRY", "5 hard killers", killers, ["cp", "pysat"], 2
+    with (corpus / "variants" / "setters.jsonl").open(encoding="utf-8") as file:
+        setters = {record["name"]: record["puzzle"] for record in map(json.loads, file)}
+    for name in ("Hard renban 1", "16x16: Sudoku X, very hard"):
+        yield "CP_TRY, CP_SIDE", name, [sl.parse(json.dumps(setters[name]))], ["cp", "pysat"], 2
     loose = [sl.Puzzle(sl.Board.classic(9)).with_rules(sl.rules.Diagonal())]
     for limit in (300, 3000):
         name = "MANY_SOLUTIONS, TRY_BEFORE_COUNTING"

@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from sudokulab.backends.handwritten.jit import inner
+from sudokulab.backends.handwritten.jit import F, inner
 
 Array = Any
 Vector = Any  # A vector exists only inside compiled code.
@@ -140,7 +140,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, front_end_type, front_end_type.llvm)
 
 
-def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+def inlined(function: F) -> F:
     """Compile a helper of a kernel. The helper is inlined, and may not allocate arrays."""
     return inner(function, _nrt=False, forceinline=True)
 

@@ -129,11 +129,12 @@ def test_auto_gives_a_variant_to_minicard_unless_an_option_is_chosen():
         assert "solver=cadical195" in sl.solve(puzzle, spec).backend
 
 
-def test_auto_goes_on_with_cadical_when_minicard_runs_out_of_time(monkeypatch):
+@pytest.mark.parametrize(("timeout", "second"), [(None, "cp:"), (20, "pysat:solver=cadical195")])
+def test_auto_goes_on_when_minicard_runs_out_of_time(monkeypatch, timeout, second):
     monkeypatch.setattr("sudokulab.backends.plan.MINICARD_TRY", 1e-9)
-    result = sl.solve(sl.parse(HARD).with_rules(rules.AllDifferent("r1c1 r1c2")))
+    result = sl.solve(sl.parse(HARD).with_rules(rules.AllDifferent("r1c1 r1c2")), timeout=timeout)
     assert (result.status, result.solution) == ("unique", digits(HARD_SOLUTION))
-    assert "solver=cadical195" in result.backend
+    assert result.backend.startswith(second)
 
 
 def test_a_variant_board_is_kept_loaded_from_its_second_puzzle_on():

@@ -85,7 +85,7 @@ def _to_spokes(graph: Graph, hub: int, inward: Array, outward: Array, total: Vec
 
 
 @inlined
-def _to_hubs(graph: Graph, spoke: int, inward: Array, outward: Array, largest: float) -> None:
+def _to_hubs(graph: Graph, spoke: int, inward: Array, outward: Array, largest: np.float32) -> None:
     """Update a spoke's messages. A geometric mean with the old ones damps oscillation."""
     whole = _incoming(graph, spoke, outward) * splat(_SLACK)
     for place in range(graph.node_starts[spoke], graph.node_starts[spoke + 1]):

@@ -5,14 +5,13 @@ arithmetic is done on a mask, except by these functions.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import int64
 
-from sudokulab.backends.handwritten.jit import inner
+from sudokulab.backends.handwritten.jit import F, inner
 from sudokulab.backends.handwritten.vectors import operation
 
-F = TypeVar("F", bound=Callable[..., Any])
 Unary = Callable[[int], int]
 
 _unary = operation(int64, int64)

@@ -14,13 +14,10 @@ def eliminate_from_peers(state: State, cell: int) -> bool:
     domains, words = state.domains, state.cell_words
     bit = domains[cell]
     for word in range(words):
-        peers, holders = state.peers[cell * words + word], 0
-        while peers:  # To find the holders first saves a branch that cannot be predicted.
-            place, peers = lowest(peers), without_lowest(peers)
-            holders |= (domains[64 * word + place] & bit != 0) << place
-        while holders:
-            peer, holders = 64 * word + lowest(holders), without_lowest(holders)
-            if not narrow(state, peer, ~bit, PEER, cell):
+        peers = state.peers[cell * words + word]
+        while peers:
+            peer, peers = 64 * word + lowest(peers), without_lowest(peers)
+            if domains[peer] & bit and not narrow(state, peer, ~bit, PEER, cell):
                 return False
     return True
 

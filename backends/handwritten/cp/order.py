@@ -13,7 +13,7 @@ from numba import float64, int64
 
 from sudokulab.backends.handwritten.cp.bits import count, lowest, part, without_lowest
 from sudokulab.backends.handwritten.cp.state import LENGTH, VARIABLES, State
-from sudokulab.backends.handwritten.vectors import VectorType, operation
+from sudokulab.backends.handwritten.vectors import VectorType, inlined, operation
 
 FIRST_WEIGHT = 50.0  # It keeps the order close to MRV until many conflicts agree.
 _FADING = 1.002  # Each conflict weighs this many times the one before it.
@@ -80,10 +80,10 @@ def _best_choice(state: State, first: int, end: int, best: float) -> tuple[int, 
     choice = -1
     for variable in range(first, end):
         domain, paired = state.domains[variable], state.paired[variable]
+        if not without_lowest(domain):
+            continue
         size = count(domain)
-        rivals = _heavier(state, variable, best * (1 + size))
-        rivals |= _heavier(state, variable, best * 3) & paired
-        rivals &= domain * (size > 1)
+        rivals = domain & _heavier(state, variable, best * (3 if domain & paired else 1 + size))
         while rivals:
             value, rivals = lowest(rivals), without_lowest(rivals)
             score = state.weights[64 * variable + value] / (3 if paired >> value & 1 else 1 + size)
@@ -92,7 +92,7 @@ def _best_choice(state: State, first: int, end: int, best: float) -> tuple[int, 
     return choice, best
 
 
-@part
+@inlined
 def _heavier(state: State, variable: int, weight: float) -> int:
     """The values of the variable that weigh more than this."""
     values = 0

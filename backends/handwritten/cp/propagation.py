@@ -31,6 +31,7 @@ from sudokulab.backends.handwritten.cp.state import (
     State,
     cite,
 )
+from sudokulab.backends.handwritten.vectors import inlined
 
 
 @part
@@ -63,7 +64,7 @@ def propagate(state: State, is_thorough: bool) -> bool:
     return False
 
 
-@part
+@inlined
 def _next_pending(state: State, first: int) -> int:
     """The first pending constraint from this one on, or a number beyond the last constraint."""
     word = first >> 6
@@ -84,7 +85,7 @@ def watch(state: State) -> None:
             state.watchers[state.data[place] * state.constraint_words + word] |= bit
 
 
-@part
+@inlined
 def _eliminate_fixed_digits(state: State) -> bool:
     """Take the digit of each cell that a new removal has fixed from that cell's peers."""
     while state.propagated < state.trail_end:

@@ -10,7 +10,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
-from sudokulab.backends.handwritten.cp.bits import part
+from sudokulab.backends.handwritten.vectors import inlined
 
 Integers = NewType("Integers", list[int])  # a pointer to int64
 Reals = NewType("Reals", list[float])  # a pointer to float64
@@ -135,7 +135,7 @@ def state_at(_: Any, address: Any) -> Any:
     return _RECORD(types.int64), emit
 
 
-@part
+@inlined
 def narrow(state: State, variable: int, kept: int, reason: int, detail: int) -> bool:
     """Keep only these values, record why, and wake the constraints. False if none is left."""
     domain = state.domains[variable]
@@ -151,7 +151,7 @@ def narrow(state: State, variable: int, kept: int, reason: int, detail: int) -> 
     return domain & kept != 0
 
 
-@part
+@inlined
 def undo_entry(state: State) -> None:
     """Take back the last removal."""
     state.trail_end = entry = state.trail_end - ENTRY
@@ -160,7 +160,7 @@ def undo_entry(state: State) -> None:
     state.latest[variable] = state.trail[entry + PREVIOUS]
 
 
-@part
+@inlined
 def cite(state: State, variable: int, values: int) -> None:
     """In an explanation: the removal of these values is part of the cause.
 

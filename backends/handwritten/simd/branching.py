@@ -89,7 +89,7 @@ def split_band(cells: Array, choices: Array, lane: int, saved: Array) -> None:
 
     The digit is the band's first with exactly two triads in a line, or else its first with three.
     """
-    band = np.int64(load_lane(choices, BAND, lane)) & 7
+    band = int(load_lane(choices, BAND, lane)) & 7
     two = three = np.int64(0)  # sixteen bits for each line
     for line in range(3):
         two |= np.int64(load_lane(choices, TWO + 3 * band + line, lane)) << 16 * line
