@@ -29,6 +29,8 @@ CP_TRY = 10.0
 CP_SIDE = 16
 # The first use of cp compiles it. Under a shorter time limit, one hard puzzle does not risk that.
 CP_COMPILES_IN = 30.0
+# An analysis that pysat has not ended in this many seconds is hard enough to repay loading cp.
+ANALYSIS_TRY = 1.0
 # From this limit on, a clause for each solution costs more than loading a backend that needs none.
 MANY_SOLUTIONS = 1000
 # Most searches end within this many seconds whatever their limit, and so need not load Numba.
@@ -112,6 +114,19 @@ def plan(job: Job) -> list[Step]:
         beliefs = "beliefs" if job.seed is None else f"beliefs:seed={job.seed}"
         return [general, Step(beliefs, beside=delay)]
     return [general]
+
+
+def plan_for_question(board: Board, seconds: float, spent: float, timeout: float) -> list[Step]:
+    """The steps for one of the many questions of an analysis, which has `spent` of its `timeout`.
+
+    pysat keeps the board loaded, which suits easy questions. cp takes over if they prove hard.
+    """
+    general, cp = Step("pysat"), Step("cp", min(CP_TRY, seconds))
+    if board.side > CP_SIDE or timeout < CP_COMPILES_IN:
+        return [general]
+    if spent >= ANALYSIS_TRY:
+        return [cp, general]
+    return [general] if seconds <= ANALYSIS_TRY else [Step("pysat", ANALYSIS_TRY), cp, general]
 
 
 def counters_for(board: Board) -> list[str]:

@@ -31,7 +31,7 @@ def analyse(puzzle: PuzzleLike, *, limit: int = 100, timeout: float | None = 60.
     """A draft's true candidates, its solutions up to `limit`, and its needless givens and rules."""
     parsed = parse(puzzle)
     require_positive("limit", limit)
-    with progress("Analysing"), closing(Oracle(timeout)) as oracle:
+    with progress("Analysing"), closing(Oracle(timeout, may_use_cp=True)) as oracle:
         questions = _Questions(parsed, oracle)
         result = questions.counted(oracle.ask(parsed, 2), limit, _FIRST_TRY)
         unknown = questions.candidates(result)

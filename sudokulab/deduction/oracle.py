@@ -1,17 +1,19 @@
-"""Solve many variations of one puzzle with one incremental SAT solver, under one time limit."""
+"""Solve many variations of one puzzle under one time limit, by incremental SAT solving or cp."""
 
 from math import inf
+from time import perf_counter
 
 from sudokulab.backends import Adapter, Run
 from sudokulab.backends.adapters.adapter import Problem
 from sudokulab.backends.adapters.pysat import PySat
 from sudokulab.backends.interface import Solutions
+from sudokulab.backends.plan import Step, plan_for_question
 from sudokulab.core.board import Grid
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.deduction.selectors import Selectors, without_extras
 from sudokulab.solving.limits import Limits
-from sudokulab.solving.supervisor import Supervisor
+from sudokulab.solving.runner import Runner
 
 
 class UndecidedError(Exception):
@@ -19,10 +21,14 @@ class UndecidedError(Exception):
 
 
 class Oracle:
-    """Answers any number of questions with checked solutions, within one time limit."""
+    """Answers any number of questions with checked solutions, within one time limit.
 
-    def __init__(self, timeout: float | None) -> None:
-        self._supervisor = Supervisor(_Incremental(), Limits(seconds=timeout))
+    With `may_use_cp`, which of several solutions it gives can depend on the machine's speed.
+    """
+
+    def __init__(self, timeout: float | None, may_use_cp: bool = False) -> None:
+        self._runner = Runner("pysat", _Incremental(), Limits(seconds=timeout))
+        self._may_use_cp, self._started = may_use_cp, perf_counter()
         self._clock, self._timeout = Run(timeout=timeout), timeout
 
     def ask(self, puzzle: Puzzle, limit: int, seconds: float = inf) -> Result:
@@ -31,7 +37,12 @@ class Oracle:
         The result may be a timeout.
         """
         seconds = min(round(self._clock.seconds_left, 2) + 1e-9, seconds)
-        return self._supervisor(puzzle, Limits(limit, seconds if seconds < inf else None))
+        self._runner.limits = Limits(limit, seconds if seconds < inf else None)
+        steps = [Step("pysat")]
+        if self._may_use_cp:
+            spent = perf_counter() - self._started
+            steps = plan_for_question(puzzle.board, seconds, spent, self._timeout or inf)
+        return self._runner((puzzle, steps))
 
     def solutions(self, puzzle: Puzzle, limit: int = 1, seconds: float = inf) -> tuple[Grid, ...]:
         """Up to `limit` solutions, and fewer only if there are no more."""
@@ -54,8 +65,8 @@ class Oracle:
             raise self._out_of_time()
 
     def close(self) -> None:
-        """Release the solver."""
-        self._supervisor.close()
+        """Release the solvers."""
+        self._runner.close()
 
     def _out_of_time(self) -> UndecidedError:
         when = f"in {self._timeout:g} s" if self._timeout else "in time"

@@ -1,6 +1,7 @@
 """A setter's questions, against brute force."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -32,10 +33,13 @@ def without(puzzle, place):
     return replace(puzzle, board=replace(puzzle.board, rules=listed[:place] + listed[place + 1 :]))
 
 
-@settings(max_examples=80)
+@pytest.mark.parametrize(("head_start", "backend"), [(60, "pysat"), (0, "cp")])
+@settings(max_examples=40)
 @given(drafts())
-def test_it_equals_brute_force(puzzle):
-    solutions, analysis = brute_force(puzzle), sl.analyse(puzzle, limit=20)
+def test_it_equals_brute_force(head_start, backend, puzzle):
+    with patch("sudokulab.backends.plan.ANALYSIS_TRY", head_start):
+        solutions, analysis = brute_force(puzzle), sl.analyse(puzzle, limit=20)
+    assert analysis.result.backend.startswith(f"{backend}:")
     assert analysis.candidates == tuple(
         tuple(sorted(set(it))) for it in zip(*solutions, strict=True)
     )
