@@ -60,9 +60,22 @@ def cases(corpus):
         yield name, f"{side}x{side} at {fill:.0%}", grids, ["pysat", "beliefs"], 1
 
 
+def analyses(corpus):
+    """The seconds of `analyse`, whose time limit decides whether cp may take over."""
+    for puzzle in timing.sample(corpus / "variants" / "hard_killers", 3):
+        times = []
+        for name, timeout in [("pysat", 29), ("pysat and cp", 30)]:
+            started = time.perf_counter()
+            sl.analyse(puzzle, timeout=timeout)
+            times.append(f"{name} {timing.duration(time.perf_counter() - started)}")
+        print(f"| ANALYSIS_TRY | a hard killer | {' | '.join(times)} |", flush=True)
+
+
 if __name__ == "__main__":
     for compiled in ("simd", "cp", "beliefs"):
         sl.backends.create(compiled).prepare()
-    for name, what, puzzles, specs, limit in cases(timing.parser(__doc__).parse_args().corpus):
+    corpus = timing.parser(__doc__).parse_args().corpus
+    analyses(corpus)
+    for name, what, puzzles, specs, limit in cases(corpus):
         times = (f"{spec} {timing.duration(whole_process(puzzles, spec, limit))}" for spec in specs)
         print(f"| {name} | {what} | {' | '.join(times)} |", flush=True)

@@ -113,6 +113,10 @@ EXAMPLES = [
 
 def first_example(kind):
     """The rule of the first example of this kind with digits that hold and that fail."""
-    found = [it.rules[0] for it in EXAMPLES if type(it.rules[0]) is kind and it.hold and it.fail]
+    found = [
+        puzzle.rules[0]
+        for puzzle in EXAMPLES
+        if type(puzzle.rules[0]) is kind and puzzle.hold and puzzle.fail
+    ]
     assert found, f"Add examples of {kind.__name__} to tests/rule_examples.py."
     return found[0]

@@ -59,7 +59,7 @@ def read(data, **options):
 def notices(data, **options):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        return read(data, **options), " ".join(str(it.message) for it in caught)
+        return read(data, **options), " ".join(str(warning.message) for warning in caught)
 
 
 FORMS = {
@@ -89,8 +89,11 @@ FORMS = {
     ),
     "qqwing": drawn(rule="-------|-------|-------") + "\nNumber of Givens: 30\nDifficulty: Easy",
     "unicode": drawn(bar=" │ ", rule="──────┼───────┼──────", edge="║ "),
-    **{f"blank {it}": drawn(blank=it) for it in ["0", "_", "-", "*", "x", "X", "-1", "?", "·"]},
-    **{f"bare blank {it}": BARE.replace(".", it) for it in "0_-*x"},
+    **{
+        f"blank {blank}": drawn(blank=blank)
+        for blank in ["0", "_", "-", "*", "x", "X", "-1", "?", "·"]
+    },
+    **{f"bare blank {blank}": BARE.replace(".", blank) for blank in "0_-*x"},
     "dashes twice": drawn(blank="-", gap="", bar="|", rule="-----------"),
     "spaces, framed": drawn(blank=" ", edge="| "),
     "spaces, unframed": "\n".join(map(str.rstrip, drawn(blank=" ").split("\n"))),
@@ -194,7 +197,7 @@ FORMS = {
     "cp437 bars": table(" │ ", ".").encode("cp437"),
     "cp1252 bars": drawn(bar=" ¦ ").encode("cp1252"),
     "cp437": drawn(bar=" │ ", rule="──────┼───────┼──────").encode("cp437"),
-    **{it.__name__: it.compress(BARE.encode()) for it in (gzip, lzma, bz2)},
+    **{module.__name__: module.compress(BARE.encode()) for module in (gzip, lzma, bz2)},
 }
 
 
@@ -219,13 +222,18 @@ SEEDS = [
     f"Sudoku X\n{SMALL}\n{SMALL}",
     spelled(SIXTEEN, [str(n) for n in range(1, 17)], ".", " ", 8),
     workbook(NESTED),
-    *("".join(form.format(*it) for it in GIVENS) for form in ["{} {} {}\n", "at({},{},{}). "]),
+    *(
+        "".join(form.format(*given) for given in GIVENS)
+        for form in ["{} {} {}\n", "at({},{},{}). "]
+    ),
     f"e = 0\nboard = {str(NESTED).replace('0', 'e')}",
     json.dumps({"input": SMALL, "output": SMALL_SOLUTION, "dots": [[1, 2]], "id": "7"}),
     f"puzzle,id\n#N/A,1\n{SMALL},2\n3x3:a5b3_1c9d\n.~R1C1_5",
     "p cnf 444 2\n-111 -112 0\n111 0",
     *(
-        sl.write(sl.parse(SMALL).with_rules(sl.rules.Cage("r1c2 r2c2", 5), sl.rules.AntiKing()), it)
-        for it in ("json", "fpuzzles")
+        sl.write(
+            sl.parse(SMALL).with_rules(sl.rules.Cage("r1c2 r2c2", 5), sl.rules.AntiKing()), form
+        )
+        for form in ("json", "fpuzzles")
     ),
 ]

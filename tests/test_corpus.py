@@ -88,13 +88,13 @@ def test_the_techniques_on_hodokus_cases(corpus):
         for cell, digit in pairs(deleted):
             marks.eliminate(cell, digit)
         steps = SUBSETS[TECHNIQUES[code[:4]]](marks)
-        found = [(it.digits, set(it.eliminations), set(it.placements)) for it in steps]
+        found = [(step.digits, set(step.eliminations), set(step.placements)) for step in steps]
         assert (digits(used), pairs(eliminated), pairs(placed)) in found, (code, givens)
 
 
 def test_propagation_strength_on_top1465(corpus):
     measured = sl.measure(sl.read(corpus / "classic" / "top1465.txt"), ["triad", "triad_count"])
-    assert [it.solved for it in measured] == [60, 116]
+    assert [row.solved for row in measured] == [60, 116]
 
 
 @pytest.mark.parametrize(
@@ -117,15 +117,24 @@ def test_the_fpuzzles_from_file_and_link(corpus, spec):
 def test_the_multigrids_have_their_published_solutions(corpus, spec):
     path = corpus / "variants" / "multigrid.jsonl"
     rows = (json.loads(line)["solution"] for line in path.read_text().splitlines())
-    published = [("unique", digits("".join(it).replace(" ", ""))) for it in rows]
-    assert [(it.status, it.solution) for it in sl.solve_many(sl.read(path), spec)] == published
+    published = [("unique", digits("".join(row).replace(" ", ""))) for row in rows]
+    assert [
+        (result.status, result.solution) for result in sl.solve_many(sl.read(path), spec)
+    ] == published
 
 
 def test_no_explanation_of_the_fpuzzles_removes_a_true_digit(corpus):
     explanations = list(map(sl.explain, sl.read(corpus / "variants" / "fpuzzles")))
-    for it in explanations:
-        assert all(it.result.solution[c] != d for step in it.steps for c, d in step.eliminations)
-    assert sum(bool(it.steps) and not it.guesses for it in explanations) == 29
+    for explanation in explanations:
+        assert all(
+            explanation.result.solution[c] != d
+            for step in explanation.steps
+            for c, d in step.eliminations
+        )
+    assert (
+        sum(bool(explanation.steps) and not explanation.guesses for explanation in explanations)
+        == 29
+    )
 
 
 def test_the_hard_killers_are_unique(corpus):
@@ -137,18 +146,18 @@ def test_the_hard_killers_are_unique(corpus):
 def test_no_paradigm_is_wrong_on_the_fpuzzles(corpus, spec):
     lines = (corpus / "variants" / "fpuzzles_answers.jsonl").read_text().splitlines()
     answers = list(map(json.loads, lines))
-    results = list(sl.solve_many([it["link"] for it in answers], spec, timeout=5))
+    results = list(sl.solve_many([answer["link"] for answer in answers], spec, timeout=5))
     for answer, result in zip(answers, results, strict=True):
         assert result.stop in ("exhausted", "timeout"), answer["file"]
         assert result.solutions == (tuple(answer["solution"]),) or result.status == "timeout"
-    assert sum(it.exhausted for it in results) > 20
+    assert sum(result.exhausted for result in results) > 20
 
 
 @needs("minizinc")
 def test_every_paradigm_agrees_on_top1465(corpus):
     puzzles = islice(sl.read(corpus / "classic" / "top1465.txt"), 100)
     specs = ["pysat", "cpsat", "mip", "smt", "minizinc", "reference"]
-    assert [it.status for it in sl.crosscheck_many(puzzles, specs)] == ["unique"] * 100
+    assert [check.status for check in sl.crosscheck_many(puzzles, specs)] == ["unique"] * 100
 
 
 @needs("minizinc")
@@ -156,6 +165,8 @@ def test_every_paradigm_agrees_on_top1465(corpus):
 def test_gecode_needs_no_search_just_where_measure_needs_none(corpus, level):
     puzzles = list(islice(sl.read(corpus / "classic" / "17_clue.txt"), 500))
     results = sl.solve_many(puzzles, f"minizinc:consistency={level}")
-    by_gecode = [it.counters["nodes"] == 1 for it in results]
-    assert by_gecode == [sl.measure([it], consistency=level)[0].solved == 1 for it in puzzles]
+    by_gecode = [result.counters["nodes"] == 1 for result in results]
+    assert by_gecode == [
+        sl.measure([puzzle], consistency=level)[0].solved == 1 for puzzle in puzzles
+    ]
     assert 0 < sum(by_gecode) < 500

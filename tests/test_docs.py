@@ -22,7 +22,9 @@ def code_of(name, language="python"):
 
 
 def commands_of(name):
-    return [it for it in code_of(name, "sh").splitlines() if it and not it.startswith("make ")]
+    return [
+        line for line in code_of(name, "sh").splitlines() if line and not line.startswith("make ")
+    ]
 
 
 @pytest.mark.parametrize("name", list(filter(code_of, PAGES)))
@@ -65,7 +67,7 @@ def test_no_example_escapes_those_two(name):
 
 
 @pytest.mark.parametrize(
-    "path", [*PAGES.values(), *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda it: it.name
+    "path", [*PAGES.values(), *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda case: case.name
 )
 def test_links_lead_somewhere(path):
     for link, anchor in re.findall(
@@ -73,5 +75,5 @@ def test_links_lead_somewhere(path):
     ):
         headings = re.findall(r"^#+ (.*)", (path.parent / link).read_text(), re.MULTILINE)
         assert not anchor or anchor in [
-            re.sub(r"[,?]", "", it.lower()).replace(" ", "-") for it in headings
+            re.sub(r"[,?]", "", heading.lower()).replace(" ", "-") for heading in headings
         ]

@@ -30,7 +30,7 @@ def public_modules():
     for top in ("sudokulab", "encodings", "backends"):
         for path in sorted((ROOT / top).rglob("*.py")):
             parts = path.relative_to(ROOT).with_suffix("").parts
-            parts = [it for it in parts if it not in ("sudokulab", "__init__")]
+            parts = [part for part in parts if part not in ("sudokulab", "__init__")]
             if "__main__" not in parts:
                 module = import_module(".".join(["sudokulab", *parts]))
                 yield from [module] if "__all__" in vars(module) else []
@@ -38,10 +38,12 @@ def public_modules():
 
 def arguments(name, function):
     parameters = inspect.signature(function).parameters.values()
-    for place, it in enumerate(it for it in parameters if it.name != "self"):
-        where = "keyword" if it.kind is it.KEYWORD_ONLY else place
-        default = "" if it.default is it.empty else f" = {it.default!r}"
-        yield f"{name}({where}: {it.name}{default})"
+    for place, parameter in enumerate(
+        parameter for parameter in parameters if parameter.name != "self"
+    ):
+        where = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else place
+        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
+        yield f"{name}({where}: {parameter.name}{default})"
 
 
 def members(name, kind):
@@ -65,16 +67,20 @@ def interface():
                 yield from arguments(name, value)
             elif inspect.isclass(value):
                 yield from members(name, value)
-    yield from (f"Result.times.{it}" for it in sl.solve(SMALL).times._fields)
-    yield from (f"Explanation.steps[].{it}" for it in sl.explain(SMALL).steps[0]._fields)
+    yield from (f"Result.times.{field}" for field in sl.solve(SMALL).times._fields)
+    yield from (f"Explanation.steps[].{field}" for field in sl.explain(SMALL).steps[0]._fields)
     yield from (
-        f"Run().{it}"
-        for it in vars(sl.backends.Run())
-        if not (it.startswith("_") or f"Run.{it}" in INTERNAL)
+        f"Run().{attribute}"
+        for attribute in vars(sl.backends.Run())
+        if not (attribute.startswith("_") or f"Run.{attribute}" in INTERNAL)
     )
     for name, command in typer.main.get_command(app).commands.items():
         yield f"$ sudokulab {name}"
-        flags = (flag for it in command.params for flag in [*it.opts, *it.secondary_opts])
+        flags = (
+            flag
+            for parameter in command.params
+            for flag in [*parameter.opts, *parameter.secondary_opts]
+        )
         yield from (f"$ sudokulab {name} {flag}" for flag in flags if flag.startswith("-"))
 
 
@@ -103,5 +109,5 @@ def test_stored_puzzles_and_results_open_whole(version):
 
 if __name__ == "__main__":
     (STORED / "interface.txt").write_text(
-        "".join(f"{it}\n" for it in sorted({*released(), *interface()}))
+        "".join(f"{name}\n" for name in sorted({*released(), *interface()}))
     )

@@ -65,8 +65,8 @@ def test_every_public_name_loads_and_none_is_shadowed_by_a_folder():
 
 def test_no_file_hides_behind_an_underscore():
     tops = ("sudokulab", "encodings", "backends")
-    files = (it for top in tops for it in (ROOT / top).rglob("_*.py"))
-    assert {it.stem for it in files} == {"__init__", "__main__"}
+    files = (path for top in tops for path in (ROOT / top).rglob("_*.py"))
+    assert {path.stem for path in files} == {"__init__", "__main__"}
 
 
 def test_the_core_shows_itself_however_it_was_imported():

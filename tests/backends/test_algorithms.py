@@ -21,7 +21,7 @@ TEXTBOOK = "backtracking:order=first,propagate=none"
 
 def placements(puzzle, spec):
     events = sl.trace(puzzle, spec)
-    return [(it.cell, it.digit) for it in events if isinstance(it, Place | Guess)]
+    return [(event.cell, event.digit) for event in events if isinstance(event, Place | Guess)]
 
 
 def test_the_textbook_order_on_a_small_puzzle():
@@ -146,8 +146,8 @@ def test_each_subset_is_found(size):
 
 def test_locked_candidates():
     marks = Marks(sl.parse("." * 9 + "123......456......" + "." * 54))
-    steps = [it for it in SUBSETS["locked candidates"](marks) if it.digits == (7,)]
-    assert [(it.units, it.eliminations) for it in steps] == [
+    steps = [step for step in SUBSETS["locked candidates"](marks) if step.digits == (7,)]
+    assert [(step.units, step.eliminations) for step in steps] == [
         (("box 1", "row 1"), tuple((cell, 7) for cell in range(3, 9)))
     ]
 
@@ -169,12 +169,12 @@ def test_queens(size, count):
 
 @given(st.lists(st.sets(st.integers(0, 5), min_size=1), max_size=8))
 def test_exact_cover_against_brute_force(sets):
-    rows = [sorted(it) for it in sets if min(it) < 4]
+    rows = [sorted(members) for members in sets if min(members) < 4]
     expected = []
     for mask in range(1 << len(rows)):
         chosen = [index for index in range(len(rows)) if mask >> index & 1]
         covered = Counter(column for index in chosen for column in rows[index])
-        if all(covered[it] == 1 for it in range(4)) and max(covered[4], covered[5]) < 2:
+        if all(covered[item] == 1 for item in range(4)) and max(covered[4], covered[5]) < 2:
             expected.append(chosen)
     assert sorted(dancing_links.solve(rows, range(4), [4, 5])) == sorted(expected)
 
@@ -188,7 +188,7 @@ def test_a_malformed_cover_is_refused(arguments):
 def test_the_translation_is_usable_alone():
     empty = exact_cover.encode(sl.parse("." * 81))
     assert (len(empty.rows), len(empty.primary), empty.secondary) == (729, 324, [])
-    assert [empty.column_name(it) for it in empty.rows[3]] == [
+    assert [empty.column_name(column) for column in empty.rows[3]] == [
         "r1c1",
         "4 in row 1",
         "4 in column 1",

@@ -30,7 +30,9 @@ SOLUTION = digits(EASY_SOLUTION)
 
 def backend_of(function, interruptible=True):
     members = {"name": "planted", "interruptible": interruptible}
-    return type("Planted", (Backend,), {**members, "solutions": lambda _, *it: function(*it)})()
+    return type(
+        "Planted", (Backend,), {**members, "solutions": lambda _, *given: function(*given)}
+    )()
 
 
 def test_a_spec_is_recorded_with_its_defaults():
@@ -96,7 +98,7 @@ def test_clashing_givens_never_reach_the_backend(text, clash):
 @pytest.mark.parametrize("interruptible", [True, False])
 @pytest.mark.parametrize("answers", [[(1,) * 81], [SOLUTION] * 2, [()]])
 def test_no_wrong_or_repeated_answer_gets_through(answers, interruptible):
-    result = sl.solve(EASY, backend_of(lambda *_: (it for it in answers), interruptible))
+    result = sl.solve(EASY, backend_of(lambda *_: (answer for answer in answers), interruptible))
     assert (result.status, result.stop, result.solutions) == ("error", "rejected", ())
 
 
@@ -126,15 +128,15 @@ def test_an_abort_costs_one_puzzle(jobs):
 
     backend = backend_of(aborts, interruptible=jobs > 1)
     results = list(sl.solve_many([EASY] * 20 + [SMALL, "?", EASY], backend, jobs=jobs))
-    assert [it.status for it in results] == ["unique"] * 20 + ["error", "invalid", "unique"]
+    assert [result.status for result in results] == ["unique"] * 20 + ["error", "invalid", "unique"]
     assert "SIGABRT" in results[20].message
 
 
 def test_a_batch_loads_its_board_once_and_now_and_then(monkeypatch):
     monkeypatch.setattr(pysat, "_PUZZLES_PER_LOAD", 3)
     results = list(sl.solve_many([TWO_SOLUTIONS] * 7, "pysat", limit=3))
-    assert [it.times.load > 0 for it in results] == [True, False, False] * 2 + [True]
-    assert {it.count for it in results} == {2}
+    assert [result.times.load > 0 for result in results] == [True, False, False] * 2 + [True]
+    assert {result.count for result in results} == {2}
 
 
 def test_counters_are_for_one_puzzle_and_null_where_not_kept():

@@ -52,11 +52,13 @@ def test_whole_solution_sets_on_other_boards(board):
         givens = [digit * (random.random() < 0.35) for digit in full]
         marks = [random.sample(board.digits, board.side - (random.random() < 0.2)) for _ in full]
         puzzles.append(sl.Puzzle(board, givens, marks))
-    ours, theirs = (list(sl.solve_many(puzzles, it, limit=9999)) for it in ("beliefs", "reference"))
-    assert [(set(it.solutions), it.stop) for it in ours] == [
-        (set(it.solutions), "exhausted") for it in theirs
+    ours, theirs = (
+        list(sl.solve_many(puzzles, spec, limit=9999)) for spec in ("beliefs", "reference")
+    )
+    assert [(set(result.solutions), result.stop) for result in ours] == [
+        (set(result.solutions), "exhausted") for result in theirs
     ]
-    assert {"unsolvable", "multiple"} <= {it.status for it in ours}
+    assert {"unsolvable", "multiple"} <= {result.status for result in ours}
 
 
 def test_what_it_refuses():
@@ -121,7 +123,7 @@ def test_auto_takes_the_first_answer_on_a_giant():
     every = [others if cell == first_blank else range(1, 37) for cell in range(36 * 36)]
     unsolvable = sl.Puzzle(easy.board, easy.givens, every)
     results = list(sl.solve_many([hard, easy, unsolvable, hard], timeout=60))
-    assert [(it.backend.partition(":")[0], it.status) for it in results] == [
+    assert [(result.backend.partition(":")[0], result.status) for result in results] == [
         ("beliefs", "multiple"),
         ("pysat", "unique"),
         ("pysat", "unsolvable"),

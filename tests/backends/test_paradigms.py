@@ -39,7 +39,7 @@ def test_a_sum_is_a_row_and_an_automaton_a_flow():
     assert (plain.size, summed.size) == tuple({"variables": 64, "constraints": n} for n in (64, 65))
     assert "rule1_row1: +1 r1c1_1 +2 r1c1_2 +3 r1c1_3 +4 r1c1_4 +1 r2c3_1" in summed.to_lp()
     flow = mip.encode(sl.Puzzle(BOARD).with_rules(rules.XSum("r1c1 r1c2 r1c3 r1c4", 5)))
-    assert {abs(it) for row in flow._rows for it in row.terms.values()} == {1}
+    assert {abs(weight) for row in flow._rows for weight in row.terms.values()} == {1}
 
 
 def test_a_huge_program_is_refused_before_it_is_built():
@@ -70,8 +70,10 @@ def test_gecode_needs_no_search_just_where_measure_needs_none():
     counts = []
     for level in ("value", "bounds", "domain"):
         results = sl.solve_many(puzzles, f"minizinc:consistency={level}")
-        at_the_root = [it.counters["nodes"] == 1 for it in results]
-        assert at_the_root == [sl.measure([it], consistency=level)[0].solved == 1 for it in puzzles]
+        at_the_root = [result.counters["nodes"] == 1 for result in results]
+        assert at_the_root == [
+            sl.measure([puzzle], consistency=level)[0].solved == 1 for puzzle in puzzles
+        ]
         counts.append(sum(at_the_root))
     assert counts == [1, 2, 3]
 
@@ -133,7 +135,7 @@ def test_an_unknown_solver():
 def test_no_solver_is_left_behind(tmp_path, ending):
     def running():
         with suppress(psutil.Error):
-            return [it for it in command.children(True) if it.name() == "fzn-gecode"]
+            return [child for child in command.children(True) if child.name() == "fzn-gecode"]
 
     (tmp_path / "p.json").write_text(sl.write(pigeonhole(), "json"))
     arguments = ["solve", tmp_path / "p.json", "-b", "minizinc:consistency=value"]
@@ -158,7 +160,10 @@ for words in ['backends', 'solve {SMALL} -b smt', 'solve {SMALL} -b minizinc',
 """
     done = python(code, env=os.environ | {"PATH": str(tmp_path)})
     assert done.stdout.count("Not available here") == 2
-    assert [done.stderr.count(it) for it in ("extra [smt]", "apt install minizinc")] == [3, 1]
+    assert [done.stderr.count(advice) for advice in ("extra [smt]", "apt install minizinc")] == [
+        3,
+        1,
+    ]
     assert "Traceback" not in done.stderr
 
 

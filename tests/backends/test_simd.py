@@ -38,14 +38,14 @@ def test_it_agrees_with_pysat_on_random_puzzles():
     assert ours.counts.tolist() == [result.count for result in theirs]
     assert set(ours.statuses) == {"unique", "multiple", "unsolvable"}
     unique = np.flatnonzero(ours.statuses == "unique")
-    assert ours.solutions[unique].tolist() == [list(theirs[it].solution) for it in unique]
+    assert ours.solutions[unique].tolist() == [list(theirs[index].solution) for index in unique]
 
 
 def test_an_answer_does_not_depend_on_the_batch():
     givens = random_givens(200, seed=2)
     together = sl.solve_array(givens, limit=1).solutions
     assert (sl.solve_array(givens[::-1], limit=1, jobs=2).solutions == together[::-1]).all()
-    assert [sl.solve(it, "simd", limit=1).solution or (0,) * 81 for it in givens[:20]] == list(
+    assert [sl.solve(row, "simd", limit=1).solution or (0,) * 81 for row in givens[:20]] == list(
         map(tuple, together[:20])
     )
 
@@ -174,7 +174,9 @@ def test_the_array_checker_agrees_with_the_plain_one():
 def test_a_wrong_kernel_is_caught(cli, monkeypatch, spoil):
     lanes.prepare()
     slices = lanes.Search.slices
-    monkeypatch.setattr(lanes.Search, "slices", lambda self: (spoil(*it) for it in slices(self)))
+    monkeypatch.setattr(
+        lanes.Search, "slices", lambda self: (spoil(*piece) for piece in slices(self))
+    )
     done = cli("solve", EASY, "-b", "simd", "--format", "line")
     assert (done.code, done.out, "failed the checker" in done.err) == (3, "error\n", True)
     with pytest.raises(sl.WrongAnswerError):
@@ -275,7 +277,7 @@ class Batching(Reference):
 
 def test_any_backend_may_offer_a_batch_method():
     results = list(sl.solve_many([EASY, TYPO, HARD, SMALL, EASY], Batching(), limit=1))
-    assert [(it.backend, it.status, it.counters.get("size")) for it in results] == [
+    assert [(result.backend, result.status, result.counters.get("size")) for result in results] == [
         ("batching", "solved", 3),
         ("batching", "unsolvable", 3),
         ("batching", "solved", 3),
@@ -298,7 +300,7 @@ def test_any_backend_may_offer_a_batch_method():
 )
 def test_a_batch_method_that_goes_wrong_costs_its_batch_alone(answer, stop):
     kind = type("Wrong", (Reference,), {"batch_solutions": lambda *_: iter([answer()])})
-    assert [it.stop for it in sl.solve_many([EASY, SMALL], kind())] == [stop, "exhausted"]
+    assert [result.stop for result in sl.solve_many([EASY, SMALL], kind())] == [stop, "exhausted"]
 
 
 def test_a_batch_methods_report_is_taken_as_meant():
@@ -308,7 +310,9 @@ def test_a_batch_methods_report_is_taken_as_meant():
             yield [0, 1, 1], [digits(EASY_SOLUTION), *sl.solve(TWO_SOLUTIONS).solutions]
 
     results = list(sl.solve_many([EASY, TWO_SOLUTIONS, EASY], Loose(), limit=1))
-    assert [(it.status, it.count) for it in results] == [("solved", 1)] * 2 + [("timeout", 0)]
+    assert [(result.status, result.count) for result in results] == [("solved", 1)] * 2 + [
+        ("timeout", 0)
+    ]
 
 
 def test_a_subclass_that_redefines_solutions_does_not_inherit_the_batch_method():

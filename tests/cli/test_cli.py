@@ -73,8 +73,8 @@ def test_svg_sets_givens_apart_and_keeps_names_as_text(cli, tmp_path):
     picture = ElementTree.fromstring(cli("solve", tmp_path, "--format", "svg").out)
     texts = picture.findall(".//{*}text")
     assert texts[0].text.endswith(r"<a>&\x01:1: unique")
-    assert "".join(it.text for it in texts[1:82]) == EASY_SOLUTION
-    assert "".join(it.text if it.get("font-weight") else "." for it in texts[1:82]) == EASY
+    assert "".join(text.text for text in texts[1:82]) == EASY_SOLUTION
+    assert "".join(text.text if text.get("font-weight") else "." for text in texts[1:82]) == EASY
     assert texts[82].text.endswith("unsolvable")
 
 
@@ -114,7 +114,7 @@ def test_exit_codes(cli, arguments, code, message):
     assert message in done.err
 
 
-@pytest.mark.parametrize("command", [it.callback.__name__ for it in app.registered_commands])
+@pytest.mark.parametrize("command", [info.callback.__name__ for info in app.registered_commands])
 def test_help_shows_examples(cli, command):
     assert f"  sudokulab {command}" in cli(command, "--help").out
 

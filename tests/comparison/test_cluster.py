@@ -48,7 +48,10 @@ def test_a_worker_killed_mid_run_loses_nothing(cli, cluster, tmp_path):
     arguments += ["--timeout", "1.5", "--out", out, "--scheduler", address]
     with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL) as process:
         wait_until(
-            lambda: results.exists() and all(it in results.read_text() for it in ("(one)", "(two)"))
+            lambda: (
+                results.exists()
+                and all(label in results.read_text() for label in ("(one)", "(two)"))
+            )
         )
         orphans = one.children(recursive=True)
         one.kill()

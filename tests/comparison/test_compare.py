@@ -85,7 +85,7 @@ def test_a_shuffle_respects_boxes_that_are_not_square():
     full = thinned(2, 3, 1)
     shuffled = {Shuffle.drawn(full.board, Random(seed)).apply(full) for seed in range(20)}
     assert len(shuffled) == 20
-    assert all(sl.check(sl.Puzzle(full.board), it.givens) is None for it in shuffled)
+    assert all(sl.check(sl.Puzzle(full.board), grid.givens) is None for grid in shuffled)
 
 
 @pytest.mark.usefixtures("without_figures")
@@ -106,7 +106,7 @@ def test_the_frame_and_the_folder(tmp_path):
 
 def test_counters_do_not_depend_on_the_order():
     first, second = (
-        sl.compare(it, "pysat").sort_values("id") for it in ([HARD, EASY], [EASY, HARD])
+        sl.compare(order, "pysat").sort_values("id") for order in ([HARD, EASY], [EASY, HARD])
     )
     assert list(first.conflicts) == list(second.conflicts)
 
@@ -168,7 +168,7 @@ def test_it_resumes_after_a_kill_and_repeats_nothing(cli, tmp_path, sent):
     assert cli(*arguments).code == 0
     assert results.read_text().startswith(before)
     assert (
-        len({(it["puzzle"], it["backend"], it["seed"]) for it in rows_in(out)})
+        len({(row["puzzle"], row["backend"], row["seed"]) for row in rows_in(out)})
         == len(rows_in(out))
         == 48
     )
@@ -255,7 +255,7 @@ def test_names_stay_text(cli, tmp_path, monkeypatch):
     )
     cells = {cell for row in csv.reader((tmp_path / "out" / "summary.csv").open()) for cell in row}
     assert f"'{name}: 1 puzzle" in cells
-    assert {it.name for it in (tmp_path / "out").glob("*.pdf")} == {
+    assert {path.name for path in (tmp_path / "out").glob("*.pdf")} == {
         "cactus.pdf",
         "scatter.pdf",
         "phases.pdf",
@@ -279,7 +279,7 @@ def test_the_built_in_suite():
 @pytest.mark.parametrize(("spec", "counter"), [("dlx", "guesses"), ("pysat", "conflicts")])
 def test_the_hardest_of_the_suite_are_hard_for_search_and_for_learning(spec, counter):
     def median_effort(name):
-        results = sl.solve_many((it for it in suite() if name in it.source), spec)
+        results = sl.solve_many((puzzle for puzzle in suite() if name in puzzle.source), spec)
         return np.median([result.counters[counter] for result in results])
 
     assert median_effort("hardest") > 5 * median_effort("random")

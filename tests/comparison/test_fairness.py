@@ -26,8 +26,8 @@ def alone(puzzle, name):
 @pytest.fixture(scope="module")
 def long_search():
     """Long enough for CaDiCaL to rephase and to switch modes."""
-    grids = (it for it in suite() if it.board.side == 25)
-    return next(it for it in grids if 2500 < alone(it, "cadical195") < 20_000)
+    grids = (puzzle for puzzle in suite() if puzzle.board.side == 25)
+    return next(grid for grid in grids if 2500 < alone(grid, "cadical195") < 20_000)
 
 
 @pytest.mark.parametrize("name", [name for name, can in SOLVERS.items() if can.counters])
@@ -84,7 +84,7 @@ def test_dlx_in_plain_python_makes_the_same_search_without_compiled_code(monkeyp
 
 def test_a_seed_changes_glucoses_search_and_repeats_it():
     specs = (f"pysat:solver=glucose42,seed={seed}" for seed in (0, 0, 1))
-    first, again, other = (sl.solve(HARD, it).counters for it in specs)
+    first, again, other = (sl.solve(HARD, spec).counters for spec in specs)
     assert first == again != other
 
 
@@ -93,7 +93,7 @@ def test_cadical_is_given_the_seed(name, monkeypatch):
     """It makes no random choice in a short search, so the effect cannot be seen here."""
     kind, given = wrapper(name), []
     configure = kind.configure
-    monkeypatch.setattr(kind, "configure", lambda *it: given.append(it[1]) or configure(*it))
+    monkeypatch.setattr(kind, "configure", lambda *call: given.append(call[1]) or configure(*call))
     assert sl.solve(HARD, f"pysat:solver={name},seed=7").status == "unique"
     assert {"seed": 7} in given
 
@@ -156,5 +156,7 @@ def test_an_incomplete_backend_is_ranked_like_any_other_under_a_limit_of_one():
 
 
 def test_a_worker_stops_by_itself_only_outside_a_comparison_and_under_a_limit():
-    steps = [sl.solve(SMALL, StepReporter(), timeout=it).counters["step"] for it in (20, None)]
+    steps = [
+        sl.solve(SMALL, StepReporter(), timeout=timeout).counters["step"] for timeout in (20, None)
+    ]
     assert [*steps, *sl.compare([SMALL], [StepReporter()]).step] == [10, 999, 999]

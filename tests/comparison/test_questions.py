@@ -25,7 +25,10 @@ def invented(folder, runs, machine="one", timeout=10.0):
     usual = json.loads((SAMPLE / "results.jsonl").read_text().splitlines()[0])
     keys = list(dict.fromkeys((side, givens) for _, side, givens, _ in runs))
     study["backends"] = {name: name for name, *_ in runs}
-    study["settings"] |= {"timeout": timeout, "seeds": 1 + max(it[3].get("seed", 0) for it in runs)}
+    study["settings"] |= {
+        "timeout": timeout,
+        "seeds": 1 + max(entry[3].get("seed", 0) for entry in runs),
+    }
     study["machine"]["host"] = machine
     study["puzzles"] = [
         {"id": f"{side} {givens}", "source": f"{side}.txt:{givens}", "file": f"{side}.txt"}
@@ -119,13 +122,13 @@ def test_a_wrong_answer_is_unsolved_even_once_its_witness_is_filtered_out(tmp_pa
 @pytest.mark.parametrize(
     "select",
     [
-        lambda it: it.query("backend != 'mute'"),
-        lambda it: it[it.finished],
-        lambda it: it.sort_values("wall").reset_index(drop=True).copy(),
-        lambda it: next(part for _, part in it.groupby("side")),
-        lambda it: pd.concat([it[it.backend == "lean"], it[it.backend == "quick"]]),
-        lambda it: it.merge(pd.DataFrame({"side": [4], "name": ["small"]})),
-        lambda it: it[["run"]],
+        lambda frame: frame.query("backend != 'mute'"),
+        lambda frame: frame[frame.finished],
+        lambda frame: frame.sort_values("wall").reset_index(drop=True).copy(),
+        lambda frame: next(part for _, part in frame.groupby("side")),
+        lambda frame: pd.concat([frame[frame.backend == "lean"], frame[frame.backend == "quick"]]),
+        lambda frame: frame.merge(pd.DataFrame({"side": [4], "name": ["small"]})),
+        lambda frame: frame[["run"]],
     ],
 )
 def test_a_derived_frame_ranks_and_plots(folder, select):
@@ -336,7 +339,9 @@ def test_a_measure_that_is_mistyped_costs_no_runs(cli):
 
 def test_a_witness_from_another_comparison_counts_after_it_is_filtered_out(tmp_path):
     lie = run(0.1, stop="exhausted", status="unsolvable", solutions=[], count=0)
-    parts = [(name, [(name, 4, 1, it)]) for name, it in [("liar", lie), ("honest", run(1))]]
+    parts = [
+        (name, [(name, 4, 1, outcome)]) for name, outcome in [("liar", lie), ("honest", run(1))]
+    ]
     runs = pd.concat(sl.load_comparison(invented(tmp_path / name, rows)) for name, rows in parts)
     assert list(runs[runs.backend == "liar"].ranking().solved) == [0]
 
@@ -344,9 +349,12 @@ def test_a_witness_from_another_comparison_counts_after_it_is_filtered_out(tmp_p
 @pytest.mark.parametrize(
     ("select", "message"),
     [
-        (lambda it: it[it.finished], "Incomplete: of 9 runs each, lean has 8"),
-        (lambda it: pd.concat([it, it[:2]]), "Left out: 2 runs with the same backend"),
-        (lambda it: it.assign(wall=it.wall.where(it.index > 0)), "1 solved run without wall time"),
+        (lambda frame: frame[frame.finished], "Incomplete: of 9 runs each, lean has 8"),
+        (lambda frame: pd.concat([frame, frame[:2]]), "Left out: 2 runs with the same backend"),
+        (
+            lambda frame: frame.assign(wall=frame.wall.where(frame.index > 0)),
+            "1 solved run without wall time",
+        ),
     ],
 )
 def test_a_ranking_says_which_rows_it_leaves_out(folder, select, message):
@@ -365,7 +373,7 @@ def test_many_backends_become_the_rows_of_the_overview(cli, tmp_path):
 
 
 def test_a_report_of_nothing_but_timeouts(cli, tmp_path):
-    folder = invented(tmp_path / "a", [(it, 4, 1, run(10, **TIMEOUT)) for it in "ab"])
+    folder = invented(tmp_path / "a", [(name, 4, 1, run(10, **TIMEOUT)) for name in "ab"])
     done = cli("report", folder, "--by", "cpu", "--against", "side")
     assert (done.code, done.err.count("\n"), "solved anything" in done.out) == (0, 1, True)
 

@@ -41,11 +41,13 @@ def test_it_equals_brute_force(head_start, backend, puzzle):
         solutions, analysis = brute_force(puzzle), sl.analyse(puzzle, limit=20)
     assert analysis.result.backend.startswith(f"{backend}:")
     assert analysis.candidates == tuple(
-        tuple(sorted(set(it))) for it in zip(*solutions, strict=True)
+        tuple(sorted(set(column))) for column in zip(*solutions, strict=True)
     )
     assert (analysis.result.count, analysis.message) == (min(len(solutions), 20), "")
     spare = [
-        it for it in puzzle.given_cells if brute_force(puzzle.with_givens({it: 0})) == solutions
+        cell
+        for cell in puzzle.given_cells
+        if brute_force(puzzle.with_givens({cell: 0})) == solutions
     ]
     listed = list(enumerate(puzzle.board.rules))[12:]
     spare += [rule for place, rule in listed if brute_force(without(puzzle, place)) == solutions]
@@ -56,8 +58,10 @@ def test_a_cage_that_the_others_imply_is_redundant_but_its_innies_do_not_outlive
     cages = [rules.Cage("r1c1 r1c2", 3), rules.Cage("r1c3 r1c4", 7), rules.Cage("r2c1", 3)]
     analysis = sl.analyse(sl.parse("1..4.." + "1." + ".1..4...").with_rules(*cages))
     assert analysis.result.status == "unique"
-    assert [it for it in analysis.redundant if it in cages] == [
-        it for n, it in enumerate(cages, 12) if len(brute_force(without(analysis.puzzle, n))) == 1
+    assert [clue for clue in analysis.redundant if clue in cages] == [
+        place
+        for n, place in enumerate(cages, 12)
+        if len(brute_force(without(analysis.puzzle, n))) == 1
     ]
     assert set(cages[:2]) <= set(analysis.redundant)
 

@@ -66,7 +66,7 @@ def test_diagnoses_against_brute_force(puzzle):
     explanation, solutions = sl.explain(puzzle), solutions_4x4(puzzle)
     if len(solutions) > 1:
         assert explanation.varying == tuple(
-            c for c in range(16) if len({it[c] for it in solutions}) > 1
+            c for c in range(16) if len({grid[c] for grid in solutions}) > 1
         )
         extra = dict(explanation.extra_givens)
         unique = puzzle.with_givens(extra)
@@ -78,9 +78,9 @@ def test_diagnoses_against_brute_force(puzzle):
         assert all(solutions_4x4(without(core, [cell])) for cell in explanation.conflict)
         by_size = (
             [
-                it
-                for it in combinations(puzzle.given_cells, size)
-                if solutions_4x4(without(puzzle, it))
+                cells
+                for cells in combinations(puzzle.given_cells, size)
+                if solutions_4x4(without(puzzle, cells))
             ]
             for size in range(9)
         )
@@ -91,7 +91,7 @@ def test_diagnoses_against_brute_force(puzzle):
 
 def test_several_mistakes_need_larger_repairs():
     explanation = sl.explain("11" + "." * 68 + "22" + "." * 7 + "33")
-    assert (len(explanation.repairs), {len(it) for it in explanation.repairs}) == (8, {3})
+    assert (len(explanation.repairs), {len(repair) for repair in explanation.repairs}) == (8, {3})
 
 
 @pytest.mark.parametrize("form", ["text", "json"])

@@ -63,11 +63,16 @@ def test_no_step_removes_a_digit_of_the_solution(name, data):
             puzzle = fewer
     steps = sl.explain(puzzle).steps
     assert all(grid[cell] != digit for step in steps for cell, digit in step.eliminations)
-    assert puzzle.with_givens(dict(it for step in steps for it in step.placements)).givens == grid
+    assert (
+        puzzle.with_givens(
+            dict(placement for step in steps for placement in step.placements)
+        ).givens
+        == grid
+    )
 
 
 def peers(board, cell):
-    return {it for unit in board.units if cell in unit for it in unit} - {cell}
+    return {other for unit in board.units if cell in unit for other in unit} - {cell}
 
 
 def place(board, marks, cell, digit):
@@ -87,12 +92,14 @@ def test_each_contradiction_follows_from_just_the_steps_that_it_shows():
         place(board, marks, cell, puzzle.givens[cell])
     for step in steps:
         if step.technique == "contradiction":
-            trial = [set(it) for it in marks]
+            trial = [set(candidates) for candidates in marks]
             place(board, trial, *step.eliminations[0])
             for link in step.chain:
                 if link.units:
                     assert (
-                        tuple(it for it in units[link.units[0]] if link.digits[0] in trial[it])
+                        tuple(
+                            cell for cell in units[link.units[0]] if link.digits[0] in trial[cell]
+                        )
                         == link.cells
                     )
                 else:

@@ -33,11 +33,11 @@ def shown(thing):
 
 def pictures(thing):
     found = re.findall(r'src="data:image/svg\+xml;base64,([^"]*)"', shown(thing)["text/html"])
-    return [ET.fromstring(base64.b64decode(it)) for it in found]
+    return [ET.fromstring(base64.b64decode(encoded)) for encoded in found]
 
 
 def cells(picture):
-    return [it for it in picture.iter(f"{SVG}g") if it.get("class") == "cell"]
+    return [group for group in picture.iter(f"{SVG}g") if group.get("class") == "cell"]
 
 
 def having(shape, picture):
@@ -61,8 +61,10 @@ def test_a_result_tells_givens_from_answers():
     result = sl.solve(EASY)
     (picture,) = pictures(result)
     texts = [cell.find(f"{SVG}text") for cell in cells(picture)]
-    assert "".join(it.text for it in texts) == EASY_SOLUTION
-    assert [it.get("font-weight") == "bold" for it in texts] == [it != "." for it in EASY]
+    assert "".join(text.text for text in texts) == EASY_SOLUTION
+    assert [text.get("font-weight") == "bold" for text in texts] == [
+        symbol != "." for symbol in EASY
+    ]
     assert ET.tostring(ET.fromstring(shown(result)["image/svg+xml"])) == ET.tostring(picture)
 
 
@@ -71,9 +73,9 @@ def test_candidates_are_drawn_apart(side):
     marks = [[2, side], *[range(1, side + 1)] * (side * side - 1)]
     (picture,) = pictures(sl.Puzzle(sl.Board.classic(side), candidates=marks))
     first, last = cells(picture)[0], cells(picture)[-1]
-    assert [it.text for it in first] == ["2", str(side)]
-    assert min(float(it.get("font-size")) for it in first) >= 8
-    assert len({(it.get("x"), it.get("y")) for it in last}) == side
+    assert [text.text for text in first] == ["2", str(side)]
+    assert min(float(text.get("font-size")) for text in first) >= 8
+    assert len({(text.get("x"), text.get("y")) for text in last}) == side
 
 
 def test_conflicts_and_differences_are_marked():
@@ -84,7 +86,7 @@ def test_conflicts_and_differences_are_marked():
     assert having("rect", pictures(explanation)[0]) == sorted(explanation.conflict)
     blanks = [cell for cell, digit in enumerate(digits(TWO_SOLUTIONS)) if not digit]
     for thing, count in [(sl.solve(TWO_SOLUTIONS), 2), (sl.explain(TWO_SOLUTIONS), 1)]:
-        assert [having("circle", it) for it in pictures(thing)] == [blanks] * count
+        assert [having("circle", picture) for picture in pictures(thing)] == [blanks] * count
 
 
 def test_an_explanation_has_every_step():
@@ -96,14 +98,16 @@ def test_an_explanation_has_every_step():
 def test_a_formula_is_a_summary():
     html = shown(cnf.encode(sl.parse(EASY)))["text/html"]
     assert len(html) < 2000
-    assert all(it in html for it in ["12,018 clauses", "11,664", "r1c1≠1 or r1c1≠2", "r1c1=5"])
+    assert all(
+        phrase in html for phrase in ["12,018 clauses", "11,664", "r1c1≠1 or r1c1≠2", "r1c1=5"]
+    )
 
 
 def test_what_has_no_grid_says_why():
     (invalid,) = sl.solve_many(["123"])
     assert invalid.message in Tags(shown(invalid)["text/html"]).text
     giant = thinned(10, 10, 1)
-    assert all("too large" in shown(it)["text/html"] for it in (giant, sl.trace(giant)))
+    assert all("too large" in shown(thing)["text/html"] for thing in (giant, sl.trace(giant)))
 
 
 def test_rules_that_no_picture_shows_are_named():
@@ -135,9 +139,9 @@ def test_a_users_text_stays_text():
 def test_a_replay_reaches_each_solution(spec):
     puzzle = sl.parse(EASY[:60] + "." * 21)
     frames = list(replay(puzzle, sl.trace(puzzle, spec, limit=20)))
-    solved = [it for it in frames if isinstance(it.event, sl.events.Solved)]
+    solved = [frame for frame in frames if isinstance(frame.event, sl.events.Solved)]
     assert len(solved) == 20
-    assert all(it.digits == it.event.grid for it in solved)
+    assert all(frame.digits == frame.event.grid for frame in solved)
 
 
 def test_a_trace_is_refused_before_it_is_shown():
@@ -186,9 +190,11 @@ def test_a_long_search_plays_to_its_end_or_says_that_it_goes_on():
     ],
 )
 def test_every_dead_end_shows_its_cause(puzzle, spec):
-    causes = [it for it in film_of(sl.trace(puzzle, spec))["words"] if "dead end" in it]
+    causes = [words for words in film_of(sl.trace(puzzle, spec))["words"] if "dead end" in words]
     assert causes
-    assert all(re.search("no candidate|no place left|blanks of|both hold 1", it) for it in causes)
+    assert all(
+        re.search("no candidate|no place left|blanks of|both hold 1", cause) for cause in causes
+    )
 
 
 def test_a_digit_without_a_place_is_a_dead_end():
@@ -233,7 +239,9 @@ def test_a_long_call_shows_progress_and_takes_it_away(tmp_path):
     )
     client = executed(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), tmp_path)
     said, process = [], client.process_message
-    client.process_message = lambda it, *rest: said.append(str(it["content"])) or process(it, *rest)
+    client.process_message = lambda message, *rest: (
+        said.append(str(message["content"])) or process(message, *rest)
+    )
     (output,) = client.execute().cells[0].outputs
     assert len({*re.findall(r"Solving: \d+, \d s", " ".join(said))}) > 1
     assert output.data["text/html"] == ""
@@ -255,7 +263,7 @@ SHORTER = {
 }
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda it: it.stem)
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_the_notebook_runs_from_top_to_bottom(path, tmp_path):
     notebook = nbformat.read(path, 4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
@@ -265,7 +273,9 @@ def test_the_notebook_runs_from_top_to_bottom(path, tmp_path):
     for cell, (old, new) in product(code, SHORTER.get(path.stem, {}).items()):
         cell.source = cell.source.replace(old, new)
     executed(notebook, tmp_path).execute()
-    noise = [it.text for cell in code for it in cell.outputs if it.get("name") == "stderr"]
+    noise = [
+        output.text for cell in code for output in cell.outputs if output.get("name") == "stderr"
+    ]
     assert all(text.startswith(("Compiling", "Matplotlib is building")) for text in noise)
 
 

@@ -72,7 +72,11 @@ def test_a_cell_in_no_unit_holds_one_digit(scheme, reduce):
 def test_every_scheme_on_a_board_that_lacks_units(scheme, grid, blanks, left_out, reduce):
     board = sl.Board.classic(4).without(*left_out)
     fillings = product(*(range(1, 5) if cell in blanks else [grid[cell]] for cell in range(16)))
-    expected = {it for it in fillings if all(len({it[c] for c in u}) == 4 for u in board.units)}
+    expected = {
+        filling
+        for filling in fillings
+        if all(len({filling[c] for c in u}) == 4 for u in board.units)
+    }
     puzzle = sl.Puzzle(board, grid).with_givens(dict.fromkeys(blanks, 0))
     assert grids_of(cnf.encode(puzzle, scheme, reduce=reduce)) == expected
 

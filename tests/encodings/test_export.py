@@ -37,7 +37,10 @@ def run(*arguments):
 def grid_of(names):
     """From names such as r1c3_4."""
     found = (re.fullmatch(r"r(\d+)c(\d+)_(\d+)", name) for name in names)
-    return tuple(it[2] for it in sorted(tuple(map(int, it.groups())) for it in found if it))
+    return tuple(
+        numbers[2]
+        for numbers in sorted(tuple(map(int, encoded.groups())) for encoded in found if encoded)
+    )
 
 
 def by_glpk(path):
@@ -53,7 +56,7 @@ def by_clasp(path):
     names = dict(re.findall(r"(?m)^\* (x\d+) (\w+)$", path.read_text()))
     if "s UNSATISFIABLE" in (printed := run("clasp", path)):
         return None
-    return grid_of(names[it] for it in re.findall(r" (x\d+)", printed))
+    return grid_of(names[variable] for variable in re.findall(r" (x\d+)", printed))
 
 
 def by_z3(path):
@@ -62,7 +65,7 @@ def by_z3(path):
     solver.from_file(str(path))
     if solver.check() == z3.unsat:
         return None
-    return grid_of(f"{it}_{solver.model()[it]}" for it in solver.model())
+    return grid_of(f"{variable}_{solver.model()[variable]}" for variable in solver.model())
 
 
 def by_gecode(path):
@@ -107,7 +110,7 @@ def test_the_format_is_that_of_the_flag_or_else_of_the_suffix(cli, tmp_path):
         "* #variable= 46 #constraint= 64 #equal= 64 intsize= 3"
     )
     assert cli("encode", f"{EASY}\n{HARD}", "--to", "mps", "-o", tmp_path / "all").code == 0
-    assert sorted(it.name for it in (tmp_path / "all").iterdir()) == [
+    assert sorted(path.name for path in (tmp_path / "all").iterdir()) == [
         "puzzle-1.mps",
         "puzzle-2.mps",
     ]

@@ -37,7 +37,9 @@ def slow_amo(literals, fresh):
 def long_sums(side, count, length):
     board, random = sl.Board.classic(side), Random(1)
     cells = (map(board.position, random.sample(board.cells, length)) for _ in range(count))
-    return sl.Puzzle(board).with_rules(*(rules.Sum(it, length * (side + 1) // 2) for it in cells))
+    return sl.Puzzle(board).with_rules(
+        *(rules.Sum(group, length * (side + 1) // 2) for group in cells)
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,7 +71,7 @@ def test_the_clause_limit_counts_the_rules(encoding):
         cnf.encode(long_sums(36, 120, 36), amo=encoding)
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda it: str(it.rules[0]))
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda puzzle: str(puzzle.rules[0]))
 def test_the_estimate_is_near_the_true_size(example, monkeypatch):
     puzzle = EMPTY.with_rules(*example.rules)
     count = len(cnf.encode(puzzle).clauses)
@@ -97,4 +99,6 @@ def test_measure_keeps_few_solvers_however_many_boards_it_sees(monkeypatch):
     puzzles = [sl.parse(SMALL).with_rules(rules.Sum("r1c2 r1c4", n)) for n in range(1, 21)]
     measured = sl.measure(puzzles * 2, "extended")
     assert (max(counts), alive) == (16, set())
-    assert [(it.puzzles, it.solved) for it in measured] == [(2, 0)] * 5 + [(2, 2)] + [(2, 0)] * 14
+    assert [(row.puzzles, row.solved) for row in measured] == [(2, 0)] * 5 + [(2, 2)] + [
+        (2, 0)
+    ] * 14

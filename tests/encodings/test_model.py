@@ -23,7 +23,7 @@ def test_domains_with_each_reduction():
     puzzle = sl.Puzzle(
         EMPTY.board, digits(SMALL), [range(1, 5)] * 3 + [[2, 3, 4]] * 1 + [range(1, 5)] * 12
     )
-    plain, reduced, singles = (model.lower(puzzle, it) for it in (False, True, "singles"))
+    plain, reduced, singles = (model.lower(puzzle, level) for level in (False, True, "singles"))
     assert plain.domains[:4] == [(1,), (1, 2, 3, 4), (3,), (2, 3, 4)]
     assert reduced.domains[:4] == [(1,), (2,), (3,), (4,)]
     assert (plain.fixed, reduced.fixed) == (digits(SMALL), digits(SMALL))
@@ -41,7 +41,7 @@ def test_constraints_are_units_then_rules_then_implied_sums():
         model.OneOfSets((2, 3), [{3, 4}]),
         model.OneOfSets((4, 5), [{3, 4}]),
     ]
-    assert [it.rule for it in lowered.beyond_units] == [cage, arrow, None, None]
+    assert [primitive.rule for primitive in lowered.beyond_units] == [cage, arrow, None, None]
 
 
 def own_rule(lowering):
@@ -53,19 +53,19 @@ def own_rule(lowering):
 @pytest.mark.parametrize(
     ("lowering", "message"),
     [
-        (lambda it: None, "it gave None, which is no primitive"),
-        (lambda it: [[1, 2]], "no primitive"),
-        (lambda it: [model.Distinct((0, 1))], "on some of .0, 6, 9."),
-        (lambda it: [model.Distinct(rules.at("r1c1 r2c3"))], "on some of .0, 6, 9."),
-        (lambda it: [model.Distinct(it * 2)], "has a cell twice"),
-        (lambda it: [model.Linear(it, [1, 1], 3)], "2 weights for 3 cells"),
-        (lambda it: [model.Linear(it, [1, 1, 0.5], 3)], "integer"),
-        (lambda it: [model.Table(it[:2], [(1, 2, 3)])], "Each tuple of this Table needs 2"),
-        (lambda it: [model.Automaton(it, 0, max, {2})], "must be functions"),
-        (lambda it: [model.Automaton(it, (), lambda s, _, d: [d], bool)], "unhashable"),
-        (lambda it: it.total, "AttributeError"),
-        (lambda it: [model.Linear(it, [1, 1, 1], 3, "<")], "relation ==, <= or >=, not '<'"),
-        (lambda it: [model.OneOfSets(it, [{1, 2, 3, 4}])], "needs 3 different digits"),
+        (lambda cells: None, "it gave None, which is no primitive"),
+        (lambda cells: [[1, 2]], "no primitive"),
+        (lambda cells: [model.Distinct((0, 1))], "on some of .0, 6, 9."),
+        (lambda cells: [model.Distinct(rules.at("r1c1 r2c3"))], "on some of .0, 6, 9."),
+        (lambda cells: [model.Distinct(cells * 2)], "has a cell twice"),
+        (lambda cells: [model.Linear(cells, [1, 1], 3)], "2 weights for 3 cells"),
+        (lambda cells: [model.Linear(cells, [1, 1, 0.5], 3)], "integer"),
+        (lambda cells: [model.Table(cells[:2], [(1, 2, 3)])], "Each tuple of this Table needs 2"),
+        (lambda cells: [model.Automaton(cells, 0, max, {2})], "must be functions"),
+        (lambda cells: [model.Automaton(cells, (), lambda s, _, d: [d], bool)], "unhashable"),
+        (lambda cells: cells.total, "AttributeError"),
+        (lambda cells: [model.Linear(cells, [1, 1, 1], 3, "<")], "relation ==, <= or >=, not '<'"),
+        (lambda cells: [model.OneOfSets(cells, [{1, 2, 3, 4}])], "needs 3 different digits"),
     ],
 )
 def test_a_faulty_lowering_is_named(lowering, message):
@@ -94,7 +94,7 @@ def total_is_lowered(monkeypatch):
 def test_a_lowered_rule_has_the_formula_of_the_built_in_and_travels_to_workers():
     puzzle = NINE.with_rules(Total(LONG, 60))
     assert cnf.encode(puzzle).clauses == cnf.encode(NINE.with_rules(rules.Sum(LONG, 60))).clauses
-    assert [it.status for it in sl.solve_many([puzzle] * 2, jobs=2)] == ["multiple"] * 2
+    assert [result.status for result in sl.solve_many([puzzle] * 2, jobs=2)] == ["multiple"] * 2
     assert set(sl.compare([puzzle], ["pysat", "cpsat"], seeds=2).status) == {"multiple"}
     assert pickle.loads(pickle.dumps(puzzle)) == puzzle
 
@@ -108,8 +108,8 @@ def test_a_lowering_is_inherited_only_with_its_definition():
         def holds(self, values):
             return sum(values) <= self.total
 
-    kinds = [model.lower(EMPTY.with_rules(it("r1c1 r2c3", 5))) for it in (Renamed, AtMost)]
-    assert [isinstance(it.constraints[-1], model.Linear) for it in kinds] == [True, False]
+    kinds = [model.lower(EMPTY.with_rules(kind("r1c1 r2c3", 5))) for kind in (Renamed, AtMost)]
+    assert [isinstance(lowered.constraints[-1], model.Linear) for lowered in kinds] == [True, False]
 
 
 def test_a_lowering_that_reads_positions_survives_a_shuffle():
@@ -117,7 +117,7 @@ def test_a_lowering_that_reads_positions_survives_a_shuffle():
         def holds(self, values):
             return values[0] == self.cells[0].row
 
-    model.register(InRowOrder)(lambda it, cells, _: [model.Linear(cells, [1], it.cells[0].row)])
+    model.register(InRowOrder)(lambda rule, cells, _: [model.Linear(cells, [1], rule.cells[0].row)])
     puzzle = EMPTY.with_rules(InRowOrder("r2c1"))
     for seed in range(4):
         shuffle = Shuffle.drawn(puzzle.board, Random(seed))

@@ -18,7 +18,7 @@ EMPTY = sl.Puzzle(NINE)
 
 
 def cells(*numbers, board=NINE):
-    return [board.position(it) for it in numbers]
+    return [board.position(number) for number in numbers]
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,14 @@ def test_a_long_sum_loses_the_units_in_it():
 def test_a_low_sum_takes_the_lowest_digits_of_each_unit():
     boxes = [(0, 1, 9, 10), (30, 31, 39, 40), (60, 61, 69, 70)]
     puzzle = EMPTY.with_rules(rules.Sum(cells(*sum(boxes, ())), 31))
-    parts = [it for it in model.lower(puzzle).beyond_units if isinstance(it, model.OneOfSets)]
-    assert {it.cells: it.sets for it in parts} == {it: [{1, 2, 3, 4}, {1, 2, 3, 5}] for it in boxes}
+    parts = [
+        primitive
+        for primitive in model.lower(puzzle).beyond_units
+        if isinstance(primitive, model.OneOfSets)
+    ]
+    assert {part.cells: part.sets for part in parts} == {
+        box: [{1, 2, 3, 4}, {1, 2, 3, 5}] for box in boxes
+    }
 
 
 def test_a_sum_in_the_middle_of_its_range_implies_nothing():
@@ -99,15 +105,15 @@ def test_what_sums_imply_changes_no_solution(random, weights):
     ]
     terms = [[(cell, random.choice(weights)) for cell in scope] for scope in scopes]
     grids = random.sample(all_4x4_grids(), random.choice([1, 30]))
-    extreme = max(grids, key=lambda grid: sum(w * grid[c] for it in terms for c, w in it))
+    extreme = max(grids, key=lambda grid: sum(w * grid[c] for group in terms for c, w in group))
     puzzle = sl.Puzzle(BOARD).with_rules(
         *(
             Weighted(
-                cells(*(cell for cell, _ in it), board=BOARD),
-                [weight for _, weight in it],
-                sum(w * extreme[c] for c, w in it) + (random.random() < 0.1),
+                cells(*(cell for cell, _ in group), board=BOARD),
+                [weight for _, weight in group],
+                sum(w * extreme[c] for c, w in group) + (random.random() < 0.1),
             )
-            for it in terms
+            for group in terms
         )
     )
     for spec in ("auto", "pysat:reduce=false", "cpsat"):
@@ -139,14 +145,14 @@ def test_auto_goes_on_when_minicard_runs_out_of_time(monkeypatch, timeout, secon
 
 def test_a_variant_board_is_kept_loaded_from_its_second_puzzle_on():
     puzzles = [sl.parse(EASY).with_rules(rules.AllDifferent("r1c1 r1c2"))] * 3
-    sizes = [it.size["variables"] for it in sl.solve_many(puzzles, "pysat")]
+    sizes = [result.size["variables"] for result in sl.solve_many(puzzles, "pysat")]
     assert sizes == [0, 729, 729]
 
 
 def test_a_board_that_is_too_large_whole_is_reduced_for_each_puzzle():
-    number = Weighted(cells(*range(9)), [10**it for it in range(9)], 123456789)
+    number = Weighted(cells(*range(9)), [10**power for power in range(9)], 123456789)
     puzzle = sl.parse("987654321" + "." * 72).with_rules(number)
-    assert [it.status for it in sl.solve_many([puzzle] * 2)] == ["multiple"] * 2
+    assert [result.status for result in sl.solve_many([puzzle] * 2)] == ["multiple"] * 2
 
 
 def test_a_set_with_a_digit_that_no_cell_can_hold_is_just_impossible():

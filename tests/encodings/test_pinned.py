@@ -30,7 +30,7 @@ BOARDS = {
     "marks": sl.Puzzle(SIX, [0] * 35 + [3], MARKS),
     "jigsaw": sl.Puzzle(SIX.with_regions("aaabbb aacbbb accccd eecddd eeefdd efffff")),
     "lacking": sl.Puzzle(SIX.without("row 1", "column 1", "box 1"), thinned(2, 3, 0.4).givens),
-    "killer": sl.Puzzle(SIX).with_rules(*(rules.Cage(*it) for it in KILLER), rules.Diagonal()),
+    "killer": sl.Puzzle(SIX).with_rules(*(rules.Cage(*cage) for cage in KILLER), rules.Diagonal()),
 }
 ONE_OF_EACH_PRIMITIVE = ("AllDifferent", "Cage", "Arrow", "Whispers", "Sandwich")
 REQUESTS = {
@@ -49,12 +49,14 @@ REQUESTS = {
 def dimacs(puzzles, scheme="extended", encoding="pairwise", kind="direct"):
     """All but the list of the cell variables, which follows from the `cell` lines."""
     ways = ((puzzle, reduce) for puzzle in puzzles for reduce in (False, True, "singles"))
-    texts = (cnf.encode(it, scheme, encoding, reduce, kind).to_dimacs() for it, reduce in ways)
+    texts = (
+        cnf.encode(source, scheme, encoding, reduce, kind).to_dimacs() for source, reduce in ways
+    )
     return re.sub(r"c p show .*\n", "", "".join(texts))
 
 
 def generated(options):
-    return "".join(sl.write(it, "json") for it in sl.generate(seed=7, **options))
+    return "".join(sl.write(puzzle, "json") for puzzle in sl.generate(seed=7, **options))
 
 
 def cases():
@@ -63,10 +65,12 @@ def cases():
             yield f"scheme {scheme} on {name}", partial(dimacs, [puzzle], scheme)
     for name in amo.registry:
         yield f"amo {name}", partial(dimacs, [BOARDS["easy"], BOARDS["killer"]], encoding=name)
-    first = {type(it.rules[0]).__name__: it for it in reversed(EXAMPLES) if it.fail}
+    first = {type(puzzle.rules[0]).__name__: puzzle for puzzle in reversed(EXAMPLES) if puzzle.fail}
     for name, example in first.items():
         yield f"rule {name}", partial(dimacs, [sl.parse(HARD).with_rules(*example.rules)])
-    with_rules = [sl.parse(HARD).with_rules(*(first[it].rules[0] for it in ONE_OF_EACH_PRIMITIVE))]
+    with_rules = [
+        sl.parse(HARD).with_rules(*(first[name].rules[0] for name in ONE_OF_EACH_PRIMITIVE))
+    ]
     for name in variables.registry:
         yield f"variables {name}", partial(dimacs, [*BOARDS.values(), *with_rules], kind=name)
     for name, options in REQUESTS.items():

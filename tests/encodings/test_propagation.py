@@ -25,21 +25,24 @@ NEEDS_SHAVING = "4...3.......6..8..........1....5..9..8....6...7.2........1.27..
 
 
 def masks(domains):
-    return domains and [sum(1 << digit - 1 for digit in it) for it in domains]
+    return domains and [sum(1 << digit - 1 for digit in domain) for domain in domains]
 
 
 def supported(domains):
     """The digits that some way to fill all cells differently uses."""
-    fillings = [it for it in product(*domains) if len(set(it)) == len(it)]
-    return [set(it) for it in zip(*fillings, strict=True)] or None
+    fillings = [filling for filling in product(*domains) if len(set(filling)) == len(filling)]
+    return [set(column) for column in zip(*fillings, strict=True)] or None
 
 
 def bounds_consistent(domains):
     while all(domains):
-        kept = supported([range(min(it), max(it) + 1) for it in domains])
+        kept = supported([range(min(domain), max(domain) + 1) for domain in domains])
         if kept is None:
             break
-        narrowed = [it - ({min(it), max(it)} - ok) for it, ok in zip(domains, kept, strict=True)]
+        narrowed = [
+            domain - ({min(domain), max(domain)} - ok)
+            for domain, ok in zip(domains, kept, strict=True)
+        ]
         if narrowed == domains:
             return domains
         domains = narrowed
@@ -65,8 +68,8 @@ def test_the_levels_differ():
 
 
 def value_consistent(domains):
-    singles = [min(it) for it in domains if len(it) == 1]
-    kept = [it - set(singles) if len(it) > 1 else it for it in domains]
+    singles = [min(domain) for domain in domains if len(domain) == 1]
+    kept = [domain - set(singles) if len(domain) > 1 else domain for domain in domains]
     return kept if all(kept) and len(set(singles)) == len(singles) else None
 
 
@@ -86,8 +89,8 @@ def fixed_point(domains, level):
 def shaved(domains, level):
     while domains := fixed_point(domains, level):
         kept = [
-            {d for d in it if fixed_point([*domains[:c], {d}, *domains[c + 1 :]], level)}
-            for c, it in enumerate(domains)
+            {d for d in domain if fixed_point([*domains[:c], {d}, *domains[c + 1 :]], level)}
+            for c, domain in enumerate(domains)
         ]
         if kept == domains:
             break
@@ -118,16 +121,16 @@ def test_a_rule_loses_no_solution_and_passes_no_other_grid(name, data):
     )
     kept = network.propagated(masks(lowered.domains))
     for grid in brute_force(plain):
-        assert bool(network.propagated(masks([{it} for it in grid]))) == (grid in solutions)
+        assert bool(network.propagated(masks([{digit} for digit in grid]))) == (grid in solutions)
     assert all(kept[cell] >> d - 1 & 1 for grid in solutions for cell, d in enumerate(grid))
 
 
 def test_measure(cli):
-    flags = [it for level in ("value", "bounds", "domain") for it in ("--consistency", level)]
+    flags = [word for level in ("value", "bounds", "domain") for word in ("--consistency", level)]
     puzzles = EASY, NEEDS_HIDDEN_SINGLES, HARD, TYPO
     records = cli("measure", *puzzles, *flags, "--shaving", "-f", "json").records
     keys = ("consistency", "puzzles", "solved", "refuted")
-    assert [tuple(map(it.get, keys)) for it in records] == [
+    assert [tuple(map(record.get, keys)) for record in records] == [
         ("value", 4, 1, 1),
         ("bounds", 4, 2, 1),
         ("domain", 4, 2, 1),

@@ -43,7 +43,9 @@ def gray(digits, fresh):
         [bit if (n ^ n >> 1) >> place & 1 else -bit for place, bit in enumerate(bits)]
         for n in range(2 ** len(bits))
     ]
-    return variables.Code(codes[: len(digits)], [[-it for it in c] for c in codes[len(digits) :]])
+    return variables.Code(
+        codes[: len(digits)], [[-literal for literal in c] for c in codes[len(digits) :]]
+    )
 
 
 every_encoding = pytest.mark.parametrize("encoding", [*variables.registry, gray])
@@ -100,7 +102,7 @@ def test_a_sum_with_any_weights_and_repeated_cells(terms, total):
 
     @model.register(Weighted)
     def _(rule, cells, side):
-        yield model.Linear([cells[it] for it, _ in terms], [w for _, w in terms], total)
+        yield model.Linear([cells[group] for group, _ in terms], [w for _, w in terms], total)
 
     puzzle = sl.Puzzle(BOARD).with_givens({15: 1}).with_rules(Weighted("r1c1 r2c3 r3c2 r1c2"))
     for encoding in variables.registry:
@@ -159,7 +161,7 @@ def test_a_spec_names_the_variables_and_no_scheme_that_was_not_used():
 
 
 @pytest.mark.parametrize("encoding", ["order", "log"])
-@pytest.mark.parametrize("example", EXAMPLES[::3], ids=lambda it: str(it.rules[0]))
+@pytest.mark.parametrize("example", EXAMPLES[::3], ids=lambda puzzle: str(puzzle.rules[0]))
 def test_the_clause_limit_holds(example, encoding, monkeypatch):
     puzzle = EMPTY.with_rules(*example.rules)
     count = len(cnf.encode(puzzle, variables=encoding).clauses)
@@ -202,13 +204,13 @@ def test_version_2_of_the_description_still_decodes(request):
 )
 def test_the_models_projected_on_the_show_line_are_the_grids(options):
     text = cnf.encode(sl.Puzzle(BOARD), **options).to_dimacs()
-    (line,) = (it for it in text.splitlines() if it.startswith("c p show "))
+    (line,) = (line for line in text.splitlines() if line.startswith("c p show "))
     *shown, end = map(int, line.split()[3:])
     count = 0
     with Glucose4(bootstrap_with=CNF(from_string=text)) as solver:
         while solver.solve():
             count, found = count + 1, solver.get_model()
-            solver.add_clause([-found[it - 1] for it in shown])
+            solver.add_clause([-found[number - 1] for number in shown])
     assert (count, end) == (288, 0)
 
 
@@ -240,7 +242,7 @@ def test_the_verifier_passes_them(encoding):
 def changed(encoding, **changes):
     def broken(digits, fresh):
         code = encoding(digits, fresh)
-        return code._replace(**{key: it(code, fresh) for key, it in changes.items()})
+        return code._replace(**{key: pair(code, fresh) for key, pair in changes.items()})
 
     return broken
 
@@ -249,14 +251,31 @@ def changed(encoding, **changes):
     ("encoding", "fault"),
     [
         (changed(variables.log, clauses=lambda *_: []), "stands for no digit"),
-        (changed(variables.direct, clauses=lambda it, _: [next(it.clauses)]), "for 2 and 4"),
-        (changed(variables.log, clauses=lambda it, f: [*it.clauses, [f(), f()]]), "two models"),
         (
-            changed(variables.order, clauses=lambda it, _: [it.holds[0]] * (it.holds != [[]])),
+            changed(variables.direct, clauses=lambda constraint, _: [next(constraint.clauses)]),
+            "for 2 and 4",
+        ),
+        (
+            changed(variables.log, clauses=lambda constraint, f: [*constraint.clauses, [f(), f()]]),
+            "two models",
+        ),
+        (
+            changed(
+                variables.order,
+                clauses=lambda constraint, _: [constraint.holds[0]] * (constraint.holds != [[]]),
+            ),
             "for 4",
         ),
-        (changed(variables.order, at_most=lambda it, _: [-n for n in it.at_most]), "is wrong"),
-        (changed(variables.order, holds=lambda it, _: it.holds[1:]), "for each digit"),
+        (
+            changed(
+                variables.order, at_most=lambda constraint, _: [-n for n in constraint.at_most]
+            ),
+            "is wrong",
+        ),
+        (
+            changed(variables.order, holds=lambda constraint, _: constraint.holds[1:]),
+            "for each digit",
+        ),
         (changed(variables.log, clauses=lambda *_: [[1]]), "and no others"),
         (lambda digits, fresh: [fresh() for _ in digits], "gave no Code"),
     ],
@@ -269,15 +288,15 @@ def test_the_verifier_names_the_fault(encoding, fault):
 def test_measure_follows(cli):
     marks = [[d for d in range(1, 5) if d in (digit, 4)] for digit in digits(SMALL_SOLUTION)]
     pencilled = sl.write(sl.Puzzle(BOARD, [1] + [0] * 15, marks).with_givens({3: 4}), "json")
-    flags = [it for name in ("direct", "order", "log") for it in ("--variables", name)]
+    flags = [word for name in ("direct", "order", "log") for word in ("--variables", name)]
     done = cli("measure", EASY, HARD, TYPO, pencilled, "--scheme", "extended", *flags, "-f", "json")
     keys = ("variable_encoding", "variables", "puzzles", "solved", "refuted")
-    assert [tuple(map(it.get, keys)) for it in done.records][:3] == [
+    assert [tuple(map(record.get, keys)) for record in done.records][:3] == [
         ("direct", 729, 3, 1, 1),
         ("order", 648, 3, 1, 1),
         ("log", 324, 3, 0, 0),
     ]
-    assert [it["solved"] for it in done.records[3:5]] == [1, 1]  # Naked singles finish it.
+    assert [record["solved"] for record in done.records[3:5]] == [1, 1]  # Naked singles finish it.
     refused = cli("measure", EASY, "--variables", "log", "--scheme", "triad")
     assert (refused.code, "scheme=triad has no meaning" in refused.err) == (2, True)
 
@@ -287,7 +306,9 @@ def test_measure_gives_the_mean_sizes_of_reduced_formulas(cli):
     puzzles = ["." + EASY_SOLUTION[1:], "." + EASY_SOLUTION[1:-2] + ".."]
     flags = ["--reduce", "false", "--reduce", "--reduce", "singles"]
     done = cli("measure", *flags, *puzzles, "--scheme", "extended", "-f", "json")
-    assert [(it["reduce"], it["variables"], it["clauses"]) for it in done.records] == [
+    assert [
+        (record["reduce"], record["variables"], record["clauses"]) for record in done.records
+    ] == [
         (False, 729, 11_988),
         (True, 2, 8),
         ("singles", 0, 0),
@@ -312,7 +333,7 @@ def test_encode_writes_a_folder(cli, tmp_path):
     (folder / "puzzle-2.cnf").write_text("of an earlier run")
     done = cli("encode", source, "-o", folder)
     assert (done.code, "puzzles.txt:2: 80 cells" in done.err) == (2, True)
-    assert sorted(it.name for it in folder.iterdir()) == ["puzzle-1.cnf", "puzzle-3.cnf"]
+    assert sorted(path.name for path in folder.iterdir()) == ["puzzle-1.cnf", "puzzle-3.cnf"]
     assert json.dumps(digits(HARD)) in (folder / "puzzle-3.cnf").read_text()
     source.write_text(f"{EASY}\n{HARD}\n")
     assert cli("encode", source, "-o", tmp_path / "new").code == 0

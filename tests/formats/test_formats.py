@@ -82,9 +82,11 @@ def test_parse_takes_lists_and_arrays(value):
 
 
 def test_pencil_marks():
-    marks = ["124" if cell == 2 else it.replace(".", "123456789") for cell, it in enumerate(EASY)]
+    marks = [
+        "124" if cell == 2 else symbol.replace(".", "123456789") for cell, symbol in enumerate(EASY)
+    ]
     expected = sl.Puzzle(PUZZLE.board, None, map(digits, marks))
-    line = "".join(d if d in it else "." for it in marks for d in "123456789")
+    line = "".join(d if d in candidates else "." for candidates in marks for d in "123456789")
     grid = "\n".join(" ".join(marks[at : at + 9]) for at in range(0, 81, 9))
     assert list(expected.allowed(2)) == [1, 2, 4]
     for text in (line, grid, grid.replace("5 3", "u5 <3>", 1)):
@@ -118,7 +120,7 @@ def test_sixteen_lines_of_4x4_or_one_16x16():
     sparse = "12..............\n" + "..3.............\n" * 15
     found, said = notices(sparse)
     assert (len(found), "`box=` settles" in said) == (16, True)
-    assert [it.board.side for it in read(sparse, box="4x4")] == [16]
+    assert [puzzle.board.side for puzzle in read(sparse, box="4x4")] == [16]
 
 
 def test_an_alphabet_that_the_file_leaves_open_is_said():
@@ -251,10 +253,10 @@ def test_a_solution_never_stands_in_for_its_puzzle(damaged):
 
 
 def test_our_own_output_reads_back(cli):
-    assert [it.givens for it in read(cli("solve", TWO_SOLUTIONS).out)] == list(
+    assert [puzzle.givens for puzzle in read(cli("solve", TWO_SOLUTIONS).out)] == list(
         sl.solve(TWO_SOLUTIONS).solutions
     )
-    assert [type(it) for it in read(cli("solve", EASY[1:], EASY, "-f", "csv").out)] == [
+    assert [type(entry) for entry in read(cli("solve", EASY[1:], EASY, "-f", "csv").out)] == [
         sl.Invalid,
         sl.Puzzle,
     ]

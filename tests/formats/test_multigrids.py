@@ -52,7 +52,7 @@ def made(name):
 
 def rows_of(puzzle, blank=".", gap=" "):
     held = {puzzle.board.position(c): str(d or blank) for c, d in enumerate(puzzle.givens)}
-    rows, columns = (range(1, max(it) + 1) for it in zip(*held, strict=True))
+    rows, columns = (range(1, max(axis) + 1) for axis in zip(*held, strict=True))
     return [[held.get((row, column), gap) for column in columns] for row in rows]
 
 
@@ -61,32 +61,34 @@ def text_of(rows, between=""):
 
 
 FORMS = {
-    "gaps": lambda it: text_of(rows_of(it)),
-    "gaps and spaces": lambda it: text_of(rows_of(it, "0"), " "),
-    "dashes": lambda it: text_of(rows_of(it, "-")),
-    "rectangle": lambda it: text_of(rows_of(it, ".", ".")),
-    "sheet": lambda it: text_of(rows_of(it, "", ""), ","),
-    "sheet with gaps": lambda it: text_of(rows_of(it, "0", ""), ";"),
-    "bands": lambda it: "\n\n".join(text_of(rows_of(it)[n : n + 3]) for n in range(0, 33, 3)),
-    "titled line": lambda it: (
-        f"{it.board} Sudoku 7\n" + "".join(map("".join, rows_of(it, gap=".")))
+    "gaps": lambda puzzle: text_of(rows_of(puzzle)),
+    "gaps and spaces": lambda puzzle: text_of(rows_of(puzzle, "0"), " "),
+    "dashes": lambda puzzle: text_of(rows_of(puzzle, "-")),
+    "rectangle": lambda puzzle: text_of(rows_of(puzzle, ".", ".")),
+    "sheet": lambda puzzle: text_of(rows_of(puzzle, "", ""), ","),
+    "sheet with gaps": lambda puzzle: text_of(rows_of(puzzle, "0", ""), ";"),
+    "bands": lambda puzzle: "\n\n".join(
+        text_of(rows_of(puzzle)[n : n + 3]) for n in range(0, 33, 3)
     ),
-    "strings": lambda it: ["".join(row) for row in rows_of(it)],
-    "numbers": lambda it: [list(map(int, row)) for row in rows_of(it, "0", "0")],
+    "titled line": lambda puzzle: (
+        f"{puzzle.board} Sudoku 7\n" + "".join(map("".join, rows_of(puzzle, gap=".")))
+    ),
+    "strings": lambda puzzle: ["".join(row) for row in rows_of(puzzle)],
+    "numbers": lambda puzzle: [list(map(int, row)) for row in rows_of(puzzle, "0", "0")],
 }
 
 
 @pytest.mark.parametrize("name", SIZES)
 def test_the_size_of_each_layout(name):
     board = sl.Board.multigrid(name)
-    last = [max(it) for it in zip(*map(board.position, board.cells), strict=True)]
+    last = [max(axis) for axis in zip(*map(board.position, board.cells), strict=True)]
     assert (*last, len(board.cells), len(board.units)) == SIZES[name]
     assert (str(board), board.is_classic, pickle.loads(pickle.dumps(board))) == (name, False, board)
 
 
 def test_cells_are_numbered_row_by_row_past_the_gaps():
     assert [SAMURAI.cell(*at) for at in [(1, 9), (1, 13), (7, 10), (21, 21)]] == [8, 9, 117, 368]
-    assert [SAMURAI.unit_names[it] for it in SAMURAI.units_of[SAMURAI.cell(7, 7)]] == [
+    assert [SAMURAI.unit_names[unit] for unit in SAMURAI.units_of[SAMURAI.cell(7, 7)]] == [
         *("row 7 of grid 1", "column 7 of grid 1", "box 9 of grid 1"),
         *("row 1 of grid 3", "column 1 of grid 3"),
     ]
@@ -96,7 +98,7 @@ def test_cells_are_numbered_row_by_row_past_the_gaps():
 
 @pytest.mark.filterwarnings("ignore:.*by its blanks")
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("name", [it for it in SIZES if it != "clueless-1"])
+@pytest.mark.parametrize("name", [layout for layout in SIZES if layout != "clueless-1"])
 def test_each_layout_in_each_form(name, form):
     assert sl.parse(FORMS[form](made(name))) == made(name)
 
@@ -180,11 +182,12 @@ def test_a_layout_does_not_spoil_the_entries_after_its_own():
         sl.Puzzle(sl.Board.classic(12)).with_givens({0: 1}),
     )
     texts = [
-        sl.write(it) for it in (sl.parse(SMALL), nine, made("samurai"), nine, made("butterfly"))
+        sl.write(puzzle)
+        for puzzle in (sl.parse(SMALL), nine, made("samurai"), nine, made("butterfly"))
     ]
     texts += [text_of(rows_of(twelve)), "Sohei\n" + FORMS["rectangle"](made("sohei"))]
     texts += [FORMS["rectangle"](made("samurai"))]
-    assert [str(it.board) for it in sl.read(io.StringIO("\n\n".join(texts)))] == [
+    assert [str(puzzle.board) for puzzle in sl.read(io.StringIO("\n\n".join(texts)))] == [
         *("4x4 multigrid", "9x9", "samurai", "9x9", "butterfly", "12x12", "sohei", "samurai")
     ]
     assert sl.parse({"puzzle": EASY, "grids": [[1, 2], [3, 4]]}) == sl.parse(EASY)

@@ -51,7 +51,9 @@ def test_what_is_written_reads_back(form, puzzle):
 
 
 @pytest.mark.filterwarnings("ignore")
-@given(form=st.sampled_from([it for it in FORMS.values() if isinstance(it, str)]), data=st.data())
+@given(
+    form=st.sampled_from([form for form in FORMS.values() if isinstance(form, str)]), data=st.data()
+)
 def test_damage_never_raises(form, data):
     at, length = data.draw(st.integers(0, len(form))), data.draw(st.integers(0, 30))
     assert read(form[:at] + data.draw(st.text(max_size=3)) + form[at + length :])

@@ -20,9 +20,9 @@ SUDOKU_X = PUZZLE.with_rules(sl.rules.Diagonal(), sl.rules.AntiDiagonal())
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"{it}\n{EASY}" for it in ["Zipper sudoku", "KILLERSUDOKU", "Clone Sudoku 3"]),
-        *(json.dumps({"name": it, "p": EASY}) for it in ["JigsawSudoku", "thermo_sudoku"]),
-        *(json.dumps({"p": EASY, it: [[1]]}) for it in ["killercage", "regionSumLine", "odd"]),
+        *(f"{title}\n{EASY}" for title in ["Zipper sudoku", "KILLERSUDOKU", "Clone Sudoku 3"]),
+        *(json.dumps({"name": title, "p": EASY}) for title in ["JigsawSudoku", "thermo_sudoku"]),
+        *(json.dumps({"p": EASY, key: [[1]]}) for key in ["killercage", "regionSumLine", "odd"]),
         f"Killer sudoku\nboard = {NESTED}",
     ],
 )
@@ -204,7 +204,7 @@ def test_an_error_in_a_workbook_or_in_one_grid():
         (npy(np.array([{}], object)), "pickle"),
         (npy(NESTED)[:-9], "cut short"),
         (npy(NESTED)[:40], "damaged"),
-        *((json.dumps(it.tolist()), "one-hot") for it in [ONE_HOT, ONE_HOT[..., 1:].ravel()]),
+        *((json.dumps(array.tolist()), "one-hot") for array in [ONE_HOT, ONE_HOT[..., 1:].ravel()]),
         (json.dumps({"x": ONE_HOT[..., 1:].tolist(), "y": EASY_SOLUTION}), "one-hot"),
         (npy(ONE_HOT[None, ..., 1:].astype(bool)), "one-hot"),
     ],
@@ -227,7 +227,7 @@ def test_advice_names_the_flag_or_the_argument(cli):
 
 
 def listed(form, givens=GIVENS):
-    return "".join(form.format(*it) for it in givens)
+    return "".join(form.format(*given) for given in givens)
 
 
 @pytest.mark.parametrize(
@@ -271,7 +271,7 @@ def test_several_lists_of_givens_and_a_damaged_one():
     assert (first, second.source, third) == (PUZZLE, "<stream>:35", PUZZLE)
     assert notices("9 3 3\n" + whole)[0] == [PUZZLE]
     assert "0 may be a digit" in read(whole.replace(" 1\n", " 0\n"))[0].message
-    assert [type(it) for it in read(whole.replace("2 1 6", "2,#N/A,6"))] == [sl.Invalid]
+    assert [type(entry) for entry in read(whole.replace("2 1 6", "2,#N/A,6"))] == [sl.Invalid]
     assert "two digits" in read(whole + "1 1 4")[0].message
 
 
@@ -328,7 +328,7 @@ def test_a_rule_counts_wherever_it_stands_in_a_record():
 
 
 def test_a_list_of_records_keeps_every_place():
-    records = [{"puzzle": it} for it in (EASY, EASY_SOLUTION, HARD)]
+    records = [{"puzzle": line} for line in (EASY, EASY_SOLUTION, HARD)]
     assert read(json.dumps({"puzzles": records})) == [PUZZLE, SOLVED, OTHER]
 
 
@@ -349,7 +349,9 @@ def test_more_that_stands_around_one_puzzle(text):
 @pytest.mark.parametrize(("side", "between"), [(16, "\n\n"), (64, "\n")])
 def test_the_givens_of_a_large_grid(side, between):
     puzzle = thinned(isqrt(side), isqrt(side), 0.6)
-    lines = (f"{it // side + 1} {it % side + 1} {puzzle.givens[it]}" for it in puzzle.given_cells)
+    lines = (
+        f"{cell // side + 1} {cell % side + 1} {puzzle.givens[cell]}" for cell in puzzle.given_cells
+    )
     assert notices(between.join(lines))[0] == [puzzle]
 
 
@@ -383,7 +385,7 @@ def test_output_pasted_below_a_program_is_no_puzzle():
 def test_a_column_states_its_rule_row_by_row(solution):
     header = f"puzzle,is_diagonal,anti_king,symmetry{solution}"
     rows = ["False,,diagonal", "True,0,none", "1,yes,none"]
-    found = read("\n".join([header, *(f"{EASY},{it}{solution and ','}" for it in rows)]))
+    found = read("\n".join([header, *(f"{EASY},{row}{solution and ','}" for row in rows)]))
     assert found[:2] == [PUZZLE, SUDOKU_X]
     assert set(found[2].board.extra_rules) == {*SUDOKU_X.board.extra_rules, sl.rules.AntiKing()}
 
@@ -400,7 +402,7 @@ def test_a_missing_value_keeps_its_place(header, row, missing):
 
 
 def test_an_error_in_the_first_given_spoils_the_puzzle():
-    (entry,) = read("1,1,#N/A\n" + "".join("{},{},{}\n".format(*it) for it in GIVENS[1:]))
+    (entry,) = read("1,1,#N/A\n" + "".join("{},{},{}\n".format(*given) for given in GIVENS[1:]))
     assert "#N/A" in entry.message
 
 

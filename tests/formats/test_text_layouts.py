@@ -38,7 +38,9 @@ class Layout:
             )
             line = f"{self.bar.lstrip()}{line}{self.bar.rstrip()}" if self.framed else line
             if self.rule is not None and number % height == 0 and (number or self.framed):
-                lines.append("".join(self.rule[it in "|│"] for it in line) if self.rule else "")
+                lines.append(
+                    "".join(self.rule[symbol in "|│"] for symbol in line) if self.rule else ""
+                )
             lines.append(line)
         return "\n".join(lines)
 
@@ -53,7 +55,13 @@ def random_layout(rng):
     symbols = numbers if first is None else list(CHARACTERS[first : first + side])
     if rng.random() < 0.3:
         symbols = [symbol.lower() for symbol in symbols]
-    blanks = [".", "_", "-", "*", *(it for it in "0x" if it not in [s.lower() for s in symbols])]
+    blanks = [
+        ".",
+        "_",
+        "-",
+        "*",
+        *(blank for blank in "0x" if blank not in [s.lower() for s in symbols]),
+    ]
     between = rng.choice(["\n\n", "\nGrid 7\n", "\n\n\n"])
     if gap in (",", ";", "\t"):
         return Layout(
@@ -90,7 +98,7 @@ def damaged(rows, rng):
 def read(text, notices=None):
     with warnings.catch_warnings(record=True, action="always") as caught:
         found = list(sl.read(io.StringIO(text)))
-    (notices if notices is not None else []).extend(str(it.message) for it in caught)
+    (notices if notices is not None else []).extend(str(warning.message) for warning in caught)
     return found
 
 
@@ -118,4 +126,6 @@ def test_a_lost_or_extra_cell_or_row_is_never_passed_over(start):
         if "padding" in " ".join(notices) or (layout.blank == " " and not layout.framed):
             continue  # An empty edge may be padding, and a line may have lost its last spaces.
         assert isinstance(found[0], sl.Invalid), text
-        assert all(it in puzzles[1:] for it in found if isinstance(it, sl.Puzzle)), text
+        assert all(encoded in puzzles[1:] for encoded in found if isinstance(encoded, sl.Puzzle)), (
+            text
+        )

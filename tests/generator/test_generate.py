@@ -62,13 +62,13 @@ def test_puzzles_are_unique_and_minimal(board):
     assert [puzzle.board for puzzle in puzzles] == [board, board]
     assert puzzles[0] != puzzles[1]
     assert statuses(puzzles, "reference" if board.side <= 9 else "dlx") == {"unique"}
-    assert statuses(it for puzzle in puzzles for it in each_cleared(puzzle)) == {"multiple"}
+    assert statuses(fewer for puzzle in puzzles for fewer in each_cleared(puzzle)) == {"multiple"}
 
 
 def test_small_puzzles_against_brute_force():
     for puzzle in made(4, 30):
         assert len(solutions_4x4(puzzle)) == 1
-        assert all(len(solutions_4x4(it)) > 1 for it in each_cleared(puzzle))
+        assert all(len(solutions_4x4(fewer)) > 1 for fewer in each_cleared(puzzle))
 
 
 @pytest.mark.skipif(not shutil.which("qqwing"), reason="qqwing is not installed")
@@ -193,8 +193,8 @@ def test_a_near_miss_leaves_each_cell_a_digit_that_every_rule_allows(options):
         for cell in set(puzzle.board.cells) - set(puzzle.given_cells):
             tries = (puzzle.with_givens({cell: digit}).givens for digit in puzzle.board.digits)
             assert any(
-                all(rule.allows([it[c] for c in cells]) for rule, cells in puzzle.board.scopes)
-                for it in tries
+                all(rule.allows([attempt[c] for c in cells]) for rule, cells in puzzle.board.scopes)
+                for attempt in tries
             )
 
 
@@ -220,7 +220,7 @@ def test_killers_need_no_givens(size, symmetry):
     assert len(cages) < size * size / 2
     assert (puzzle.given_cells, statuses([puzzle], "cpsat")) == ([], {"unique"})
     if symmetry:
-        assert {frozenset(PARTNERS[symmetry](size, c) for c in it) for it in cages} == cages
+        assert {frozenset(PARTNERS[symmetry](size, c) for c in cage) for cage in cages} == cages
 
 
 @pytest.mark.parametrize(
@@ -282,7 +282,7 @@ def test_every_format_reads_back(cli, form, arguments, options):
     [
         LAYOUT.replace(" ", "\r\n").encode("utf-16"),
         ("sep=;\n" + "\n".join(map(";".join, LAYOUT.split()))).encode("utf-8-sig"),
-        ("# my jigsaw\n" + "\n".join(f"| {' '.join(it)} |" for it in LAYOUT.split())).encode(),
+        ("# my jigsaw\n" + "\n".join(f"| {' '.join(row)} |" for row in LAYOUT.split())).encode(),
         str([[ord(label) - 90 for label in row] for row in LAYOUT.split()]).encode(),
     ],
     ids=["utf-16", "semicolons", "drawn", "lists"],
@@ -334,7 +334,7 @@ def test_a_number_of_givens_that_takes_many_attempts_is_still_reached():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(Path(sl.__file__).parent.glob("comparison/suite/*")), ids=lambda it: it.name
+    "path", sorted(Path(sl.__file__).parent.glob("comparison/suite/*")), ids=lambda case: case.name
 )
 def test_the_suite_is_what_its_commands_give(cli, path):
     command, first, *_ = path.read_text().splitlines()

@@ -38,7 +38,9 @@ def test_the_counted_solver_agrees_with_minisat(slice_steps):
         clauses = [
             [rng.choice([v, -v]) for v in rng.sample(range(1, size + 1), 3)] for _ in range(256)
         ]
-        formula = np.array([2 * abs(it) + (it < 0) for c in clauses for it in [*c, 0]], np.int32)
+        formula = np.array(
+            [2 * abs(literal) + (literal < 0) for c in clauses for literal in [*c, 0]], np.int32
+        )
         activity, phase = np.zeros(size + 1, np.int64), 2 * np.arange(size + 1, dtype=np.int32)
         outcome = cdcl.UNKNOWN
         while outcome == cdcl.UNKNOWN:
@@ -48,6 +50,9 @@ def test_the_counted_solver_agrees_with_minisat(slice_steps):
         with Minisat22(bootstrap_with=clauses) as solver:
             assert solver.solve() == (outcome == cdcl.SATISFIABLE)
         if outcome == cdcl.SATISFIABLE:
-            assert all(any(state.value[2 * abs(it) + (it < 0)] > 0 for it in c) for c in clauses)
+            assert all(
+                any(state.value[2 * abs(literal) + (literal < 0)] > 0 for literal in c)
+                for c in clauses
+            )
         seen[outcome] += 1
     assert min(seen[cdcl.SATISFIABLE], seen[cdcl.UNSATISFIABLE]) > 10

@@ -56,7 +56,7 @@ def test_a_corrupted_proof_fails(tmp_path):
     for corrupted in (
         steps[-5:],
         steps[:20],
-        [it.replace("-", "") for it in steps],
+        [step.replace("-", "") for step in steps],
         ["0\n"],
         ["junk\n"],
         [],

@@ -257,7 +257,7 @@ def test_a_result_file_without_a_verdict_as_glucose_writes_it(tmp_path):
     glucose.write_text('#!/bin/sh\nminisat "$@"; code=$?; sed -i "/^SAT$/d" "$2"; exit $code\n')
     glucose.chmod(0o755)
     results = sl.solve_many([HARD, TYPO, TWO_SOLUTIONS], f"external:command={glucose}")
-    assert [it.status for it in results] == ["unique", "unsolvable", "multiple"]
+    assert [result.status for result in results] == ["unique", "unsolvable", "multiple"]
 
 
 @pytest.mark.parametrize(
@@ -296,9 +296,9 @@ def test_a_program_that_hangs_is_killed(tmp_path):
 def test_the_propagator_against_the_definition(clauses, assumptions):
     known = set(assumptions)
     for _ in range(11):
-        left = [{it for it in clause if -it not in known} for clause in clauses]
-        known |= {min(it) for it in left if len(it) == 1}
-    conflict = not all(left) or any(-it in known for it in known)
+        left = [{literal for literal in clause if -literal not in known} for clause in clauses]
+        known |= {min(domain) for domain in left if len(domain) == 1}
+    conflict = not all(left) or any(-literal in known for literal in known)
     assert Propagator(clauses, 5)(assumptions) == (None if conflict else known)
 
 
@@ -309,11 +309,11 @@ def test_measure(cli):
     done = cli(
         "measure", EASY, TYPO, needs_locked, HARD, SMALL, "--failed-literals", "--format", "json"
     )
-    records = {it["scheme"]: it for it in done.records if it["board"]["side"] == 9}
+    records = {record["scheme"]: record for record in done.records if record["board"]["side"] == 9}
     extended = records["extended"]
     assert (extended["variables"], extended["clauses_by_length"]) == (729, {"2": 11664, "9": 324})
     assert [
-        extended[it] for it in ("puzzles", "solved", "refuted", "solved_with_failed_literals")
+        extended[key] for key in ("puzzles", "solved", "refuted", "solved_with_failed_literals")
     ] == [4, 1, 1, 2]
     assert (list(records), len(done.records)) == (SCHEMES, 2 * len(SCHEMES))
     text = cli("measure", EASY, "12", "--scheme", "extended")
@@ -323,7 +323,7 @@ def test_measure(cli):
 def test_measure_takes_several_encodings(cli):
     arguments = ["--scheme", "extended", "--amo", "pairwise", "--amo", "sequential"]
     done = cli("measure", EASY, *arguments, "-f", "json")
-    assert [(it["amo"], it["variables"]) for it in done.records] == [
+    assert [(record["amo"], record["variables"]) for record in done.records] == [
         ("pairwise", 729),
         ("sequential", 729 + 324 * 8),
     ]

@@ -21,9 +21,11 @@ pytestmark = pytest.mark.parametrize("kind", rules.BUILT_IN.values(), ids=rules.
 
 def test_it_has_a_notation_and_a_row_in_the_manual(kind):
     assert kind.rule_notation is not USERS_OWN, "Declare its _notation."
-    row = "".join(it for it in MANUAL.splitlines() if it[:1] == "|" and f"`{kind.__name__}(" in it)
+    row = "".join(
+        line for line in MANUAL.splitlines() if line[:1] == "|" and f"`{kind.__name__}(" in line
+    )
     assert row, "Give it a row in docs/variants.md."
-    assert all(f"`{it.name}`" in row for it in kind.rule_notation.keys if it.shape != "negative")
+    assert all(f"`{key.name}`" in row for key in kind.rule_notation.keys if key.shape != "negative")
 
 
 def test_it_has_a_lowering_unless_it_is_on_one_cell(kind):

@@ -38,7 +38,7 @@ def cases(example):
 
 def by_definition(puzzle):
     read = [(rule, [puzzle.givens[c] for c in cells]) for rule, cells in puzzle.board.scopes]
-    return all(rule.allows(it) if 0 in it else rule.holds(it) for rule, it in read)
+    return all(rule.allows(values) if 0 in values else rule.holds(values) for rule, values in read)
 
 
 @lru_cache(1)
@@ -61,9 +61,9 @@ def by_cpsat(puzzle):
 
 
 @pytest.mark.parametrize(
-    "judge", [by_definition, by_cpsat, *(partial(by_cnf, it) for it in variables.registry)]
+    "judge", [by_definition, by_cpsat, *(partial(by_cnf, name) for name in variables.registry)]
 )
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda it: str(it.rules[0]))
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda puzzle: str(puzzle.rules[0]))
 def test_the_literal_examples(example, judge):
     assert [text for text, puzzle, holds in cases(example) if judge(puzzle) != holds] == []
 
@@ -147,7 +147,10 @@ def test_rules_that_differ_share_no_cache(kind):
     results = sl.solve_many(puzzles, limit=99)
     found = [{grid[:2] for grid in result.solutions} for result in results]
     assert found == [{(1, 2), (2, 1)}, {(3, 4), (4, 3)}, set()]
-    assert [sl.check(it, digits("1234341221434321")) is None for it in puzzles[:2]] == [True, False]
+    assert [sl.check(puzzle, digits("1234341221434321")) is None for puzzle in puzzles[:2]] == [
+        True,
+        False,
+    ]
 
 
 class AtMostFive:
@@ -158,7 +161,9 @@ class AtMostFive:
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_subclass_with_its_own_definition_inherits_nothing_that_depends_on_the_old(name):
     parent = first_example(BUILT_IN[name])
-    arguments = [1 if type(it) is int else it for it in list(vars(parent).values())[1:]]
+    arguments = [
+        1 if type(argument) is int else argument for argument in list(vars(parent).values())[1:]
+    ]
     rule = type("Mine", (AtMostFive, type(parent)), {})("r1c1 r2c3 r3c2", *arguments)
     expected = {grid for grid in all_4x4_grids() if grid[0] + grid[6] + grid[9] <= 5}
     for spec in ("pysat", "cpsat", "reference"):
@@ -218,9 +223,9 @@ def test_a_name_does_not_make_a_rule_part_of_the_layout(name, layout):
     mine, jigsaw = rules.AllDifferent(DIAGONAL, name), EMPTY.board.with_regions(layout)
     for board in (EMPTY.board.with_rules(mine).with_regions(layout), jigsaw.with_rules(mine)):
         stored = sl.parse(sl.write(sl.Puzzle(board), "json")).board
-        for it in (board, stored):
-            assert (it.extra_rules, it.regions) == ((mine,), jigsaw.regions)
-            assert mine in it.with_regions("aabb aabb ccdd ccdd").rules
+        for each in (board, stored):
+            assert (each.extra_rules, each.regions) == ((mine,), jigsaw.regions)
+            assert mine in each.with_regions("aabb aabb ccdd ccdd").rules
         assert "extraregion" in sl.write(sl.Puzzle(board), "fpuzzles")
 
 

@@ -53,13 +53,13 @@ def test_allows_never_rejects_part_of_what_holds(name, data):
 )
 def test_the_sums_that_cages_imply_lose_no_solution(grid, labels, overlap):
     cages = [
-        [cell for cell in range(16) if (labels[cell // 2 * 2], cell // 8) == it]
-        for it in [(a, b) for a in range(7) for b in (0, 1)]
+        [cell for cell in range(16) if (labels[cell // 2 * 2], cell // 8) == pair]
+        for pair in [(a, b) for a in range(7) for b in (0, 1)]
     ]
     cages += [[0, 4], [5, 6, 7]] * overlap
     cages = [cage for cage in cages if cage and len({grid[cell] for cell in cage}) == len(cage)]
     puzzle = sl.Puzzle(BOARD).with_rules(
-        *(rules.Cage(map(BOARD.position, it), sum(grid[c] for c in it)) for it in cages)
+        *(rules.Cage(map(BOARD.position, cage), sum(grid[c] for c in cage)) for cage in cages)
     )
     for spec in ("pysat", "cpsat"):
         assert set(sl.solve(puzzle, spec, limit=300).solutions) == brute_force(puzzle) >= {grid}
@@ -69,7 +69,10 @@ def test_known_counts():
     latin = sl.Puzzle(BOARD.with_regions([None] * 16))
     diagonals = sl.parse("Sudoku X\n" + "." * 16)
     for spec in ("pysat:scheme=triad", "cpsat", "dlx", "backtracking", "reference"):
-        assert [it.count for it in sl.solve_many([latin, diagonals], spec, limit=999)] == [576, 48]
+        assert [result.count for result in sl.solve_many([latin, diagonals], spec, limit=999)] == [
+            576,
+            48,
+        ]
 
 
 def test_dlx_takes_what_is_an_exact_cover_and_the_rest_refuse_by_name():

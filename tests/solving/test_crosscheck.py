@@ -93,5 +93,8 @@ def test_summary_with_jobs_and_a_bad_line(cli, tmp_path):
 
 def test_one_backend_is_checked_against_the_reference_and_only_agreement_is_true():
     checked = sl.crosscheck("." * 16, "dlx")
-    assert (bool(checked), [it.backend for it in checked.results]) == (True, ["dlx", "reference"])
+    assert (bool(checked), [result.backend for result in checked.results]) == (
+        True,
+        ["dlx", "reference"],
+    )
     assert not sl.crosscheck("." * 16, "simd")

@@ -37,7 +37,7 @@ def test_added_clauses_count_and_the_formula_stays_as_it_was(spec, options):
     formula = cnf.encode(EMPTY, **options)
     formula.clauses.extend([formula.x.lacks(0, 1), formula.x.lacks(15, 1)])
     formula.clauses.append([formula.x.fresh(), 5000])  # Free variables repeat no grid.
-    before = [list(it) for it in formula.clauses]
+    before = [list(clause) for clause in formula.clauses]
     result = sl.solve(formula, spec, limit=300)
     assert (set(result.solutions), result.exhausted) == (NO_ONE_IN_A_CORNER, True)
     assert (formula.clauses, result.puzzle) == (before, EMPTY)

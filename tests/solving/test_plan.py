@@ -6,7 +6,7 @@ import pytest
 
 import sudokulab as sl
 from sudokulab.backends import Backend
-from sudokulab.backends.plan import Job, Step, plan
+from sudokulab.backends.plan import Job, Step, plan, plan_for_question
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.runner import Runner
 
@@ -53,6 +53,19 @@ MINICARD = "pysat:solver=minicard,amo=native"
 )
 def test_the_plan(job, steps):
     assert list(map(str, plan(job))) == steps
+
+
+@pytest.mark.parametrize(
+    ("seconds", "spent", "timeout", "steps"),
+    [
+        (60, 0, 60, ["pysat for 1 s", "cp for 10 s", "pysat"]),
+        (0.5, 0.9, 60, ["pysat"]),
+        (0.5, 1.0, 60, ["cp for 500 ms", "pysat"]),
+        (20, 5, 25, ["pysat"]),
+    ],
+)
+def test_the_plan_for_a_question_of_an_analysis(seconds, spent, timeout, steps):
+    assert list(map(str, plan_for_question(VARIANT.board, seconds, spent, timeout))) == steps
 
 
 def test_verbose_shows_each_new_plan(cli):

@@ -18,7 +18,9 @@ def test_answers_keep_their_order_whichever_ends_first():
 
 def test_it_reads_only_a_little_ahead_and_cancels_what_is_running():
     source, cancelled = count(), threading.Event()
-    answers = in_order(lambda it: it == 0 or cancelled.wait(30), source, 2, cancelled.set, ahead=3)
+    answers = in_order(
+        lambda number: number == 0 or cancelled.wait(30), source, 2, cancelled.set, ahead=3
+    )
     assert list(islice(answers, 1)) == [True]
     answers.close()
     assert (cancelled.is_set(), next(source) <= 7) == (True, True)
