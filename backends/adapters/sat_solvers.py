@@ -1,6 +1,8 @@
 """The solvers in the PySAT wheel: what each can really do, and one safe way to drive them."""
 
-from collections.abc import Sequence
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 from math import inf, isinf
@@ -31,6 +33,7 @@ class Abilities:
     ordered: bool = False  # can be made to decide the first variables first, by given phases
     seeded: bool = False  # takes a random seed
     cardinality: bool = False  # takes at-most constraints whole, for amo=native
+    sets_alarm: bool = False  # takes over SIGALRM, to change its heuristic after 2,500 s
     language: str = "C++"
     counters: tuple[str, ...] = COUNTERS
     note: str = ""
@@ -53,8 +56,8 @@ SOLVERS = {
     "lingeling": Abilities(
         "Lingeling", budget=False, language="C", note="its licence forbids commercial use"
     ),
-    "maplechrono": Abilities("MapleChrono"),
-    "maplecm": Abilities("MapleCM", counters=_NO_PROPAGATIONS),
+    "maplechrono": Abilities("MapleChrono", sets_alarm=True),
+    "maplecm": Abilities("MapleCM", sets_alarm=True, counters=_NO_PROPAGATIONS),
     "maplesat": Abilities("Maplesat", counters=_NO_PROPAGATIONS),
     "mergesat3": Abilities("Mergesat3"),
     "minicard": Abilities("Minicard", cardinality=True),
@@ -100,10 +103,12 @@ class Solver:
     def solve(self, run: Run, assumptions: Sequence[int] = ()) -> list[int] | None:
         """A model, or None if there is proved to be none."""
         run.check_time()
-        if isinf(run.longest_step) or not self.abilities.budget:
-            satisfiable = self.native.solve(list(assumptions))
-        else:
-            satisfiable = self._in_slices(run, assumptions)
+        has_alarm = self.abilities.sets_alarm and hasattr(signal, "setitimer")
+        with _alarm_restored() if has_alarm else nullcontext():
+            if isinf(run.longest_step) or not self.abilities.budget:
+                satisfiable = self.native.solve(list(assumptions))
+            else:
+                satisfiable = self._in_slices(run, assumptions)
         if satisfiable is None:
             raise RuntimeError("the solver gave no answer")
         return self.native.get_model() if satisfiable else None
@@ -133,6 +138,18 @@ class Solver:
     def close(self) -> None:
         """Free the solver."""
         self.native.delete()
+
+
+@contextmanager
+def _alarm_restored() -> Iterator[None]:
+    """Put the timer and its handler back, or a solver's alarm could later end this process."""
+    timer, handler = signal.getitimer(signal.ITIMER_REAL), signal.getsignal(signal.SIGALRM)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        with suppress(ValueError):  # Only the main thread may set a handler.
+            signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
 
 
 @cache

@@ -10,6 +10,7 @@ import pytest
 
 import sudokulab as sl
 from sudokulab.backends import Backend
+from sudokulab.backends.adapters.sat_solvers import SOLVERS
 
 from helpers import EASY, EASY_SOLUTION, HARD, SMALL, digits
 
@@ -105,6 +106,13 @@ def test_the_limit_holds_for_a_backend_that_ignores_the_clock(kind):
     assert result.times.wall < 10
     assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
     assert signal.getsignal(signal.SIGALRM) == signal.SIG_DFL
+
+
+@pytest.mark.usefixtures("without_workers")
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_no_sat_solver_leaves_an_alarm_behind(solver):
+    assert sl.solve(HARD, f"pysat:solver={solver}").status == "unique"
+    assert signal.setitimer(signal.ITIMER_REAL, 0) == (0, 0)
 
 
 def test_the_limit_holds_outside_the_main_thread():
