@@ -27,7 +27,7 @@ CP_PAYS_FROM = 30
 CP_TRY = 10.0
 # Up to this side cp is the better choice for a variant.
 CP_SIDE = 16
-# The first use of cp compiles it. Under a shorter time limit, one hard puzzle does not risk that.
+# With a shorter time limit than this, one hard puzzle skips cp, because it may need compiling.
 CP_COMPILES_IN = 30.0
 # An analysis that pysat has not ended in this many seconds is hard enough to repay loading cp.
 ANALYSIS_TRY = 1.0
@@ -92,20 +92,22 @@ def plan(job: Job) -> list[Step]:
     simd_pays = job.waiting >= SIMD_PAYS_FROM or "simd" in job.loaded
     if board.is_classic_9x9 and simd_pays and job.limit <= MOST_BATCH_SOLUTIONS:
         return [Step("simd"), general]
+    suits_cp = not board.is_classic and board.side <= CP_SIDE and job.general == "pysat"
+    is_cp_due = job.boards >= CP_PAYS_FROM
+    may_load_cp = is_cp_due or job.seconds >= CP_COMPILES_IN
     if job.limit >= MANY_SOLUTIONS and board.side <= LARGE_SIDE and job.general == "pysat":
         first = job.general if board.is_classic else _MINICARD
-        counter = Step(counters_for(board)[0], needs_solutions=True)
+        counter = Step(counters_for(board)[0], needs_solutions=not (suits_cp and may_load_cp))
         return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), counter, general]
-    is_open_choice = board.side <= CP_SIDE and job.general == "pysat"
+    is_small = board.side <= SMALL_SIDE and job.general == "pysat"
     cp = Step("cp", min(CP_TRY, job.seconds / 2))
-    if is_open_choice and job.boards >= CP_PAYS_FROM and not job.is_repeat:
+    if (suits_cp or is_small) and is_cp_due and not job.is_repeat:
         return [cp, general]
-    if is_open_choice and not board.is_classic:
-        first = _MINICARD if board.side <= SMALL_SIDE else job.general
-        quick_try = Step(first, min(MINICARD_TRY, job.seconds / 4))
-        if job.seconds >= CP_COMPILES_IN or job.boards >= CP_PAYS_FROM:
-            return [quick_try, cp, general]
-        return [quick_try, general] if board.side <= SMALL_SIDE else [general]
+    quick_try = Step(_MINICARD if is_small else job.general, min(MINICARD_TRY, job.seconds / 4))
+    if suits_cp and may_load_cp:
+        return [quick_try, cp, general]
+    if suits_cp and is_small:
+        return [quick_try, general]
     if board.is_classic_9x9 and job.is_alone and job.seconds >= 10 * QUICK_TRY:
         return [Step("backtracking", QUICK_TRY), general]
     if board.side > LARGE_SIDE and board.has_only_units:

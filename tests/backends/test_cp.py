@@ -1,5 +1,6 @@
 """What cp adds to the conformance suite: searches long enough to learn, and the widest domains."""
 
+from dataclasses import dataclass
 from itertools import combinations
 
 import pytest
@@ -82,3 +83,17 @@ def test_a_wider_domain_is_refused_by_name(spec):
     wide = model.Linear((0, model.Auxiliary(0, 64)), [1, -1], 0)
     result = sl.solve(model.lower(sl.parse("." * 16)).with_constraints(wide), spec)
     assert (result.stop, "has 65" in result.message) == ("refused", True)
+
+
+@pytest.mark.parametrize("spec", ["cp"])
+def test_the_step_of_an_automaton_need_not_be_hashable(spec):
+    @dataclass
+    class Adding:
+        factor: int
+
+        def __call__(self, total, place, digit):
+            return total + self.factor * digit
+
+    sum_of_three = model.Automaton((0, 1), 0, Adding(2), lambda total: total == 6)
+    changed = model.lower(sl.parse("." * 16)).with_constraints(sum_of_three)
+    assert sl.solve(changed, spec, limit=999).count == 48

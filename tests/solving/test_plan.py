@@ -29,7 +29,9 @@ MINICARD = "pysat:solver=minicard,amo=native"
         (Job(CLASSIC, loaded=frozenset(["simd"])), ["simd", "pysat"]),
         (Job(CLASSIC, waiting=1000, limit=10_001), ["pysat for 250 ms", f"simd {IF_ANY}", "pysat"]),
         (Job(VARIANT, limit=999), [f"{MINICARD} for 500 ms", "cp for 10 s", "pysat"]),
-        (Job(VARIANT, limit=1000), [f"{MINICARD} for 250 ms", f"cp {IF_ANY}", "pysat"]),
+        (Job(VARIANT, limit=1000), [f"{MINICARD} for 250 ms", "cp", "pysat"]),
+        (Job(VARIANT, 1000, seconds=5), [f"{MINICARD} for 250 ms", f"cp {IF_ANY}", "pysat"]),
+        (Job(sl.Puzzle(sl.Board.classic(16)), boards=30), ["pysat"]),
         (Job(VARIANT, limit=1000, general="pysat:seed=1"), ["pysat:seed=1"]),
         (Job(CLASSIC, boards=30), ["cp for 10 s", "pysat"]),
         (

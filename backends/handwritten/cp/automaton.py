@@ -30,9 +30,10 @@ def propagate(state: State, constraint: int, start: int) -> bool:
         variable, kept = data[start + VARIABLES + layer], 0
         domain = state.domains[variable]
         for edge in range(data[layers + layer], data[layers + layer + 1], EDGE):
-            is_on_path = (marks[data[edge + TARGET]] == useful) & (marks[data[edge]] >= reached)
+            source, target = data[edge + SOURCE], data[edge + TARGET]
+            is_on_path = (marks[source] >= reached) & (marks[target] == useful)
             if is_on_path & (data[edge + VALUES] & domain != 0):
-                marks[data[edge + SOURCE]] = useful
+                marks[source] = useful
                 kept |= data[edge + VALUES]
         if not narrow(state, variable, kept, constraint, layer):
             return False

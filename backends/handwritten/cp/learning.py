@@ -2,7 +2,8 @@
 
 This is lazy clause generation (Ohrimenko, Stuckey and Codish, 2009) with explanations on demand.
 The trail is undone entry by entry, so each propagator explains itself on the domains that it saw.
-The removals that are cited cannot all stand, so some cited variable has one of its cited values.
+To cite a removal is to name it as a cause. Together the cited removals cause the conflict, so the
+learned clause says that at least one of those values remains.
 """
 
 from sudokulab.backends.handwritten.cp import clauses

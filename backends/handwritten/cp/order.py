@@ -1,7 +1,7 @@
 """The variable order: which value of which variable to decide on next.
 
-The order is dom/wdeg (Boussemart, Hemery, Lecoutre and Sais, Boosting Systematic Search by
-Weighting Constraints, 2004), with a weight on each value of each variable, which fades as in Chaff.
+It is a variant of dom/wdeg (Boussemart, Hemery, Lecoutre and Sais, Boosting Systematic Search by
+Weighting Constraints, 2004). The weights are on values, not on constraints, and fade as in VSIDS.
 A digit with two places in a unit is as good a choice as a cell with two digits, and is scored so.
 With equal weights, and without those pairs, the order is MRV.
 """
@@ -18,7 +18,7 @@ from sudokulab.backends.handwritten.vectors import VectorType, inlined, operatio
 FIRST_WEIGHT = 50.0  # It keeps the order close to MRV until many conflicts agree.
 _FADING = 1.002  # Each conflict weighs this many times the one before it.
 _HIDDEN = 3.0  # A cage's set counts this many times a cell's digit, since it narrows several cells.
-_NARROW = 2.0  # the factor for a citation that names no more values than it leaves
+_NARROW = 2.0  # A citation of at most half a domain counts double.
 
 _LANES = 16
 _ROWS = 64 // _LANES  # rows of weights for each variable
@@ -104,9 +104,10 @@ def _heavier(state: State, variable: int, weight: float) -> int:
 
 @part
 def reward(state: State) -> None:
-    """Each citation of a conflict shares one increment among its values, or among the others.
+    """Raise the weights of the values that a conflict cites. Those of one citation share the rise.
 
-    It goes to whichever are fewer, so "the cell is 5" and "the cell is not 5" both weigh on the 5.
+    If a citation names most of a domain, the remaining values get it instead. So "the cell is 5"
+    and "the cell is not 5" both raise the weight of the 5.
     """
     for index in range(0, state.citations_end, 2):
         variable = state.citations[index]

@@ -35,8 +35,8 @@ Constraint = tuple[int, Cells, Sequence[int]]  # its kind, its variables and its
 
 _IDEMPOTENT = (TABLE, LINEAR, AUTOMATON, OVERLAP, PLACING)  # unless a variable occurs twice
 _WIDEST = 64  # values in a domain, which is one word
-_MOST_PLACED = 9  # cells. To explain why a set does not fit takes their number to the fourth power.
-_LARGEST_SUM = 1 << 54  # Costs are counted from either end of a word, and must fit in one.
+_MOST_PLACED = 9  # cells in a cage for `placing.py`, whose explanations take O(n^4) steps
+_LARGEST_SUM = 1 << 54  # `linear.py` multiplies weights by up to 64, and the sum must fit a word.
 
 
 class Packed:
@@ -57,7 +57,7 @@ class Packed:
         peers, constraints = _of_units(units, len(model.puzzle.givens))
         self.peers = _with_peers(peers, groups)
         self._constraints += constraints
-        self._steps = Counter(p.step for p in model.beyond_units if isinstance(p, Automaton))
+        self._steps = Counter(id(p.step) for p in model.beyond_units if isinstance(p, Automaton))
         for primitive in in_time(model.beyond_units):
             match primitive:
                 case Table():
@@ -133,7 +133,7 @@ class Packed:
     def _add_automaton(self, automaton: Automaton) -> None:
         """Automata that differ only in their cells share one graph, built on full domains."""
         layers = None
-        if self._steps[automaton.step] > 1:
+        if self._steps[id(automaton.step)] > 1:
             with suppress(RefusedError):
                 highest = automaton.highest_digits(self._side)
                 layers = automaton.unrolled([range(1, digit + 1) for digit in highest])

@@ -1,7 +1,8 @@
 """The search: decide, propagate, learn from a conflict, and restart now and then.
 
 Solutions are enumerated in constant memory, by refuting the last decision (Gebser, Kaufmann,
-Neumann and Schaub, Conflict-Driven Answer Set Enumeration, 2007).
+Neumann and Schaub, Conflict-Driven Answer Set Enumeration, 2007). Their backtrack level
+is called the floor here.
 
 A long search outgrows the store of clauses, and would then repeat itself after each restart. So it
 is split as in cube-and-conquer: one more decision is kept until all below it has been searched.
@@ -96,7 +97,8 @@ def _recover(state: State, learns: bool) -> bool:
     if not learns:
         _cite_failed_constraint(state, state.trail[entry + REASON], state.trail[entry + DETAIL])
         if state.is_learning:
-            state.floor = state.level  # Analysis cannot look through the refutation that follows.
+            # The refutation that follows has no reason, so it must lie at or below the floor.
+            state.floor = state.level
     elif learning.resolve(state):
         learning.learn(state)
         is_learned = True

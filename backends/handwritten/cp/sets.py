@@ -79,7 +79,7 @@ def explain(state: State, start: int, variable: int, values: int, detail: int) -
     data, first = state.data, start + VARIABLES
     last = first + data[start + LENGTH] - 1
     choice, by_digit = data[last], data[last + 1]
-    cause, subject = detail & _CAUSES - 1, detail >> 3
+    cause, subject = detail % _CAUSES, detail // _CAUSES
     if cause == _NO_FIT:
         digits = union(data, by_digit + 64, values)
         cite(state, subject, digits)

@@ -87,7 +87,7 @@ class Solver:
         self._state = np.array([tuple(fields.get(name, 0) for name in LAYOUT.fields or ())], LAYOUT)
 
     def advance(self, work: int, wanted: int) -> tuple[int, list[Grid]]:
-        """Search for `work` propagations or `wanted` solutions. Give their number and the kept."""
+        """Search for `work` propagations or `wanted` solutions. Return the count and grids."""
         self.is_exhausted = _search(self._state.ctypes.data, work, wanted)
         found = int(self._state["found"][0])
         return found, list(map(tuple, self._arrays["grids"][:found].tolist()))
