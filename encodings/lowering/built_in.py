@@ -165,9 +165,11 @@ def _(rule: rules.Sandwich, cells: Cells, side: int) -> Primitives:
 def _(rule: rules.XSum, cells: Cells, side: int) -> Primitives:
     """The state is how many digits are still to be added, and their sum so far."""
 
-    def step(state: tuple[int, int], place: int, digit: int) -> tuple[int, int]:
+    def step(state: tuple[int, int], place: int, digit: int) -> tuple[int, int] | None:
         left, total = state if place else (digit, 0)
-        return (left - 1, total + digit) if left else state
+        if not left:
+            return state if total == rule.value else None
+        return (left - 1, total + digit) if total + digit <= rule.value else None
 
     yield Automaton(cells, (0, 0), step, lambda state: state == (0, rule.value))
 

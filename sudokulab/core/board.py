@@ -112,8 +112,12 @@ class Board(Pictured):
         """
         scopes, units = [], set[frozenset[int]]()
         parts = (part for rule in self.rules for part in rule.parts_on_board(self))
+        number_of = self.plain._numbers.__getitem__
         for rule in in_time(parts):
-            cells = tuple(self.cell(*position) for position in rule.cells)
+            try:
+                cells = tuple(map(number_of, rule.cells))
+            except KeyError:  # `cell` names the position that is off the board.
+                cells = tuple(self.cell(*position) for position in rule.cells)
             if 1 in self.box and self.is_unit(rule):
                 if frozenset(cells) in units:
                     continue

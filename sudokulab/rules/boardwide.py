@@ -6,8 +6,9 @@ lowering.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise, product
 from typing import TYPE_CHECKING, ClassVar
 
@@ -74,8 +75,7 @@ class AntiKnight(Composite):
     rule_notation = Notation(("anti-knight",), (Key("antiknight", "flag"),), Legend("Anti-knight"))
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        for a, b in _apart(board, [(1, 2), (2, 1), (1, -2), (2, -1)]):
-            yield AllDifferent((a, b), f"the knight's move {a} {b}")
+        yield from _moves(board.plain, "knight", ((1, 2), (2, 1), (1, -2), (2, -1)))
 
 
 class AntiKing(Composite):
@@ -84,8 +84,7 @@ class AntiKing(Composite):
     rule_notation = Notation(("anti-king",), (Key("antiking", "flag"),), Legend("Anti-king"))
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        for a, b in _apart(board, [(1, 1), (1, -1)]):
-            yield AllDifferent((a, b), f"the king's move {a} {b}")
+        yield from _moves(board.plain, "king", ((1, 1), (1, -1)))
 
 
 class NonConsecutive(Composite):
@@ -96,8 +95,7 @@ class NonConsecutive(Composite):
     )
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        pairs = _unmarked(board, Difference, Ratio)
-        return (Unmarked(pair, differences=(1,)) for pair in pairs)
+        return _unmarked(board, (Difference, Ratio), differences=(1,))
 
 
 class AllRatiosMarked(Composite):
@@ -108,7 +106,7 @@ class AllRatiosMarked(Composite):
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
         dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule.is_exactly(Ratio))
         values = tuple(sorted({dot.value for dot in dots})) or (2,)
-        return (Unmarked(pair, ratios=values) for pair in _unmarked(board, Difference, Ratio))
+        return _unmarked(board, (Difference, Ratio), ratios=values)
 
 
 class AllXVMarked(Composite):
@@ -117,7 +115,7 @@ class AllXVMarked(Composite):
     rule_notation = Notation((), (Key("xv", "negative"),), Legend("Every X and V is shown"))
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        return (Unmarked(pair, sums=(5, 10)) for pair in _unmarked(board, XV))
+        return _unmarked(board, (XV,), sums=(5, 10))
 
 
 class Minimum(Composite):
@@ -172,17 +170,31 @@ def _grids(board: Board) -> Iterator[tuple[list[tuple[Position, ...]], str]]:
         yield rows_of(corner, board.side), f" of grid {number}" if board.is_multigrid else ""
 
 
-def _apart(board: Board, steps: list[tuple[int, int]]) -> Iterator[Pair]:
+def _apart(board: Board, steps: Sequence[tuple[int, int]]) -> Iterator[Pair]:
     """Each pair of cells that are one of these steps apart."""
     for cell, (down, across) in product(board.positions, steps):
         if board.has_cell(cell.row + down, cell.column + across):
             yield cell, Position(cell.row + down, cell.column + across)
 
 
-def _unmarked(board: Board, *kinds: type[Rule]) -> Iterator[Pair]:
-    """Each pair of adjacent cells with no rule of these kinds between them."""
-    marked = {frozenset(rule.cells) for rule in board.rules if isinstance(rule, kinds)}
-    return (pair for pair in _apart(board, _ADJACENT) if frozenset(pair) not in marked)
+@lru_cache(maxsize=4)
+def _moves(plain: Board, piece: str, steps: tuple[tuple[int, int], ...]) -> list[Rule]:
+    """A rule for each move of a chess piece. Boards of one shape share them."""
+    return [AllDifferent((a, b), f"the {piece}'s move {a} {b}") for a, b in _apart(plain, steps)]
+
+
+def _unmarked(
+    board: Board, marks: tuple[type[Rule], ...], **forbidden: tuple[int, ...]
+) -> Iterator[Rule]:
+    """An Unmarked for each pair of adjacent cells with none of these marks between them."""
+    marked = {frozenset(rule.cells) for rule in board.rules if isinstance(rule, marks)}
+    every = _all_unmarked(board.plain, **forbidden)
+    return (rule for rule in every if frozenset(rule.cells) not in marked)
+
+
+@lru_cache(maxsize=4)
+def _all_unmarked(plain: Board, **forbidden: tuple[int, ...]) -> list[Rule]:
+    return [Unmarked(pair, **forbidden) for pair in _apart(plain, _ADJACENT)]
 
 
 def _unlike_neighbours(rule: Rule, kind: type[Rule], board: Board) -> Iterator[Position]:
