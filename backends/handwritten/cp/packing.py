@@ -1,5 +1,7 @@
 """A model as the flat arrays that the compiled search reads."""
 
+from array import array
+from bisect import bisect
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -31,15 +33,26 @@ from sudokulab.encodings.model import (
 )
 from sudokulab.encodings.passes.decompose import decomposed, is_wide_table
 
-Constraint = tuple[int, Cells, Sequence[int]]  # its kind, its variables and its arguments
-
 _IDEMPOTENT = (TABLE, LINEAR, AUTOMATON, OVERLAP, PLACING)  # unless a variable occurs twice
 _WIDEST = 64  # values in a domain, which is one word
 _MOST_PLACED = 9  # cells in a cage for `placing.py`, whose explanations take O(n^4) steps
 _LARGEST_SUM = 1 << 54  # `linear.py` multiplies weights by up to 64, and the sum must fit a word.
 
 
-class Packed:
+class _Constraints:
+    """Constraints in the form that `state.py` describes, with the kind and the start of each."""
+
+    def __init__(self) -> None:
+        self.data = array("q")
+        self.places: list[tuple[int, int]] = []
+
+    def add(self, kind: int, variables: Cells, arguments: Sequence[int] = ()) -> None:
+        self.places.append((kind, len(self.data)))
+        is_idempotent = kind in _IDEMPOTENT and len(set(variables)) == len(variables)
+        self.data.fromlist([kind, is_idempotent, len(variables), *variables, *arguments])
+
+
+class Packed(_Constraints):
     """The constraints of a model in `data`, as `state.py` and each propagator describe them."""
 
     def __init__(self, model: Model) -> None:
@@ -47,16 +60,14 @@ class Packed:
         model = decomposed(model, partial(_takes, model.side))
         self.model, self._side = model, model.side
         self.domains = model.domain_masks
-        self.data: list[int] = []
         self.most_states = 2
-        self._constraints: list[Constraint] = []
         self._shared: dict[Hashable, int] = {}  # the place in `data` of what constraints share
         self._graphs: list[object] = []  # They are kept alive, since they are shared by id.
         groups = [p.cells for p in model.beyond_units if isinstance(p, Distinct | OneOfSets)]
         units = *model.units, *(cells for cells in groups if len(cells) == self._side)
-        peers, constraints = _of_units(units, len(model.puzzle.givens))
+        peers, of_units = _of_units(units, len(model.puzzle.givens))
         self.peers = _with_peers(peers, groups)
-        self._constraints += constraints
+        self.data, self.places = of_units.data[:], of_units.places[:]
         self._steps = Counter(id(p.step) for p in model.beyond_units if isinstance(p, Automaton))
         for primitive in in_time(model.beyond_units):
             match primitive:
@@ -68,34 +79,30 @@ class Packed:
                     self._add_linear(primitive)
                 case Automaton():
                     self._add_automaton(primitive)
-        self.starts: list[int] = []
-        self._constraints.sort(key=lambda constraint: constraint[0])  # The cheap ones run first.
-        for kind, variables, arguments in self._constraints:
-            self.starts.append(len(self.data))
-            is_idempotent = kind in _IDEMPOTENT and len(set(variables)) == len(variables)
-            self.data += (kind, is_idempotent, len(variables), *variables, *arguments)
+        self.places.sort()  # The cheap kinds run first.
+        self.starts = [start for _, start in self.places]
         self.unit_count = len(units)
-        self.essential_count = sum([kind < OVERLAP for kind, _, _ in self._constraints])
+        self.essential_count = bisect(self.places, (OVERLAP,))
 
     def _share(self, key: Hashable, values: Iterator[int] | Sequence[int]) -> int:
         if key not in self._shared:
             self._shared[key] = len(self.data)
-            self.data += values
+            self.data.extend(values)
         return self._shared[key]
 
     def _add_table(self, table: Table) -> None:
         supports = table.supports(self._side)
         places = [self._share(tuple(masks), map(signed, masks[1:])) for masks in supports]
-        self._constraints.append((TABLE, table.cells, places))
+        self.add(TABLE, table.cells, places)
 
     def _add_sets(self, primitive: OneOfSets) -> None:
         masks = _masks_of(tuple(primitive.sets), self._side)
         variables = *primitive.cells, len(self.domains)
         self.domains.append((1 << len(masks)) - 1)
         arguments = [self._share(("sets", masks), _lists(masks))]
-        self._constraints.append((SETS, variables, arguments))
+        self.add(SETS, variables, arguments)
         if len(masks) > 1 and len(primitive.cells) <= _MOST_PLACED:
-            self._constraints.append((PLACING, variables, arguments))
+            self.add(PLACING, variables, arguments)
 
     def _add_linear(self, linear: Linear) -> None:
         weights = Counter[int]()
@@ -112,7 +119,7 @@ class Packed:
         for sign in {"<=": [1], ">=": [-1], "==": [1, -1]}[linear.relation]:
             own = [sign * weights[cell] for cell in cells]
             room = sign * linear.total - sum([w if w > 0 else 64 * w for w in own])
-            self._constraints.append((LINEAR, cells, [room, *own, *ends]))
+            self.add(LINEAR, cells, [room, *own, *ends])
 
     def _distinct_groups(self, weights: dict[int, int]) -> list[list[int]]:
         """The variables in groups of one weight whose cells all differ, chosen greedily."""
@@ -140,7 +147,7 @@ class Packed:
         layers = layers or automaton.unrolled([self.model.domains[c] for c in automaton.cells])
         self._graphs.append(layers)
         place = self._share(id(layers), self._graph(layers, len(self.data)))
-        self._constraints.append((AUTOMATON, automaton.cells, [place]))
+        self.add(AUTOMATON, automaton.cells, [place])
 
     def _graph(self, layers: Sequence[Sequence[tuple[int, int, int]]], start: int) -> Iterator[int]:
         edges: list[int] = []
@@ -161,12 +168,14 @@ class Packed:
 
 
 @lru_cache(8)
-def _of_units(units: tuple[Cells, ...], cell_count: int) -> tuple[list[int], list[Constraint]]:
+def _of_units(units: tuple[Cells, ...], cell_count: int) -> tuple[list[int], _Constraints]:
     """The peers that the units give each cell, and the constraints of the units and their pairs."""
-    constraints: list[Constraint] = [(UNIT, unit, ()) for unit in units]
+    constraints = _Constraints()
+    for unit in units:
+        constraints.add(UNIT, unit)
     for first, second in in_time(combinations(map(frozenset, units), 2)):
         if 1 < len(first & second) < len(first):
-            constraints.append((OVERLAP, (*sorted(first - second), *sorted(second - first)), ()))
+            constraints.add(OVERLAP, (*sorted(first - second), *sorted(second - first)))
     return _with_peers([0] * cell_count, units), constraints
 
 
@@ -203,10 +212,10 @@ def _masks_of(sets: tuple[frozenset[int], ...], side: int) -> tuple[int, ...]:
 
 
 @lru_cache(4096)
-def _lists(masks: tuple[int, ...]) -> list[int]:
+def _lists(masks: tuple[int, ...]) -> Sequence[int]:
     """For each of 64 digits the sets that have it, and then for each set its digits."""
     by_digit = [0] * 64
     for number, mask in enumerate(masks):
         for value in range(mask.bit_length()):
             by_digit[value] |= (mask >> value & 1) << number
-    return list(map(signed, [*by_digit, *masks]))
+    return array("q", map(signed, [*by_digit, *masks]))

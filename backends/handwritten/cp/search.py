@@ -41,6 +41,7 @@ def search(address: int, work: int, wanted: int) -> bool:
     if not state.propagations:
         watch(state)
         for variable in range(state.variable_count):
+            state.domains[variable] = state.latest[variable] = -1
             narrow(state, variable, state.root_domains[variable], DECISION, 0)
     while state.propagations < pause and state.found < wanted:
         if state.clause_count == clauses.CAPACITY:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from sudokulab.encodings.model import lower
 
 _search = compiled_with_folder(search.search)
 
+_ONE_FOR_EACH_VARIABLE = ("domains", "latest", "cited", "paired", "recent", "evaluated")
 _NEVER = 1 << 62
 _COUNTERS = ("nodes", "conflicts", "propagations", "restarts")
 
@@ -41,32 +43,33 @@ class Solver:
         weights = np.full(64 * variables, order.FIRST_WEIGHT)
         if seed is not None:  # A seed changes each weight by up to 1%, so it only breaks ties.
             weights *= 1 + np.random.default_rng(seed).random(weights.size) / 100
-        first_rows = np.cumsum([0, *map(int.bit_length, packed.domains)], dtype=np.int64)
+        first_rows = [0, *accumulate(map(int.bit_length, packed.domains))]
         self._arrays: dict[str, Any] = {
-            "data": np.array(packed.data, np.int64),
+            "data": np.frombuffer(packed.data, np.int64),
             "starts": np.array(packed.starts, np.int64),
             "peers": _words(packed.peers, cell_words),
-            "watchers": np.zeros(variables * constraint_words, np.int64),
-            "pending": np.zeros(constraint_words, np.int64),
-            "citations": np.empty(2 * (values + 1), np.int64),
             "root_domains": _words(packed.domains, 1),
-            "domains": np.full(variables, -1, np.int64),
-            "latest": np.full(variables, -1, np.int64),
-            "trail": np.empty(ENTRY * (values + variables), np.int64),
-            "scratch": np.zeros(variables + max(64, clauses.ROW), np.int64),
-            "marks": np.zeros(packed.most_states, np.int64),
-            "level_starts": np.zeros(variables + 2, np.int64),
             "weights": weights,
+            "first_rows": np.array(first_rows, np.int64),
             "clauses": np.empty(clauses.CAPACITY * (clauses.LITERALS + 2 * variables), np.int64),
-            "clause_starts": np.empty(clauses.CAPACITY, np.int64),
-            "first_rows": first_rows,
-            "allowing": aligned(first_rows[-1], clauses.ROW, np.int64),
-            "truths": aligned(2 * variables, clauses.ROW, np.int64),
             "grids": np.empty((kept, cells), np.int64),
         }
-        for name in ("cited", "paired", "recent", "evaluated"):
-            self._arrays[name] = np.zeros(variables, np.int64)
-        fields = {name: array.ctypes.data for name, array in self._arrays.items()} | {
+        zeroed = {  # The rows of clauses come first, where they are aligned.
+            "allowing": first_rows[-1] * clauses.ROW,
+            "truths": 2 * variables * clauses.ROW,
+            "clause_starts": clauses.CAPACITY,
+            "watchers": variables * constraint_words,
+            "pending": constraint_words,
+            "trail": ENTRY * (values + variables),
+            "citations": 2 * (values + 1),
+            "scratch": variables + max(64, clauses.ROW),
+            "marks": packed.most_states,
+            "level_starts": variables + 2,
+        } | dict.fromkeys(_ONE_FOR_EACH_VARIABLE, variables)
+        self._zeros = aligned(1, sum(zeroed.values()), np.int64)  # One allocation is quicker.
+        places = accumulate([8 * size for size in zeroed.values()], initial=self._zeros.ctypes.data)
+        fields: dict[str, Any] = dict(zip(zeroed, places, strict=False))
+        fields |= {name: array.ctypes.data for name, array in self._arrays.items()} | {
             "cell_count": cells,
             "model_count": len(packed.model.fixed),
             "variable_count": variables,
