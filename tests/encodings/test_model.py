@@ -11,7 +11,7 @@ from sudokulab.core.rule import LOWERINGS
 from sudokulab.core.shuffle import Shuffle
 from sudokulab.encodings import cnf, model
 
-from helpers import SMALL, SMALL_SOLUTION, digits, python
+from helpers import SMALL, SMALL_SOLUTION, digits, full_grid, python
 from worker_code import Total
 
 EMPTY = sl.Puzzle(sl.Board.classic(4))
@@ -42,6 +42,35 @@ def test_constraints_are_units_then_rules_then_implied_sums():
         model.OneOfSets((4, 5), [{3, 4}]),
     ]
     assert [primitive.rule for primitive in lowered.beyond_units] == [cage, arrow, None, None]
+
+
+def test_wide_adds_sums_whose_digits_may_repeat_and_innies_minus_outies():
+    two_rows = EMPTY.with_rules(rules.Cage("r1c1 r1c2 r2c2", 7), rules.Cage("r1c4 r2c3 r2c4", 6))
+    one_row = NINE.with_rules(
+        rules.Cage("r1c1 r1c2 r1c3 r1c4", 10), rules.Cage("r1c5 r1c6 r1c7 r1c8 r2c8", 30)
+    )
+    for puzzle, implied in [
+        (two_rows, model.Linear((2, 4), [1, 1], 7)),
+        (one_row, model.Linear((8, 16), [1, -1], 5)),
+    ]:
+        assert implied in model.lower(puzzle, implied="wide").beyond_units
+        assert implied not in model.lower(puzzle, implied=True).beyond_units
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_implied_sums_hold_for_the_grid_that_overlapping_cages_were_made_for(seed):
+    random, grid = Random(seed), full_grid(2, 3, seed)
+    cages = []
+    for first in random.sample(range(36), 20):
+        near = [
+            first + step for step in (0, 1, 6, 7) if first + step < 36 and random.random() < 0.8
+        ]
+        if cells := {grid[cell]: f"r{cell // 6 + 1}c{cell % 6 + 1}" for cell in near}:
+            cages.append(rules.Cage(" ".join(cells.values()), sum(cells)))
+    lowered = model.lower(sl.Puzzle(sl.Board.classic(6)).with_rules(*cages), implied="wide")
+    implied = [primitive for primitive in lowered.beyond_units if primitive.rule is None]
+    assert implied
+    assert [each for each in implied if not each.holds([grid[cell] for cell in each.cells])] == []
 
 
 def own_rule(lowering):
