@@ -49,11 +49,12 @@ def cases(corpus):
         grids = list(sl.generate(size=side, fill=0.45, count=50, seed=1))
         choices = ["pysat:reduce=false", "pysat:reduce=singles"]
         yield "SMALL_SIDE", f"50 of {side}x{side}", grids, choices, 1
-    for length in (15, 30):
-        cells = [(1 + place // 6, 1 + place % 6) for place in range(length)]
-        puzzles = [sl.Puzzle(sl.Board.classic(9)).with_rules(sl.rules.Sum(cells, 5 * length))] * 20
+    (proper,) = sl.generate(seed=1)
+    for length in (10, 40, 80):
+        total = sum(sl.solve(proper).solution[:length])
+        puzzles = [proper.with_rules(sl.rules.Sum(proper.board.positions[:length], total))] * 3
         choices = ["pysat:reduce=false", "pysat:reduce=rules"]
-        yield "LONGEST_UNREDUCED_RULE", f"20 with a sum of {length}", puzzles, choices, 1
+        yield "LONGEST_UNREDUCED_RULE", f"3 with a sum of {length}", puzzles, choices, 2
     for side, fill in [(25, 0.45), (36, 0.5), (36, 0.56), (36, 0.65)]:
         grids = list(sl.generate(size=side, fill=fill, seed=1))
         name = "LARGE_SIDE, DENSE, MANY_BLANKS, HEAD_START"
