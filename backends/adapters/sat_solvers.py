@@ -143,13 +143,15 @@ class Solver:
 @contextmanager
 def _alarm_restored() -> Iterator[None]:
     """Put the timer and its handler back, or a solver's alarm could later end this process."""
-    timer, handler = signal.getitimer(signal.ITIMER_REAL), signal.getsignal(signal.SIGALRM)
+    delay, interval = signal.getitimer(signal.ITIMER_REAL)
+    handler, due = signal.getsignal(signal.SIGALRM), perf_counter() + delay
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
         with suppress(ValueError):  # Only the main thread may set a handler.
             signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
+        left = max(due - perf_counter(), 1e-6) if delay else 0  # An overdue timer fires at once.
+        signal.setitimer(signal.ITIMER_REAL, left, interval)
 
 
 @cache

@@ -10,7 +10,7 @@ import pytest
 
 import sudokulab as sl
 from sudokulab.backends import Backend
-from sudokulab.backends.adapters.sat_solvers import SOLVERS
+from sudokulab.backends.adapters.sat_solvers import SOLVERS, _alarm_restored
 
 from helpers import EASY, EASY_SOLUTION, HARD, SMALL, digits
 
@@ -113,6 +113,14 @@ def test_the_limit_holds_for_a_backend_that_ignores_the_clock(kind):
 def test_no_sat_solver_leaves_an_alarm_behind(solver):
     assert sl.solve(HARD, f"pysat:solver={solver}").status == "unique"
     assert signal.setitimer(signal.ITIMER_REAL, 0) == (0, 0)
+
+
+def test_the_callers_own_timer_runs_on_while_a_solver_has_taken_it():
+    signal.setitimer(signal.ITIMER_REAL, 1000)
+    with _alarm_restored():
+        signal.alarm(2500)
+        time.sleep(0.05)
+    assert 900 < signal.setitimer(signal.ITIMER_REAL, 0)[0] <= 999.95
 
 
 def test_the_limit_holds_outside_the_main_thread():
