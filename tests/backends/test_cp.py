@@ -97,3 +97,10 @@ def test_the_step_of_an_automaton_need_not_be_hashable(spec):
     sum_of_three = model.Automaton((0, 1), 0, Adding(2), lambda total: total == 6)
     changed = model.lower(sl.parse("." * 16)).with_constraints(sum_of_three)
     assert sl.solve(changed, spec, limit=999).count == 48
+
+
+def test_a_cage_with_more_cells_than_digits_needs_no_search():
+    board = sl.Board.classic(12, (3, 4))
+    puzzle = sl.Puzzle(board).with_rules(sl.rules.Cage(board.positions[:13]))
+    result = sl.solve(puzzle, "cp")
+    assert (result.status, result.counters["nodes"]) == ("unsolvable", 0)

@@ -64,6 +64,9 @@ class Packed(_Constraints):
         self._shared: dict[Hashable, int] = {}  # the place in `data` of what constraints share
         self._graphs: list[object] = []  # They are kept alive, since they are shared by id.
         groups = [p.cells for p in model.beyond_units if isinstance(p, Distinct | OneOfSets)]
+        for cells in groups:
+            if len(cells) > self._side:  # A search would need exponential time to refute this.
+                self.domains[cells[0]] = 0
         units = *model.units, *(cells for cells in groups if len(cells) == self._side)
         peers, of_units = _of_units(units, len(model.puzzle.givens))
         self.peers = _with_peers(peers, groups)
