@@ -27,8 +27,8 @@ CP_PAYS_FROM = 30
 CP_TRY = 10.0
 # Up to this side cp is the better choice for a variant.
 CP_SIDE = 16
-# With a shorter time limit than this, one hard puzzle skips cp, because it may need compiling.
-CP_COMPILES_IN = 30.0
+# A single puzzle or an analysis with a shorter time limit skips cp, which may need compiling first.
+SHORTEST_CP_LIMIT = 30.0
 # An analysis that pysat has not ended in this many seconds is hard enough to repay loading cp.
 ANALYSIS_TRY = 1.0
 # From this limit on, a clause for each solution costs more than loading a backend that needs none.
@@ -49,6 +49,7 @@ MANY_BLANKS = 450
 HEAD_START = 3.0
 
 _MINICARD = "pysat:solver=minicard,amo=native"
+_CP = "cp:implied=wide"  # The further sums save a quarter of the conflicts on hard killers.
 
 
 class Job(NamedTuple):
@@ -94,13 +95,13 @@ def plan(job: Job) -> list[Step]:
         return [Step("simd"), general]
     suits_cp = not board.is_classic and board.side <= CP_SIDE and job.general == "pysat"
     is_cp_due = job.boards >= CP_PAYS_FROM
-    may_load_cp = is_cp_due or job.seconds >= CP_COMPILES_IN
+    may_load_cp = is_cp_due or job.seconds >= SHORTEST_CP_LIMIT
     if job.limit >= MANY_SOLUTIONS and board.side <= LARGE_SIDE and job.general == "pysat":
         first = job.general if board.is_classic else _MINICARD
         counter = Step(counters_for(board)[0], needs_solutions=not (suits_cp and may_load_cp))
         return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), counter, general]
     is_small = board.side <= SMALL_SIDE and job.general == "pysat"
-    cp = Step("cp", min(CP_TRY, job.seconds / 2))
+    cp = Step(_CP, min(CP_TRY, job.seconds / 2))
     if (suits_cp or is_small) and is_cp_due and not job.is_repeat:
         return [cp, general]
     quick_try = Step(_MINICARD if is_small else job.general, min(MINICARD_TRY, job.seconds / 4))
@@ -123,8 +124,8 @@ def plan_for_question(board: Board, seconds: float, spent: float, timeout: float
 
     pysat keeps the board loaded, which suits easy questions. cp takes over if they prove hard.
     """
-    general, cp = Step("pysat"), Step("cp", min(CP_TRY, seconds))
-    if board.side > CP_SIDE or timeout < CP_COMPILES_IN:
+    general, cp = Step("pysat"), Step(_CP, min(CP_TRY, seconds))
+    if board.side > CP_SIDE or timeout < SHORTEST_CP_LIMIT:
         return [general]
     if spent >= ANALYSIS_TRY:
         return [cp, general]

@@ -25,7 +25,6 @@ class Adapter(Backend):
     options: ClassVar[Mapping[str, Option]] = {"reduce": REDUCE, "implied": IMPLIED}
     # In a comparison every model starts from the domains that the handwritten solvers start from.
     when_compared: ClassVar[Mapping[str, Any]] = {"reduce": "true"}
-    _automatic_implied: ClassVar[str | None] = None  # None leaves `implied=auto` to `lower`.
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -62,5 +61,6 @@ class Adapter(Backend):
 
     def _lowered(self, puzzle: Puzzle) -> Model:
         reduce, implied = argument(self.settings["reduce"]), argument(self.settings["implied"])
-        reduce = self.automatic_reduce(puzzle.board) if reduce is None else reduce
-        return lower(puzzle, reduce, self._automatic_implied if implied is None else implied)
+        return lower(
+            puzzle, self.automatic_reduce(puzzle.board) if reduce is None else reduce, implied
+        )

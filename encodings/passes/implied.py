@@ -23,7 +23,7 @@ from sudokulab.encodings.passes.long_sums import shortened, tight_parts
 from sudokulab.rules import Cage
 
 _LEVELS = ["short", "wide"]
-_LONGEST_LOOSE = 4  # cells. A longer sum of digits that may repeat costs cp more than it saves.
+_LONGEST_LINEAR = 4  # cells. A longer sum of digits that may repeat costs cp more than it saves.
 
 
 @typed
@@ -40,18 +40,19 @@ def with_implied(model: Model, level: bool | str = True) -> Model:
     board, stated = model.puzzle.board, model.beyond_units
     longest = board.side // 2 if level == "short" else board.side - 1
     shorter = shortened(stated, board)
-    loose = _LONGEST_LOOSE if level == "wide" else 0
-    implied = [*innies_and_outies(board, longest, loose), *tight_parts(stated, board)]
+    longest_linear = _LONGEST_LINEAR if level == "wide" else 0
+    implied = [*innies_and_outies(board, longest, longest_linear), *tight_parts(stated, board)]
     if level == "short":
         return replace(model, beyond_units=(*shorter, *implied), implied=level)
     implied += (new for old, new in zip(stated, shorter, strict=True) if new is not old)
     return replace(model, beyond_units=(*stated, *implied), implied=level)
 
 
-def innies_and_outies(board: Board, longest: int, loose: int = 0) -> Primitives:
+def innies_and_outies(board: Board, longest: int, longest_linear: int = 0) -> Primitives:
     """The sums that follow from the units and the cages.
 
-    One of different digits has up to `longest` cells, and any other up to `loose`.
+    A sum whose digits must all differ becomes a cage, if it has at most `longest` cells. Any other
+    sum becomes a `Linear`, if it has at most `longest_linear` cells.
     """
     summed = [
         (cells, rule.value)
@@ -66,23 +67,25 @@ def innies_and_outies(board: Board, longest: int, loose: int = 0) -> Primitives:
         for cell in cells:
             groups_of[cell].append(group)
     cages = [(_bits(cells), value) for cells, value in summed]
-    for (added, taken), total in _leftovers(board, cages, with_differences=bool(loose)).items():
+    sums = _leftover_sums(board, cages, with_differences=longest_linear > 0)
+    for (added, taken), total in sums.items():
         size = (added | taken).bit_count()
-        if 0 < size <= max(longest, loose):
+        if 0 < size <= max(longest, longest_linear):
             own, others = _cells(added), _cells(taken)
             seen = (reduce(or_, groups_of[cell], 1 << cell) for cell in own)
             if not taken and size <= longest and all(group & added == added for group in seen):
                 yield from distinct_sum(own, total, board.side)
-            elif size <= loose:
+            elif size <= longest_linear:
                 yield Linear((*own, *others), [1] * len(own) + [-1] * len(others), total)
 
 
-def _leftovers(
+def _leftover_sums(
     board: Board, cages: list[tuple[int, int]], with_differences: bool
 ) -> dict[tuple[int, int], int]:
-    """For some cells that are added, and some that are taken away, the total that they must have.
+    """Map two sets of cells to the sum of the first minus the sum of the second.
 
-    Each area gives its innies, its outies if the cages cover it, and on request their difference.
+    Each area gives the sum of its innies, and that of its outies if the cages cover it. For those
+    the second set is empty. `with_differences` adds the area's innies minus its outies.
     """
     found: dict[tuple[int, int], int] = {}
     for area in in_time(_areas(board)):
@@ -93,21 +96,26 @@ def _leftovers(
             elif inside:
                 crossing.append((cells, cells & area, value))
         found[left, 0] = total
-        innies, outies, difference = _without(crossing, left, total)
+        innies, outies, difference = _subtract_cages(crossing, left, total)
         if not innies:
             found[outies, 0] = -difference
-        if with_differences:
+        if with_differences:  # Subtracting a cage leaves fewer cells only if most of it is inside.
             most_inside = [
                 cage for cage in crossing if 2 * cage[1].bit_count() > cage[0].bit_count()
             ]
-            innies, outies, difference = _without(most_inside, left, total)
+            innies, outies, difference = _subtract_cages(most_inside, left, total)
             if innies and outies:
                 found[innies, outies] = difference
     return found
 
 
-def _without(crossing: list[tuple[int, int, int]], left: int, total: int) -> tuple[int, int, int]:
-    """Take cages that cross the border from the cells left: innies, outies and their difference."""
+def _subtract_cages(
+    crossing: list[tuple[int, int, int]], left: int, total: int
+) -> tuple[int, int, int]:
+    """Subtract cages that cross an area's border from the cells `left`, which add up to `total`.
+
+    The result is the innies that remain, the outies, and the innies' sum minus the outies' sum.
+    """
     spilled = 0
     for cells, inside, value in crossing:
         if inside & left == inside and not cells & spilled:

@@ -6,7 +6,7 @@ docs/cp.md explains the method. The solver is imported late, because it loads Nu
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from sudokulab.backends.adapters.adapter import Adapter
 from sudokulab.backends.interface import Run, Solutions, Tallies
@@ -33,8 +33,6 @@ class Cp(Adapter):
         "learn": Option(True, boolean, "learn a clause from each conflict"),
         "seed": SEED,
     }
-    when_compared: ClassVar[Mapping[str, Any]] = {**Adapter.when_compared, "implied": "true"}
-    _automatic_implied = "wide"
 
     def provenance(self) -> tuple[str, str]:
         return "Python, compiled by Numba", "its weights and restarts, by sudokulab on variants"
