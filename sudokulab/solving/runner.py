@@ -70,7 +70,9 @@ class Runner:
 
     def _side_by_side(self, puzzle: Puzzle | Invalid, steps: Sequence[Step]) -> Outcomes:
         """A thread waits for each step's worker. Those still running at the end are killed."""
-        from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
+        from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+        from sudokulab.solving.scheduler import as_completed
 
         running: dict[Future[Result], Step] = {}
         started = perf_counter()

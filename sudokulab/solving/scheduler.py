@@ -5,8 +5,8 @@ the GIL.
 """
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -33,10 +33,21 @@ def in_order(
         for item in items:
             pending.append(threads.submit(function, item))
             while len(pending) > ahead * jobs or (pending and pending[0].done()):
-                yield pending.popleft().result()
+                yield next(as_completed([pending.popleft()])).result()
         while pending:
-            yield pending.popleft().result()
+            yield next(as_completed([pending.popleft()])).result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         cancel()
         threads.shutdown()
+
+
+def as_completed(futures: Iterable[Future[Answer]]) -> Iterator[Future[Answer]]:
+    """Like the standard function, but it wakes ten times a second.
+
+    Ctrl-C does not end a wait without a time limit on Windows, nor anywhere once Z3 has run.
+    """
+    waiting = set(futures)
+    while waiting:
+        done, waiting = wait(waiting, 0.1, FIRST_COMPLETED)
+        yield from done

@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import time
 from random import Random
 
 import numpy as np
@@ -138,10 +139,14 @@ def test_a_refusal_by_the_complete_solver_is_not_hidden():
     assert (result.status, "50 million clauses" in result.message) == ("timeout", True)
 
 
-def test_the_race_keeps_the_limit_and_ctrl_c_and_leaves_no_worker():
-    before, stuck = set(psutil.Process().children()), pigeonhole(30)
-    assert sl.solve(stuck, timeout=0.5).status == "timeout"
+@pytest.mark.parametrize("options", [{}, {"backend": "pysat", "jobs": 2}])
+def test_a_race_or_jobs_keep_the_limit_and_ctrl_c_and_leave_no_worker(options):
+    before, stuck = set(psutil.Process().children()), [pigeonhole(30)]
+    assert next(sl.solve_many(stuck, timeout=0.5, **options)).status == "timeout"
+    signal.siginterrupt(signal.SIGINT, False)  # Z3 leaves the signal so, and it ends no wait.
     threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    started = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        sl.solve(stuck, timeout=60)
+        list(sl.solve_many(stuck, timeout=60, **options))
+    assert time.monotonic() - started < 7
     assert wait_until(lambda: all(map(is_gone, set(psutil.Process().children()) - before)), 5)
