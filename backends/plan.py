@@ -49,7 +49,6 @@ MANY_BLANKS = 450
 HEAD_START = 3.0
 
 _MINICARD = "pysat:solver=minicard,amo=native"
-_CP = "cp:implied=wide"  # The further sums save a quarter of the conflicts on hard killers.
 
 
 class Job(NamedTuple):
@@ -101,7 +100,7 @@ def plan(job: Job) -> list[Step]:
         counter = Step(counters_for(board)[0], needs_solutions=not (suits_cp and may_load_cp))
         return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), counter, general]
     is_small = board.side <= SMALL_SIDE and job.general == "pysat"
-    cp = Step(_CP, min(CP_TRY, job.seconds / 2))
+    cp = Step("cp", min(CP_TRY, job.seconds / 2))
     if (suits_cp or is_small) and is_cp_due and not job.is_repeat:
         return [cp, general]
     quick_try = Step(_MINICARD if is_small else job.general, min(MINICARD_TRY, job.seconds / 4))
@@ -124,7 +123,7 @@ def plan_for_question(board: Board, seconds: float, spent: float, timeout: float
 
     pysat keeps the board loaded, which suits easy questions. cp takes over if they prove hard.
     """
-    general, cp = Step("pysat"), Step(_CP, min(CP_TRY, seconds))
+    general, cp = Step("pysat"), Step("cp", min(CP_TRY, seconds))
     if board.side > CP_SIDE or timeout < SHORTEST_CP_LIMIT:
         return [general]
     if spent >= ANALYSIS_TRY:

@@ -65,7 +65,7 @@ def _seed(value: object) -> int | None:
 REDUCE = one_of(
     "value of reduce", "auto", ["auto", "true", "false", "singles", "propagate", "rules"]
 )
-IMPLIED = one_of("value of implied", "auto", ["auto", "true", "false", "short", "wide"], quiet=True)
+IMPLIED = one_of("value of implied", "auto", ["auto", "true", "false", "short"], quiet=True)
 SEED = QuietOption(
     None,
     _seed,

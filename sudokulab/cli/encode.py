@@ -50,7 +50,7 @@ def encode(
     variables: options.Variables = "direct",
     reduce: Annotated[str, options.REDUCE] = "false",
     implied: Annotated[
-        str, typer.Option(metavar="true|short|wide|false", help="Add implied constraints.")
+        str, typer.Option(metavar="true|short|false", help="Add implied constraints.")
     ] = "auto",
     translation: Annotated[
         str | None, typer.Option(metavar="support|compact", help="How rules become clauses.")

@@ -44,19 +44,6 @@ def test_constraints_are_units_then_rules_then_implied_sums():
     assert [primitive.rule for primitive in lowered.beyond_units] == [cage, arrow, None, None]
 
 
-def test_wide_adds_sums_whose_digits_may_repeat_and_innies_minus_outies():
-    two_rows = EMPTY.with_rules(rules.Cage("r1c1 r1c2 r2c2", 7), rules.Cage("r1c4 r2c3 r2c4", 6))
-    one_row = NINE.with_rules(
-        rules.Cage("r1c1 r1c2 r1c3 r1c4", 10), rules.Cage("r1c5 r1c6 r1c7 r1c8 r2c8", 30)
-    )
-    for puzzle, implied in [
-        (two_rows, model.Linear((2, 4), [1, 1], 7)),
-        (one_row, model.Linear((8, 16), [1, -1], 5)),
-    ]:
-        assert implied in model.lower(puzzle, implied="wide").beyond_units
-        assert implied not in model.lower(puzzle, implied=True).beyond_units
-
-
 @pytest.mark.parametrize("seed", range(20))
 def test_implied_sums_hold_for_the_grid_that_overlapping_cages_were_made_for(seed):
     random, grid = Random(seed), full_grid(2, 3, seed)
@@ -67,7 +54,7 @@ def test_implied_sums_hold_for_the_grid_that_overlapping_cages_were_made_for(see
         ]
         if cells := {grid[cell]: f"r{cell // 6 + 1}c{cell % 6 + 1}" for cell in near}:
             cages.append(rules.Cage(" ".join(cells.values()), sum(cells)))
-    lowered = model.lower(sl.Puzzle(sl.Board.classic(6)).with_rules(*cages), implied="wide")
+    lowered = model.lower(sl.Puzzle(sl.Board.classic(6)).with_rules(*cages))
     implied = [primitive for primitive in lowered.beyond_units if primitive.rule is None]
     assert implied
     assert [each for each in implied if not each.holds([grid[cell] for cell in each.cells])] == []

@@ -16,7 +16,6 @@ CLASSIC = sl.parse(EASY)
 VARIANT = CLASSIC.with_rules(sl.rules.Odd("r1c1"))
 IF_ANY = "if there are solutions"
 LARGE_VARIANT = sl.Puzzle(sl.Board.classic(16)).with_rules(sl.rules.Diagonal())
-CP = "cp:implied=wide"
 MINICARD = "pysat:solver=minicard,amo=native"
 
 
@@ -29,23 +28,23 @@ MINICARD = "pysat:solver=minicard,amo=native"
         (Job(CLASSIC, waiting=1000), ["simd", "pysat"]),
         (Job(CLASSIC, loaded=frozenset(["simd"])), ["simd", "pysat"]),
         (Job(CLASSIC, waiting=1000, limit=10_001), ["pysat for 250 ms", f"simd {IF_ANY}", "pysat"]),
-        (Job(VARIANT, limit=999), [f"{MINICARD} for 500 ms", f"{CP} for 10 s", "pysat"]),
+        (Job(VARIANT, limit=999), [f"{MINICARD} for 500 ms", "cp for 10 s", "pysat"]),
         (Job(VARIANT, limit=1000), [f"{MINICARD} for 250 ms", "cp", "pysat"]),
         (Job(VARIANT, 1000, seconds=5), [f"{MINICARD} for 250 ms", f"cp {IF_ANY}", "pysat"]),
         (Job(sl.Puzzle(sl.Board.classic(16)), boards=30), ["pysat"]),
         (Job(VARIANT, limit=1000, general="pysat:seed=1"), ["pysat:seed=1"]),
-        (Job(CLASSIC, boards=30), [f"{CP} for 10 s", "pysat"]),
+        (Job(CLASSIC, boards=30), ["cp for 10 s", "pysat"]),
         (
             Job(VARIANT, boards=30, is_repeat=True),
-            [f"{MINICARD} for 500 ms", f"{CP} for 10 s", "pysat"],
+            [f"{MINICARD} for 500 ms", "cp for 10 s", "pysat"],
         ),
-        (Job(VARIANT, boards=29), [f"{MINICARD} for 500 ms", f"{CP} for 10 s", "pysat"]),
-        (Job(VARIANT, boards=30), [f"{CP} for 10 s", "pysat"]),
+        (Job(VARIANT, boards=29), [f"{MINICARD} for 500 ms", "cp for 10 s", "pysat"]),
+        (Job(VARIANT, boards=30), ["cp for 10 s", "pysat"]),
         (Job(sl.parse(SMALL), is_alone=True), ["pysat"]),
-        (Job(VARIANT), [f"{MINICARD} for 500 ms", f"{CP} for 10 s", "pysat"]),
+        (Job(VARIANT), [f"{MINICARD} for 500 ms", "cp for 10 s", "pysat"]),
         (Job(VARIANT, seconds=1), [f"{MINICARD} for 250 ms", "pysat"]),
-        (Job(VARIANT, seconds=4, boards=30), [f"{CP} for 2 s", "pysat"]),
-        (Job(LARGE_VARIANT), ["pysat for 500 ms", f"{CP} for 10 s", "pysat"]),
+        (Job(VARIANT, seconds=4, boards=30), ["cp for 2 s", "pysat"]),
+        (Job(LARGE_VARIANT), ["pysat for 500 ms", "cp for 10 s", "pysat"]),
         (Job(LARGE_VARIANT, seconds=29), ["pysat"]),
         (Job(VARIANT, general="pysat:seed=1"), ["pysat:seed=1"]),
         (Job(thinned(5, 5, 0.45)), ["pysat"]),
@@ -61,9 +60,9 @@ def test_the_plan(job, steps):
 @pytest.mark.parametrize(
     ("seconds", "spent", "timeout", "steps"),
     [
-        (60, 0, 60, ["pysat for 1 s", f"{CP} for 10 s", "pysat"]),
+        (60, 0, 60, ["pysat for 1 s", "cp for 10 s", "pysat"]),
         (0.5, 0.9, 60, ["pysat"]),
-        (0.5, 1.0, 60, [f"{CP} for 500 ms", "pysat"]),
+        (0.5, 1.0, 60, ["cp for 500 ms", "pysat"]),
         (20, 5, 25, ["pysat"]),
     ],
 )
@@ -75,7 +74,7 @@ def test_verbose_shows_each_new_plan(cli):
     assert "Plan: backtracking for 50 ms, then pysat.\n" in cli("solve", EASY, "--verbose").err
     done = cli("solve", EASY, HARD, sl.write(VARIANT, "json"), "--verbose", "-f", "line")
     assert (done.err.count("Plan: "), len(done.lines)) == (2, 3)
-    assert f"<argument 3>: Plan: {MINICARD} for 500 ms, then {CP} for 10 s, then pysat." in done.err
+    assert f"<argument 3>: Plan: {MINICARD} for 500 ms, then cp for 10 s, then pysat." in done.err
     assert "Plan" not in cli("solve", EASY).err
 
 
