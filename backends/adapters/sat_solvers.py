@@ -1,8 +1,8 @@
 """The solvers in the PySAT wheel: what each can really do, and one safe way to drive them."""
 
 import signal
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from math import inf, isinf
@@ -11,6 +11,7 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from sudokulab.backends.interface import Run
+from sudokulab.core.clock import timer_restored
 from sudokulab.encodings.cnf import Cnf
 
 COUNTERS = ("conflicts", "decisions", "propagations", "restarts")
@@ -104,7 +105,7 @@ class Solver:
         """A model, or None if there is proved to be none."""
         run.check_time()
         has_alarm = self.abilities.sets_alarm and hasattr(signal, "setitimer")
-        with _alarm_restored() if has_alarm else nullcontext():
+        with timer_restored() if has_alarm else nullcontext():
             if isinf(run.longest_step) or not self.abilities.budget:
                 satisfiable = self.native.solve(list(assumptions))
             else:
@@ -138,20 +139,6 @@ class Solver:
     def close(self) -> None:
         """Free the solver."""
         self.native.delete()
-
-
-@contextmanager
-def _alarm_restored() -> Iterator[None]:
-    """Put the timer and its handler back, or a solver's alarm could later end this process."""
-    delay, interval = signal.getitimer(signal.ITIMER_REAL)
-    handler, due = signal.getsignal(signal.SIGALRM), perf_counter() + delay
-    try:
-        yield
-    finally:
-        with suppress(ValueError):  # Only the main thread may set a handler.
-            signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
-        left = max(due - perf_counter(), 1e-6) if delay else 0  # An overdue timer fires at once.
-        signal.setitimer(signal.ITIMER_REAL, left, interval)
 
 
 @cache

@@ -1,6 +1,8 @@
 """The deadline of the current solve, for code that has no `Run` to ask, such as an encoder."""
 
+import signal
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from time import perf_counter
 from typing import TypeVar
@@ -38,3 +40,18 @@ class Deadline:
 
     def __exit__(self, *_: object) -> None:
         _deadline.reset(self._token)
+
+
+@contextmanager
+def timer_restored() -> Iterator[None]:
+    """Let a block use SIGALRM, and then put back the caller's handler and the rest of its timer."""
+    delay, interval = signal.getitimer(signal.ITIMER_REAL)
+    handler, due = signal.getsignal(signal.SIGALRM), perf_counter() + delay
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)  # The block's alarm could end this process.
+        with suppress(ValueError):  # Only the main thread may set a handler.
+            signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
+        if delay:  # An overdue timer fires at once.
+            signal.setitimer(signal.ITIMER_REAL, max(due - perf_counter(), 1e-3), interval)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
-from sudokulab.core.clock import OutOfTimeError
+from sudokulab.core.clock import OutOfTimeError, timer_restored
 
 _GRACE = 0.1  # seconds in which a backend that does watch the clock can stop by itself
 
@@ -31,20 +31,21 @@ def alarm(seconds: float) -> Iterator[None]:
             raise Interruption
 
     started, is_running = perf_counter(), True
-    outer = signal.getitimer(signal.ITIMER_REAL) if has_timer_signal() else None
-    if outer is None or seconds > 1e8 or 0 < outer[0] < seconds:
+    if (
+        not has_timer_signal()
+        or seconds > 1e8
+        or 0 < signal.getitimer(signal.ITIMER_REAL)[0] < seconds
+    ):
         yield
     else:
-        outer_handler = signal.signal(signal.SIGALRM, ring)
-        try:
-            signal.setitimer(signal.ITIMER_REAL, seconds + _GRACE, _GRACE)
-            yield
-        except Interruption:
-            raise OutOfTimeError from None
-        finally:
-            is_running = False
-            outer_left = outer[0] and max(outer[0] - (perf_counter() - started), 1e-3)
-            signal.setitimer(signal.ITIMER_REAL, outer_left, outer[1])
-            signal.signal(signal.SIGALRM, outer_handler or signal.SIG_DFL)
+        with timer_restored():
+            signal.signal(signal.SIGALRM, ring)
+            try:
+                signal.setitimer(signal.ITIMER_REAL, seconds + _GRACE, _GRACE)
+                yield
+            except Interruption:
+                raise OutOfTimeError from None
+            finally:
+                is_running = False
     if perf_counter() - started > seconds:
         raise OutOfTimeError

@@ -10,7 +10,8 @@ import pytest
 
 import sudokulab as sl
 from sudokulab.backends import Backend
-from sudokulab.backends.adapters.sat_solvers import SOLVERS, _alarm_restored
+from sudokulab.backends.adapters.sat_solvers import SOLVERS
+from sudokulab.core.clock import timer_restored
 
 from helpers import EASY, EASY_SOLUTION, HARD, SMALL, digits
 
@@ -117,7 +118,7 @@ def test_no_sat_solver_leaves_an_alarm_behind(solver):
 
 def test_the_callers_own_timer_runs_on_while_a_solver_has_taken_it():
     signal.setitimer(signal.ITIMER_REAL, 1000)
-    with _alarm_restored():
+    with timer_restored():
         signal.alarm(2500)
         time.sleep(0.05)
     assert 900 < signal.setitimer(signal.ITIMER_REAL, 0)[0] <= 999.95
