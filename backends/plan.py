@@ -92,14 +92,15 @@ def plan(job: Job) -> list[Step]:
     simd_pays = job.waiting >= SIMD_PAYS_FROM or "simd" in job.loaded
     if board.is_classic_9x9 and simd_pays and job.limit <= MOST_BATCH_SOLUTIONS:
         return [Step("simd"), general]
-    suits_cp = not board.is_classic and board.side <= CP_SIDE and job.general == "pysat"
+    has_options = job.general != "pysat"
+    suits_cp = not board.is_classic and board.side <= CP_SIDE and not has_options
     is_cp_due = job.boards >= CP_PAYS_FROM
     may_load_cp = is_cp_due or job.seconds >= SHORTEST_CP_LIMIT
-    if job.limit >= MANY_SOLUTIONS and board.side <= LARGE_SIDE and job.general == "pysat":
+    if job.limit >= MANY_SOLUTIONS and board.side <= LARGE_SIDE and not has_options:
         first = job.general if board.is_classic else _MINICARD
         counter = Step(counters_for(board)[0], needs_solutions=not (suits_cp and may_load_cp))
         return [Step(first, min(TRY_BEFORE_COUNTING, job.seconds / 4)), counter, general]
-    is_small = board.side <= SMALL_SIDE and job.general == "pysat"
+    is_small = board.side <= SMALL_SIDE and not has_options
     cp = Step("cp", min(CP_TRY, job.seconds / 2))
     if (suits_cp or is_small) and is_cp_due and not job.is_repeat:
         return [cp, general]

@@ -56,6 +56,7 @@ class Packed(_Constraints):
     """The constraints of a model in `data`, as `state.py` and each propagator describe them."""
 
     def __init__(self, model: Model) -> None:
+        super().__init__()
         _require_narrow_domains(model)
         model = decomposed(model, partial(_takes, model.side))
         self.model, self._side = model, model.side
@@ -70,7 +71,8 @@ class Packed(_Constraints):
         units = *model.units, *(cells for cells in groups if len(cells) == self._side)
         peers, of_units = _of_units(units, len(model.puzzle.givens))
         self.peers = _with_peers(peers, groups)
-        self.data, self.places = of_units.data[:], of_units.places[:]
+        self.data += of_units.data
+        self.places += of_units.places
         self._steps = Counter(id(p.step) for p in model.beyond_units if isinstance(p, Automaton))
         for primitive in in_time(model.beyond_units):
             match primitive:
