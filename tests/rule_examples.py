@@ -114,9 +114,9 @@ EXAMPLES = [
 def first_example(kind):
     """The rule of the first example of this kind with digits that hold and that fail."""
     found = [
-        puzzle.rules[0]
-        for puzzle in EXAMPLES
-        if type(puzzle.rules[0]) is kind and puzzle.hold and puzzle.fail
+        example.rules[0]
+        for example in EXAMPLES
+        if type(example.rules[0]) is kind and example.hold and example.fail
     ]
     assert found, f"Add examples of {kind.__name__} to tests/rule_examples.py."
     return found[0]

@@ -67,7 +67,7 @@ def test_no_example_escapes_those_two(name):
 
 
 @pytest.mark.parametrize(
-    "path", [*PAGES.values(), *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda case: case.name
+    "path", [*PAGES.values(), *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda path: path.name
 )
 def test_links_lead_somewhere(path):
     for link, anchor in re.findall(

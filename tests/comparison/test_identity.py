@@ -149,7 +149,7 @@ def test_a_folder_resumes_only_with_the_same_rule_and_says_so(tmp_path):
         compare(False)
 
 
-@pytest.mark.parametrize("disguise", [lambda frame: frame, wraps(amo.pairwise)])
+@pytest.mark.parametrize("disguise", [lambda function: function, wraps(amo.pairwise)])
 def test_a_folder_resumes_only_with_the_same_encoding(tmp_path, disguise):
     sl.compare([SMALL], [create("pysat", amo=disguise(closure(False)))], out=tmp_path)
     with pytest.raises(sl.UsageError, match=r"the code of pysat:.* has changed"):

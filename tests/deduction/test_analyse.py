@@ -59,8 +59,8 @@ def test_a_cage_that_the_others_imply_is_redundant_but_its_innies_do_not_outlive
     analysis = sl.analyse(sl.parse("1..4.." + "1." + ".1..4...").with_rules(*cages))
     assert analysis.result.status == "unique"
     assert [clue for clue in analysis.redundant if clue in cages] == [
-        place
-        for n, place in enumerate(cages, 12)
+        cage
+        for n, cage in enumerate(cages, 12)
         if len(brute_force(without(analysis.puzzle, n))) == 1
     ]
     assert set(cages[:2]) <= set(analysis.redundant)

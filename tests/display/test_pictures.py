@@ -15,7 +15,7 @@ def svg(*listed):
 
 def texts(*listed):
     found = ElementTree.fromstring(svg(*listed)).iter("{http://www.w3.org/2000/svg}text")
-    return {encoded.text: (float(encoded.get("x")), float(encoded.get("y"))) for encoded in found}
+    return {text.text: (float(text.get("x")), float(text.get("y"))) for text in found}
 
 
 def test_rules_without_a_mark_are_named():

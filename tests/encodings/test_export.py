@@ -39,7 +39,7 @@ def grid_of(names):
     found = (re.fullmatch(r"r(\d+)c(\d+)_(\d+)", name) for name in names)
     return tuple(
         numbers[2]
-        for numbers in sorted(tuple(map(int, encoded.groups())) for encoded in found if encoded)
+        for numbers in sorted(tuple(map(int, match.groups())) for match in found if match)
     )
 
 

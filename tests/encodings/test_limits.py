@@ -71,7 +71,7 @@ def test_the_clause_limit_counts_the_rules(encoding):
         cnf.encode(long_sums(36, 120, 36), amo=encoding)
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda puzzle: str(puzzle.rules[0]))
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: str(example.rules[0]))
 def test_the_estimate_is_near_the_true_size(example, monkeypatch):
     puzzle = EMPTY.with_rules(*example.rules)
     count = len(cnf.encode(puzzle).clauses)

@@ -65,7 +65,9 @@ def cases():
             yield f"scheme {scheme} on {name}", partial(dimacs, [puzzle], scheme)
     for name in amo.registry:
         yield f"amo {name}", partial(dimacs, [BOARDS["easy"], BOARDS["killer"]], encoding=name)
-    first = {type(puzzle.rules[0]).__name__: puzzle for puzzle in reversed(EXAMPLES) if puzzle.fail}
+    first = {
+        type(example.rules[0]).__name__: example for example in reversed(EXAMPLES) if example.fail
+    }
     for name, example in first.items():
         yield f"rule {name}", partial(dimacs, [sl.parse(HARD).with_rules(*example.rules)])
     with_rules = [

@@ -102,7 +102,7 @@ def test_a_sum_with_any_weights_and_repeated_cells(terms, total):
 
     @model.register(Weighted)
     def _(rule, cells, side):
-        yield model.Linear([cells[group] for group, _ in terms], [w for _, w in terms], total)
+        yield model.Linear([cells[place] for place, _ in terms], [w for _, w in terms], total)
 
     puzzle = sl.Puzzle(BOARD).with_givens({15: 1}).with_rules(Weighted("r1c1 r2c3 r3c2 r1c2"))
     for encoding in variables.registry:
@@ -161,7 +161,7 @@ def test_a_spec_names_the_variables_and_no_scheme_that_was_not_used():
 
 
 @pytest.mark.parametrize("encoding", ["order", "log"])
-@pytest.mark.parametrize("example", EXAMPLES[::3], ids=lambda puzzle: str(puzzle.rules[0]))
+@pytest.mark.parametrize("example", EXAMPLES[::3], ids=lambda example: str(example.rules[0]))
 def test_the_clause_limit_holds(example, encoding, monkeypatch):
     puzzle = EMPTY.with_rules(*example.rules)
     count = len(cnf.encode(puzzle, variables=encoding).clauses)
@@ -242,7 +242,7 @@ def test_the_verifier_passes_them(encoding):
 def changed(encoding, **changes):
     def broken(digits, fresh):
         code = encoding(digits, fresh)
-        return code._replace(**{key: pair(code, fresh) for key, pair in changes.items()})
+        return code._replace(**{key: change(code, fresh) for key, change in changes.items()})
 
     return broken
 
@@ -252,28 +252,26 @@ def changed(encoding, **changes):
     [
         (changed(variables.log, clauses=lambda *_: []), "stands for no digit"),
         (
-            changed(variables.direct, clauses=lambda constraint, _: [next(constraint.clauses)]),
+            changed(variables.direct, clauses=lambda code, _: [next(code.clauses)]),
             "for 2 and 4",
         ),
         (
-            changed(variables.log, clauses=lambda constraint, f: [*constraint.clauses, [f(), f()]]),
+            changed(variables.log, clauses=lambda code, f: [*code.clauses, [f(), f()]]),
             "two models",
         ),
         (
             changed(
                 variables.order,
-                clauses=lambda constraint, _: [constraint.holds[0]] * (constraint.holds != [[]]),
+                clauses=lambda code, _: [code.holds[0]] * (code.holds != [[]]),
             ),
             "for 4",
         ),
         (
-            changed(
-                variables.order, at_most=lambda constraint, _: [-n for n in constraint.at_most]
-            ),
+            changed(variables.order, at_most=lambda code, _: [-n for n in code.at_most]),
             "is wrong",
         ),
         (
-            changed(variables.order, holds=lambda constraint, _: constraint.holds[1:]),
+            changed(variables.order, holds=lambda code, _: code.holds[1:]),
             "for each digit",
         ),
         (changed(variables.log, clauses=lambda *_: [[1]]), "and no others"),

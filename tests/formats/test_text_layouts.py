@@ -126,6 +126,4 @@ def test_a_lost_or_extra_cell_or_row_is_never_passed_over(start):
         if "padding" in " ".join(notices) or (layout.blank == " " and not layout.framed):
             continue  # An empty edge may be padding, and a line may have lost its last spaces.
         assert isinstance(found[0], sl.Invalid), text
-        assert all(encoded in puzzles[1:] for encoded in found if isinstance(encoded, sl.Puzzle)), (
-            text
-        )
+        assert all(entry in puzzles[1:] for entry in found if isinstance(entry, sl.Puzzle)), text

@@ -334,7 +334,7 @@ def test_a_number_of_givens_that_takes_many_attempts_is_still_reached():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(Path(sl.__file__).parent.glob("comparison/suite/*")), ids=lambda case: case.name
+    "path", sorted(Path(sl.__file__).parent.glob("comparison/suite/*")), ids=lambda path: path.name
 )
 def test_the_suite_is_what_its_commands_give(cli, path):
     command, first, *_ = path.read_text().splitlines()

@@ -297,7 +297,7 @@ def test_the_propagator_against_the_definition(clauses, assumptions):
     known = set(assumptions)
     for _ in range(11):
         left = [{literal for literal in clause if -literal not in known} for clause in clauses]
-        known |= {min(domain) for domain in left if len(domain) == 1}
+        known |= {min(clause) for clause in left if len(clause) == 1}
     conflict = not all(left) or any(-literal in known for literal in known)
     assert Propagator(clauses, 5)(assumptions) == (None if conflict else known)
 

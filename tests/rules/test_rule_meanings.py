@@ -63,7 +63,7 @@ def by_cpsat(puzzle):
 @pytest.mark.parametrize(
     "judge", [by_definition, by_cpsat, *(partial(by_cnf, name) for name in variables.registry)]
 )
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda puzzle: str(puzzle.rules[0]))
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: str(example.rules[0]))
 def test_the_literal_examples(example, judge):
     assert [text for text, puzzle, holds in cases(example) if judge(puzzle) != holds] == []
 
