@@ -1,4 +1,4 @@
-"""Cardinality constraints on literals, which schemes are written in, and the clauses of each.
+"""Cardinality constraints on literals, such as ExactlyOne, and their translation into clauses.
 
 A scheme says "exactly one of these" and leaves the choice of at-most-one encoding to its caller.
 """

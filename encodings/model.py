@@ -1,4 +1,4 @@
-"""The public interface of the model, which is the one source of every encoding.
+"""The model's public interface: `lower` turns a puzzle into a Model; `register` adds a lowering.
 
 `lower` states each rule in primitives, and then runs two passes: one adds implied constraints, and
 one narrows the domains. An encoder translates the result, and knows no rule.

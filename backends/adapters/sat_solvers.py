@@ -1,4 +1,4 @@
-"""The solvers in the PySAT wheel: what each can really do, and one safe way to drive them."""
+"""What each PySAT solver supports, and a wrapper that keeps time limits and handles Ctrl-C."""
 
 import signal
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
-"""A filter for each primitive, which keeps just the digits that some filling of its cells supports.
+"""A filter for each primitive, which removes the digits that no filling of its cells supports.
 
 A filter takes a mask for each of the primitive's cells. It gives them back narrowed, or something
-false if there is no filling. A cell that occurs twice is filtered as two.
+false if there is no filling. A cell that occurs twice is filtered as two. A sum with a very wide
+range removes nothing: only its bounds are checked.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,8 +1,8 @@
-"""Constraint propagation with no search, as in Simonis, Sudoku as a Constraint Problem (2005).
+"""Constraint propagation to a fixed point, and a depth-first search that uses it.
 
 At every level, a cell with one digit left takes it from the cells that must differ from it. That
-alone is value consistency, or forward checking. The other levels also filter each AllDifferent.
-Any other primitive keeps just the digits that some filling of its cells supports.
+alone is value consistency, or forward checking. The other levels also filter each AllDifferent, as
+in Simonis, Sudoku as a Constraint Problem (2005). Other primitives have filters in `filters.py`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,6 @@
-"""The Board: a puzzle's size, shape and rules, without its givens. These words are used throughout.
+"""The Board: a puzzle's size, shape and rules, without its givens.
+
+The project uses these words throughout:
 
 cell       one square, numbered from 0 row by row; its position is written r1c1
 digit      what a cell holds: 1 up to the side of the board, with 0 for a blank

@@ -1,4 +1,4 @@
-"""OneOfSets, more thoroughly: try to place each set's digits in the cells, by singles.
+"""A stronger propagator for OneOfSets, which tries to place each set's digits in the cells.
 
 This is constructive disjunction (Van Hentenryck, Saraswat and Deville, Design, Implementation, and
 Evaluation of the Constraint Language cc(FD), 1998): a digit stays if some set can use it there. The

@@ -1,4 +1,4 @@
-"""OneOfSets: a hidden variable, whose values are the sets that the cells can still hold.
+"""The propagator for OneOfSets, with a hidden variable for the set of digits that the cells hold.
 
 This is the hidden-variable encoding (Dechter, On the Expressiveness of Networks with Hidden
 Variables, 1990), so a learned clause can say "the cage has a 9" without saying where. The hidden

@@ -1,4 +1,4 @@
-"""The solver's state, and the operations on it: narrow a domain, undo that, and cite it.
+"""The solver's state: the domains, the trail of removals, and the explanation of a conflict.
 
 Compiled code gets the state as one pointer to a C structure, which is much cheaper to pass between
 functions than a tuple of arrays. `State` lists its fields.

@@ -1,4 +1,4 @@
-"""The simd kernel's depth-first search, with a stack for each lane. Only this part is scalar.
+"""The simd kernel's depth-first search: scalar code that keeps a stack for each lane.
 
 A lane that has failed or stopped changing guesses, backtracks, or takes the next puzzle. What a
 lane does depends on its own puzzle alone, so neither the batch nor the number of lanes changes

@@ -1,4 +1,4 @@
-"""The worker's side: read a service, then answer requests until the parent goes away."""
+"""The main loop of a worker process: unpickle a `Service`, then answer the parent's requests."""
 
 import gc
 import os

@@ -1,4 +1,4 @@
-"""What this process and its finished children have used."""
+"""The CPU time of this process and its finished children, and its own peak memory."""
 
 import os
 import re
