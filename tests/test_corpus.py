@@ -170,3 +170,11 @@ def test_gecode_needs_no_search_just_where_measure_needs_none(corpus, level):
         sl.measure([puzzle], consistency=level)[0].solved == 1 for puzzle in puzzles
     ]
     assert 0 < sum(by_gecode) < 500
+
+
+def test_each_record_of_the_setters_is_one_puzzle(corpus):
+    path = corpus / "variants" / "setters.jsonl"
+    names = [json.loads(line)["name"] for line in path.read_text().splitlines()]
+    assert [(type(entry), entry.meta["name"]) for entry in sl.read(path)] == [
+        (sl.Puzzle, name) for name in names
+    ]

@@ -23,6 +23,7 @@ def analyse(
     timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for all of it.")] = 60.0,
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
 ) -> None:
     """Show a draft's true candidates, count its solutions, and find the clues that it can spare.
 
@@ -34,7 +35,7 @@ def analyse(
     from sudokulab.deduction.analyse import analyse as analyse_puzzle
 
     options.chosen("format", form, ["text", "json"])
-    puzzle = options.read_one(source, box, alphabet)
+    puzzle = options.read_one(source, box, alphabet, column)
     with progress("Analysing"):
         analysis = analyse_puzzle(puzzle, limit=limit, timeout=timeout)
     print(json.dumps(_record(analysis)) if form == "json" else analysis)

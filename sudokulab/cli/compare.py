@@ -78,6 +78,7 @@ def compare(
     against: Against = None,
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
 ) -> None:
     """Time backends on the same puzzles, check them against each other, and rank them.
 
@@ -92,7 +93,7 @@ def compare(
     from sudokulab.comparison.sample import AXES, COUNTERS, TIMES
     from sudokulab.core.fingerprint import is_ours
 
-    entries = options.read_inputs(inputs, box, alphabet) if inputs else None
+    entries = options.read_inputs(inputs, box, alphabet, column) if inputs else None
     plan = make_plan(entries, backend, limit, timeout, memory, seeds, context.obj)
     # Check the measure first, so that a typing error does not waste the runs. A user's backend may
     # have any counter, so then the measure cannot be checked yet.

@@ -26,6 +26,7 @@ def count(
     ] = "text",
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
 ) -> None:
     """Count each puzzle's solutions exactly, without keeping them.
 
@@ -41,10 +42,11 @@ def count(
 
     form, chosen, code = options.chosen("format", form, FORMATS), create(backend), Exit.OK
     limits = Limits(NO_LIMIT if limit is None else limit, timeout)
-    for entry in options.read_inputs(inputs, box, alphabet):
+    for entry in options.read_inputs(inputs, box, alphabet, column):
         with progress("Counting") as meter:
             result = count_with(chosen, entry, limits, meter)
         record = asdict(result) | {"exhausted": result.exhausted, "source": entry.source}
+        record |= {"meta": entry.meta} if entry.meta else {}
         print(json.dumps(record) if form == "json" else result, flush=True)
         if result.message:
             say(result.message, entry.source)

@@ -40,6 +40,7 @@ def crosscheck(
     jobs: options.Jobs = 1,
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
 ) -> None:
     """Solve with several backends, and compare status, count and solutions.
 
@@ -52,7 +53,7 @@ def crosscheck(
     from sudokulab.solving.crosscheck import DEFAULT_BACKENDS, crosscheck_many, panel_of
 
     specs = list(map(str, panel_of(backend or DEFAULT_BACKENDS)))
-    puzzles = options.read_inputs(inputs, box, alphabet)
+    puzzles = options.read_inputs(inputs, box, alphabet, column)
     checks = crosscheck_many(puzzles, specs, limit=limit, timeout=timeout, jobs=jobs)
     outcomes: Counter[str] = Counter()
     code = Exit.OK

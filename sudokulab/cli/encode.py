@@ -63,6 +63,7 @@ def encode(
     ] = None,
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
 ) -> None:
     """Write a puzzle for another solver: as DIMACS, which `decode` reads back, or MIP, SMT or CP.
 
@@ -93,7 +94,7 @@ def encode(
         and Path(output).samefile(source)
     ):
         raise UsageError(f"{output} is the input itself. Choose another place for the output.")
-    entries = options.read_inputs([source], box, alphabet)
+    entries = options.read_inputs([source], box, alphabet, column)
     first, *others = islice(entries, 2)
     if output and _is_a_folder(output, bool(others) and not named):
         leave(_write_folder(chain([first], others, entries), Path(output), _SUFFIXES[form], write))

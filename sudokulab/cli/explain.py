@@ -22,6 +22,7 @@ def explain(
     timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for all of it.")] = 60.0,
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
 ) -> None:
     """Give the deductions that solve a puzzle, or say why it has no solution or several.
 
@@ -33,7 +34,7 @@ def explain(
     from sudokulab.deduction.explain import explain as explain_puzzle
 
     options.chosen("format", form, ["text", "json"])
-    puzzle = options.read_one(source, box, alphabet)
+    puzzle = options.read_one(source, box, alphabet, column)
     with progress("Explaining"):
         explanation = explain_puzzle(puzzle, timeout=timeout)
     print(json.dumps(_record(explanation)) if form == "json" else explanation)

@@ -156,13 +156,13 @@ def _board(
     from math import isqrt
 
     from sudokulab.formats.regions import read_layout
-    from sudokulab.formats.variants import named_rules
+    from sudokulab.formats.rule_names import named_rules
     from sudokulab.generator.request import board_of
 
     labels = read_layout(regions) if regions is not None else None
     if labels and not (size or box or like or grids):
         size = isqrt(len(labels))
-    board = board_of(size, box, options.read_one(like, box, None).board if like else None)
+    board = board_of(size, box, options.read_one(like, box, None, None).board if like else None)
     if grids is not None:
         if like:
             raise UsageError("--board brings its own grids, so it does not go with --grids.")

@@ -71,6 +71,7 @@ def measure(
     form: options.TextOrJson = "text",
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
 ) -> None:
     """Give each encoding's size, and how many puzzles propagation solves with no search.
 
@@ -97,7 +98,7 @@ def measure(
 
     def puzzles() -> Iterator[Puzzle]:
         nonlocal code
-        for meter.done, entry in enumerate(options.read_inputs(inputs, box, alphabet)):
+        for meter.done, entry in enumerate(options.read_inputs(inputs, box, alphabet, column)):
             if isinstance(entry, Invalid):
                 say(str(entry))
                 code = Exit.BAD_INPUT
@@ -123,7 +124,7 @@ def measure(
 
 
 def _print_json(measurements: list[Measurement]) -> None:
-    from sudokulab.formats.data.nested import JSON_VERSION
+    from sudokulab.formats.stored import JSON_VERSION
 
     for measurement in measurements:
         board = {

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -17,7 +18,7 @@ from sudokulab.core.wording import printable
 
 if TYPE_CHECKING:
     from sudokulab.core.puzzle import Invalid, Puzzle
-    from sudokulab.formats.draft import Block
+    from sudokulab.formats.reading import Block
 
 _INPUT = "A file, a folder, - for standard input, or the puzzle itself."
 
@@ -38,7 +39,14 @@ TextOrJson = Annotated[
 ]
 BoxShape = Annotated[
     str | None,
-    typer.Option("--box", metavar="HxW", help="The height and width of a box, as in 2x3."),
+    typer.Option(
+        "--box",
+        metavar="HxW|none",
+        help="A box's height and width, as in 2x3, or none for a Latin square.",
+    ),
+]
+Column = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column or key that holds the puzzles.")
 ]
 Alphabet = Annotated[
     str | None,
@@ -143,32 +151,33 @@ def chosen(kind: str, choice: str, choices: Sequence[str]) -> str:
 
 
 def read_inputs(
-    inputs: Sequence[str], box: str | None, alphabet: str | None
+    inputs: Sequence[str], box: str | None, alphabet: str | None, column: str | None
 ) -> Iterator[Puzzle | Invalid]:
     """Every entry of every INPUT, lazily. Conventions that were applied go to standard error."""
-    from sudokulab.formats.draft import singly
+    from sudokulab.formats.reading import singly
 
-    return singly(read_blocks(inputs, box, alphabet))
+    return singly(read_blocks(inputs, box, alphabet, column))
 
 
 def read_blocks(
-    inputs: Sequence[str], box: str | None, alphabet: str | None
+    inputs: Sequence[str], box: str | None, alphabet: str | None, column: str | None
 ) -> Iterator[Puzzle | Invalid | Block]:
     """Like `read_inputs`, but each run of plain lines stays together as one Block."""
     from sudokulab.formats.read import read_input, start_reading
 
-    readings = [
-        start_reading(f"<argument {n}>", box, alphabet, say, has_flags=True)
-        for n in range(1, len(inputs) + 1)
-    ]
+    options = start_reading("", box, alphabet, column)
+    readings = (
+        replace(options, name=f"<argument {number}>", on_notice=say, has_flags=True, noticed=set())
+        for number in range(1, len(inputs) + 1)
+    )
     return (entry for pair in zip(inputs, readings, strict=True) for entry in read_input(*pair))
 
 
-def read_one(text: str, box: str | None, alphabet: str | None) -> Puzzle:
+def read_one(text: str, box: str | None, alphabet: str | None, column: str | None) -> Puzzle:
     """The only puzzle of an INPUT."""
     from sudokulab.core.puzzle import Invalid
 
-    entries = read_inputs([text], box, alphabet)
+    entries = read_inputs([text], box, alphabet, column)
     first, second = next(entries), next(entries, None)
     if isinstance(first, Invalid):
         raise InputError(str(first))

@@ -29,6 +29,7 @@ def prove(
     variables: options.Variables = "direct",
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
 ) -> None:
     """Prove that a puzzle has no solution, or only one, and have a separate checker agree.
 
@@ -42,7 +43,7 @@ def prove(
     outcomes: Counter[str] = Counter()
     code = Exit.OK
     with progress("Proving") as meter, closing(Prover(timeout, variables)) as prover:
-        for meter.done, entry in enumerate(options.read_inputs([source], box, alphabet), 1):
+        for meter.done, entry in enumerate(options.read_inputs([source], box, alphabet, column), 1):
             if isinstance(entry, Invalid):
                 say(str(entry))
                 outcome, ending = "invalid", Exit.BAD_INPUT

@@ -35,6 +35,7 @@ def solve(
     form: Format = "grid",
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
+    column: options.Column = None,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Show the plan: which backends are tried.")
     ] = False,
@@ -53,7 +54,7 @@ def solve(
     from sudokulab.solving.stream import solve_stream
 
     show = Printer(options.chosen("format", form, FORMATS))
-    items = options.read_blocks(inputs, box, alphabet)
+    items = options.read_blocks(inputs, box, alphabet, column)
     # Whoever writes to a pipe may be waiting for the answers so far.
     read_ahead = "-" not in inputs or jobs > 1 or not sys.stdin or sys.stdin.seekable()
     last_plan: Sequence[Step] = ()

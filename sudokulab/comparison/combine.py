@@ -66,6 +66,8 @@ def _absorb(whole: Study, part: Study) -> tuple[list[int], dict[str, str]]:
         numbers.append(known.get(identity, len(whole.puzzles)))
         if identity not in known:
             whole.puzzles.append(puzzle)
+        elif "meta" in puzzle:  # The newer fields hold, and make no run stale.
+            whole.puzzles[numbers[-1]] = whole.puzzles[numbers[-1]] | {"meta": puzzle["meta"]}
     specs, codes = {}, whole.settings.setdefault("custom code", {})
     for spec, label in part.backends.items():
         code = _codes(part).get(spec)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
@@ -23,12 +25,15 @@ from sudokulab.comparison.study import Row, Study, digest, fill_of, key_of
 from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError
 from sudokulab.core.progress import progress
+from sudokulab.core.wording import by_column
 from sudokulab.formats.read import PuzzleLike, entries, read
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _COPIED = ("seed", "status", "stop", "count", "wall", "cpu", "encode", "load", "solve", "memory")
+# An id such as 007 and a grid of 16 digits stay text.
+_NUMBER = re.compile(r" *(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)? *")
 
 
 class Comparison(pd.DataFrame):
@@ -219,9 +224,9 @@ def _comparison(study: Study) -> Comparison:
     )
     fills = list(map(fill_of, study.puzzles))
     order = sorted(range(len(listed)), key=lambda index: key_of(study.rows[index]))
-    comparison = Comparison(
-        [_flat(listed[index], study, fills) | {"run": f"{key}:{index}"} for index in order]
-    )
+    rows = [_flat(listed[index], study, fills) | {"run": f"{key}:{index}"} for index in order]
+    metas = _meta_columns(study, {name for row in rows for name in row})
+    comparison = Comparison([row | metas[int(row["puzzle"])] for row in rows])
     comparison._studies, comparison._shows_summary = {key: study}, bool(listed)
     messages = list(study.caveats)
     if found := Analysis(study, entries=listed).disagreements:
@@ -231,6 +236,17 @@ def _comparison(study: Study) -> Comparison:
     for message in messages:
         warnings.warn(message, stacklevel=4)
     return comparison
+
+
+def _meta_columns(study: Study, taken: set[str]) -> list[dict[str, Any]]:
+    """Each puzzle's `meta` by column. A column of text that is all numbers becomes numbers."""
+    metas = [by_column(puzzle.get("meta", {}), taken) for puzzle in study.puzzles]
+    for name in {name for meta in metas for name in meta}:
+        holders = [meta for meta in metas if name in meta]
+        if all(isinstance(meta[name], str) and _NUMBER.fullmatch(meta[name]) for meta in holders):
+            for meta in holders:
+                meta[name] = json.loads(meta[name].strip() or "null")
+    return metas
 
 
 def _flat(entry: Entry, study: Study, fills: list[float]) -> dict[str, Any]:

@@ -154,6 +154,8 @@ def _describe(puzzle: Puzzle) -> dict[str, Any]:
         "file": re.sub(unnamed, "", puzzle.source) or "(given)",
         "side": puzzle.board.side,
     }
+    if puzzle.meta:
+        about["meta"] = json.loads(json.dumps(puzzle.meta, default=str, skipkeys=True))
     if rules := [rule for rule in puzzle.board.rules if not rule.is_built_in]:
         about["code"] = fingerprint(rules, users_lowerings(rules))
     return {"id": digest(record), **about, **record}

@@ -23,7 +23,7 @@ from sudokulab.solving.limits import Limits
 FORMAT_VERSION = 1
 
 _LIBRARIES = ("python-sat", "ortools", "numba", "numpy")
-_NOT_CONTENT = ("id", "source", "file", "alphabet")  # Copies of a puzzle may differ in these.
+_NOT_CONTENT = ("id", "source", "file", "alphabet", "meta")  # Copies may differ in these.
 
 
 class Row(TypedDict):

@@ -15,8 +15,7 @@ import numpy as np
 from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis, Ranking
 from sudokulab.comparison.sample import Entry, Sample
 from sudokulab.comparison.statistics import median
-from sudokulab.core.wording import duration, listed, plural
-from sudokulab.formats.write import escape_formula
+from sudokulab.core.wording import duration, escape_formula, listed, plural
 
 _WIDEST = 60  # the most characters that the overview's backend columns may take together
 _REDUCTIONS = {

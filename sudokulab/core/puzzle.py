@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -25,7 +25,8 @@ class Puzzle(Pictured):
 
     `source` says where the puzzle came from, `alphabet` how its digits were written, and `prose`
     what it said of its rules in words. `unread` names the titles, keys and drawings beside it that
-    the reader passed over. None of these counts when puzzles are compared.
+    the reader passed over. `meta` has the other fields of its row or record. None of these counts
+    when puzzles are compared.
     """
 
     board: Board
@@ -35,6 +36,7 @@ class Puzzle(Pictured):
     alphabet: tuple[str, ...] | None = field(compare=False)
     prose: str = field(compare=False)
     unread: tuple[str, ...] = field(default=(), compare=False)
+    meta: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     @typed
     def __init__(
@@ -46,6 +48,7 @@ class Puzzle(Pictured):
         alphabet: tuple[str, ...] | None = None,
         prose: str = "",
         unread: tuple[str, ...] = (),
+        meta: Mapping[str, Any] | None = None,
     ) -> None:
         grid = (0,) * len(board.cells) if givens is None else _whole_numbers(givens)
         _check_givens(board, grid)
@@ -60,6 +63,7 @@ class Puzzle(Pictured):
             alphabet=alphabet,
             prose=prose,
             unread=unread,
+            meta=meta or {},
         )
 
     @property
@@ -133,6 +137,7 @@ class Invalid:
 
     source: str
     message: str
+    meta: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else self.message

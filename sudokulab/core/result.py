@@ -5,10 +5,10 @@ A result records why the search stopped and which solutions it found. The status
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sudokulab.core.board import Grid
-from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.shown import Pictured
 
 Status = Literal["unique", "multiple", "solved", "unsolvable", "timeout", "invalid", "error"]
@@ -69,6 +69,13 @@ class Result(Pictured):
     counters: Mapping[str, int | None] = field(default_factory=dict)
     size: Mapping[str, int] = field(default_factory=dict)
     memory: int | None = None
+    unreadable: Invalid | None = None  # the entry, if it was no puzzle
+
+    @property
+    def meta(self) -> Mapping[str, Any]:
+        """The other fields of the record that the puzzle came from, even if it was unreadable."""
+        entry = self.puzzle or self.unreadable
+        return entry.meta if entry else {}
 
     @property
     def status(self) -> Status:

@@ -1,7 +1,8 @@
 """Counts, lists, durations and users' text, formatted for people."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
 
 _UNPRINTABLE = (
     r"[\x00-\x1f\x7f-\x9f\u2028\u2029"  # C0, DEL, C1, and the other ends of a line
@@ -20,6 +21,23 @@ def printable(text: str) -> str:
 def printable_lines(text: str) -> str:
     """Like `printable`, but line breaks are kept. It is for text that sudokulab has laid out."""
     return "\n".join(map(printable, text.split("\n")))
+
+
+def escape_formula(text: str) -> str:
+    """The text escaped for a CSV field, so that a spreadsheet does not run it as a formula."""
+    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
+
+
+def by_column(fields: Mapping[str, Any], taken: Container[str], prefix: str = "") -> dict[str, Any]:
+    """A record's fields as a table's columns: `a.b` if nested, and `meta_id` if `id` is taken."""
+    columns: dict[str, Any] = {}
+    for key, value in fields.items():
+        name = f"{prefix}{key}"
+        if isinstance(value, Mapping) and value:
+            columns |= by_column(value, taken, f"{name}.")
+        else:
+            columns[f"meta_{name}" if name in taken else name] = value
+    return columns
 
 
 def plural(count: int, noun: str) -> str:

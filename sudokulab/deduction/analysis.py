@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sudokulab.core.frame import framed
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.core.rule import Rule
 from sudokulab.core.shown import Pictured
 from sudokulab.deduction.words import Findings, as_lines
-from sudokulab.formats.frame import framed
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,16 +7,27 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from math import isqrt
 from string import ascii_uppercase, digits
 
 from sudokulab.core.board import MAX_SIDE
 from sudokulab.core.errors import UsageError
 
 Alphabet = tuple[str, ...]
+Token = str | tuple[str, ...]  # a cell as written: one symbol, or its candidates
 
 CHARACTERS = digits + ascii_uppercase
+LONGEST_ROW = len(CHARACTERS)  # the most cells in a row of single characters
+BARS = "|!¦│┃║╎┆"
+DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[./][0-9]{1,2}[./](?:19|20)[0-9]{2}")
+
 _BLANK = re.compile(r"[._*?-]*|-1")
 _NUMBER = re.compile(r"(-?)0*([0-9]{1,9})(?:[.,]0+)?")
+
+
+def has_boxes(side: int) -> bool:
+    """Whether a side splits into boxes that are more than rows."""
+    return any(side % height == 0 for height in range(2, isqrt(side) + 1))
 
 
 @lru_cache(maxsize=4096)
@@ -25,6 +36,11 @@ def symbol(token: str) -> str:
     if number := _NUMBER.fullmatch(token):
         token = number[1] + number[2]
     return "" if _BLANK.fullmatch(token) else token.upper()
+
+
+def symbols_of(tokens: Iterable[object]) -> list[str]:
+    """The normal form of each token, but for those that are a cell's candidates."""
+    return [symbol(token) for token in tokens if isinstance(token, str)]
 
 
 @lru_cache(maxsize=64)
@@ -89,17 +105,20 @@ def infer(symbols: Sequence[str], side: int, notice: Callable[[str], None]) -> A
     return chosen
 
 
+def usual_alphabets(side: int) -> list[Alphabet]:
+    """The alphabets that are read without being named, likeliest first."""
+    numbered = [numbers(side), numbers(side, 0)]
+    single = [characters(side, first) for first in "10A" if side > 9]
+    usual = dict.fromkeys([*numbered, *single] if side > 25 else [*single, *numbered])
+    return [alphabet for alphabet in usual if len(alphabet) == side]
+
+
 def _best_fitting(counts: Counter[str], side: int) -> list[Alphabet]:
     """The usual alphabets that leave the fewest symbols unexplained, likeliest first."""
-    usual: list[Alphabet] = [numbers(side), numbers(side, 0)]
-    if side > 9:
-        only_letters = not any(map(str.isdigit, set(counts) - {"0"})) and set(counts) - {"", "0"}
-        single = [characters(side, first) for first in ("A10" if only_letters else "10A")]
-        usual = [*usual, *single] if side > 25 else [*single, *usual]
-    usual = [alphabet for alphabet in dict.fromkeys(usual) if len(alphabet) == side]
-    misses = [
-        sum(counts[stray] for stray in counts.keys() - values(alphabet)) for alphabet in usual
-    ]
+    usual, given = usual_alphabets(side), counts.keys() - {"", "0"}
+    if given and not any(map(str.isdigit, given)):
+        usual.sort(key=lambda alphabet: alphabet[0] != "A")
+    misses = [sum(map(counts.__getitem__, counts.keys() - values(symbols))) for symbols in usual]
     return [alphabet for alphabet, count in zip(usual, misses, strict=True) if count == min(misses)]
 
 
@@ -118,6 +137,13 @@ def are_nearly_a_puzzle(tokens: Sequence[str]) -> bool:
     else:
         is_close = strays.total() <= count // 16 or len(strays) < 3
     return count >= 14 and (is_close or tokens.count(".") > count / 5)
+
+
+def spell_a_puzzle(text: str) -> bool:
+    """Whether the characters, without separators, are nearly a puzzle and no date or ruled line."""
+    cells = re.sub(rf"""[\s,;{BARS}\[\]()"'/\\&]""", "", text)
+    has_content = re.search(r"[^\W_]|\.", cells) or (len(cells) ** 0.5).is_integer()
+    return bool(has_content) and not DATE.match(cells) and are_nearly_a_puzzle(cells)
 
 
 def _strays(counts: Counter[str], side: int) -> Counter[str]:

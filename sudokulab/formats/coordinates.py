@@ -1,7 +1,6 @@
 """Read a puzzle that lists its givens by row, column and digit.
 
-A given is written `1 6 8`, as a fact `initial(1,6,8).`, or as the DIMACS unit clause `168 0` that
-SAT courses use. For a 16x16, the clause's number is in base 17.
+A given is written `1 6 8`, as a fact `initial(1,6,8).`, or as an object with those three keys.
 """
 
 import re
@@ -10,15 +9,10 @@ from itertools import pairwise
 from typing import Any
 
 from sudokulab.core.board import MAX_SIDE, a_board, squarest_box
-from sudokulab.formats.draft import USUAL_SIDES, Draft, Entry, Reading, boxes_fit
-from sudokulab.formats.statements import Statements
+from sudokulab.formats.draft import USUAL_SIDES, Draft, boxes_fit
+from sudokulab.formats.reading import Entry, Reading
 
-Given = Sequence[int]  # a row, a column and a digit, or else the one number of a clause
-
-
-def are_givens(triples: Sequence[Given]) -> bool:
-    """Whether triples are givens. A grid with three cells a line has zeros and is unsorted."""
-    return all(triple[-1] for triple in triples) or _are_in_order(triples)
+Given = Sequence[int]  # a row, a column and a digit
 
 
 def order_in(header: str) -> list[int]:
@@ -34,51 +28,43 @@ def givens_in(items: Any) -> list[Given]:
         return []
     keys = list(items[0]) if isinstance(items[0], dict) else []
     if len(keys) == 3 and (order := order_in(str(keys))):
-        keys = [keys[at] for at in order]
-        items = [
-            isinstance(item, dict) and len(item) == 3 and list(map(item.get, keys))
-            for item in items
-        ]
+        items = [isinstance(item, dict) and [item.get(keys[at]) for at in order] for item in items]
     is_flat = type(items[0]) is int
     triples = [items[at : at + 3] for at in range(0, len(items), 3)] if is_flat else items
     if len(triples) < (7 if is_flat else 4) or not all(map(_is_triple, triples)):
         return []
-    return triples if (_are_in_order if is_flat else are_givens)(triples) else []
+    has_no_zeros = not is_flat and all(triple[-1] for triple in triples)
+    return triples if has_no_zeros or _are_in_order(triples) else []
 
 
-def from_coordinates(
-    givens: Sequence[Given], line: int, stated: Statements, reading: Reading
-) -> Entry:
+def from_coordinates(triples: list[Given], reading: Reading, are_clauses: bool = False) -> Entry:
     """The puzzle with these givens, on the smallest usual board that holds them."""
-    if list(givens[0]) == [9, 3, 3] and _are_in_order(givens[1:]):
-        givens = givens[1:]  # a header with the size and the boxes
-    triples, are_clauses = givens, len(givens[0]) == 1
-    if are_clauses:
-        base = 17 if max(clause[0] for clause in givens) > 999 else 10
-        triples = [(clause[0] // base**2, *divmod(clause[0] % base**2, base)) for clause in givens]
-    if are_clauses and not all(map(all, triples)):
-        return reading.invalid(line, "These DIMACS clauses are not a row, a column and a digit.")
+    if len(triples) < 3:
+        return reading.invalid("This is not one of a list of givens, nor a row of a grid.")
+    if list(triples[0]) == [9, 3, 3] and _are_in_order(triples[1:]):
+        triples = triples[1:]  # a header with the size and the boxes
     first = min(1, *(index for triple in triples for index in triple[:2]))
     top = max(max(row + 1 - first, column + 1 - first, digit) for row, column, digit in triples)
     sides = (4, 9, 16) if are_clauses else USUAL_SIDES
     side = next((side for side in sides if side >= top), MAX_SIDE)
     side = min(reading.box[0] * reading.box[1], MAX_SIDE) if reading.box else side
     if top > side:
-        return reading.invalid(line, f"{top} is too large for {a_board(side)}.")
+        return reading.invalid(f"{top} is too large for {a_board(side)}.")
     if len(triples) < side**2 and not all(digit for *_, digit in triples):
-        return reading.invalid(line, "0 may be a digit or a blank here. Count the digits from 1.")
+        return reading.invalid("0 may be a digit or a blank here. Count the digits from 1.")
     tokens, order = _tokens(triples, side, first), "row, column and digit"
-    if all(map(all, triples)) and not (are_clauses or _fits_boxes(tokens, side)):
+    is_order_sure = are_clauses or reading.is_latin or _fits_boxes(tokens, side)
+    if all(map(all, triples)) and not is_order_sure:
         turned = _tokens([(row, column, digit) for digit, row, column in triples], side, 1)
         if _fits_boxes(turned, side):
             tokens, order = turned, "digit, row and column, since the givens clash the other way"
     if not tokens:
-        return reading.invalid(line, "One cell is given two digits.")
+        return reading.invalid("One cell is given two digits.")
     if not are_clauses:
-        reading.notice(line, f"These are read as {order}. Rows and columns count from {first}.")
+        reading.notice(f"These are read as {order}. Rows and columns count from {first}.")
     if not reading.box and (top < side or len(triples) < side):
-        reading.notice(line, f"The board is taken to be {a_board(side)}. --box settles it.")
-    return Draft(tokens, [line], stated).finish(reading)
+        reading.notice(f"The board is taken to be {a_board(side)}. --box settles it.")
+    return Draft(tokens, reading).finish()
 
 
 def _is_triple(item: Any) -> bool:

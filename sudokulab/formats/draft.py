@@ -1,86 +1,31 @@
-"""The readers' shared types, and the step from the cells that were read to a Puzzle.
+"""Make a Puzzle from the cells that were read: decide its board, its alphabet and its boxes."""
 
-`Draft` holds those cells, and `Reading` holds what all the readers of one input share.
-"""
-
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from math import isqrt
+from operator import eq
 
 from sudokulab.core.board import MAX_SIDE, Board, Box, Grid, a_board, squarest_box
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Invalid, Puzzle
-from sudokulab.core.rule import Position
-from sudokulab.formats import alphabets, multigrids
-from sudokulab.formats.alphabets import Alphabet
-from sudokulab.formats.statements import Statements, without_layout
-from sudokulab.formats.variants import stated_rules
-
-Entry = Puzzle | Invalid
-Token = str | tuple[str, ...]  # one symbol, or a cell's candidates
+from sudokulab.formats import alphabets
+from sudokulab.formats.alphabets import Alphabet, Token, symbol
+from sudokulab.formats.multigrids import board_and_cells
+from sudokulab.formats.reading import Entry, Reading
+from sudokulab.formats.rule_names import stated_rules, without_latin
+from sudokulab.formats.statements import without_layout
 
 COMMON_SIDES = (4, 6, 8, 9, 12, 16, 25, 36)
 USUAL_SIDES = (*COMMON_SIDES, *(n * n for n in range(7, 21)))
 
 
-@dataclass
-class Reading:
-    """The state of reading one input: its name, the user's options, and where notices go.
+@dataclass(frozen=True)
+class RegionMap(Invalid):
+    """A grid of labels for the regions of a jigsaw, which is no puzzle by itself."""
 
-    Text and data can contain each other, so the readers call each other through `read_text`, which
-    avoids an import circle. Its arguments are the chunks of a text, the number of its first line,
-    what was stated above it, and this reading.
-    """
-
-    read_text: Callable[[Iterator[str], int, Statements, "Reading"], Iterator["Entry | Block"]]
-    name: str = ""
-    box: Box | None = None
-    alphabet: Alphabet | None = None
-    on_notice: Callable[[str], None] = lambda _: None
-    has_flags: bool = False  # Messages name command-line flags, not Python arguments.
-    is_one_line: bool = False
-    depth: int = 0  # how deeply this text is nested in other text
-    noticed: set[str] = field(default_factory=set)
-
-    def place(self, line: int = 0) -> str:
-        """The place of a line for a message, as in `puzzles.txt:14`."""
-        if not line or self.is_one_line:
-            return self.name
-        return f"{self.name}:{line}" if self.name else f"line {line}"
-
-    def read_nested(self, text: str, line: int, stated: Statements) -> Iterator[Entry]:
-        """The entries in a self-contained part of the input, such as a string or a fenced block."""
-        if self.depth > 6:
-            return iter([self.invalid(line, "Text is nested too deeply within text.")])
-        return singly(
-            self.read_text(iter([text]), line, stated, replace(self, depth=self.depth + 1))
-        )
-
-    def notice(self, line: int, text: str) -> None:
-        """Tell the user of a guess. An input gets each notice once, and at most 20 of them."""
-        if text not in self.noticed and len(self.noticed) < 20:
-            self.noticed.add(text)
-            self.on_notice(f"{self.place(line)}: {self._for_caller(text)}".removeprefix(": "))
-
-    def invalid(self, line: int, message: str) -> Invalid:
-        """The Invalid entry for a puzzle at this line that cannot be read."""
-        return Invalid(self.place(line), self._for_caller(message))
-
-    def allows_side(self, side: int) -> bool:
-        """Whether a board can have this side. A prime side needs the user's `box` option."""
-        if self.box:
-            return side == self.box[0] * self.box[1] or has_boxes(side)
-        return has_boxes(side)
-
-    def _for_caller(self, text: str) -> str:
-        """The message, with its flags rewritten as arguments if the caller is Python code."""
-        if self.has_flags:
-            return text
-        return re.sub(
-            r"--(box|alphabet)", r"`\1=`", re.sub(r"--box (1x[0-9]+)", r'`box="\1"`', text)
-        )
+    labels: Sequence[Token] = ()
 
 
 @dataclass
@@ -91,24 +36,31 @@ class Draft:
     """
 
     tokens: Sequence[Token]
-    lines: Sequence[int]
-    stated: Statements = field(default_factory=Statements)
+    reading: Reading
+    lines: Sequence[int] = ()
     drawn_box: Box | None = None
     width: int = 0
 
-    def finish(self, reading: Reading) -> Entry:
+    def finish(self) -> Entry:
         """The puzzle, or the place and the cause of what is wrong with it."""
+        tokens, side = self.tokens, isqrt(len(self.tokens))
+        if self.reading.has_no_boxes(side) and not self.reading.is_latin:
+            self.reading.notice("This is read as a Latin square, as it says. --box gives it boxes.")
+            self.reading = replace(self.reading, is_latin=True)
+        has_runs = side > 3 and 4 * sum(map(eq, tokens, tokens[1:])) > len(tokens)
+        if has_runs and set(Counter(tokens).values()) == {side}:
+            text = "This is a map of regions. It counts only right below its puzzle's grid."
+            return RegionMap(self.reading.place(), text, labels=tokens)
         try:
-            return self._puzzle(reading)
-        except _CellError as error:
-            return reading.invalid(self.lines[min(error.row, len(self.lines)) - 1], str(error))
+            return self._puzzle()
         except InputError as error:
-            return reading.invalid(self.lines[0], str(error))
+            return self.reading.invalid(error)
 
-    def _puzzle(self, reading: Reading) -> Puzzle:
-        board, tokens = self._multigrid(reading)
-        side, source = board.side if board else self._side(reading), reading.place(self.lines[0])
-        rule, layout = self.stated.rule, self.stated.layout
+    def _puzzle(self) -> Entry:
+        rule, layout = self.reading.stated.rule, self.reading.stated.layout
+        rule = rule if (rest := without_latin(rule)) is None else rest
+        board, tokens = board_and_cells(self.tokens, self.width, self.reading)
+        side = board.side if board else self._side()
         if board:
             rule = without_layout(rule) or (layout.rule if layout else "")
         elif layout and layout.name and rule and not without_layout(rule):
@@ -117,64 +69,63 @@ class Draft:
                 f"{layout.name} as one picture, with gaps where there is no cell."
             )
         extra = stated_rules(rule) if rule else []
-        symbols = [_symbols(token) for token in tokens]
-        alphabet = self._alphabet(symbols, side, reading)
-        givens, candidates = _digits(symbols, alphabet, board)
-        board = board or Board.classic(side, self._box(givens, side, reading))
-        return Puzzle(
-            board.with_rules(*extra),
-            givens,
-            candidates,
-            source,
-            None if side < 10 and alphabet == alphabets.numbers(side) else alphabet,
-            unread=self.stated.unread,
-        )
+        marks = {cell: token for cell, token in enumerate(tokens) if not isinstance(token, str)}
+        symbols = [*alphabets.symbols_of(tokens), *alphabets.symbols_of(chain(*marks.values()))]
+        known = alphabets.values(alphabet := self._alphabet(symbols, side))
+        if marks or not known.keys() >= set(symbols):
+            for cell, token in enumerate(tokens):
+                for text in alphabets.symbols_of(marks.get(cell, [token])):
+                    if text not in known or (cell in marks and not known[text]):
+                        return self._stray(board or Board.classic(side), cell, text, alphabet)
+        givens = tuple(known[symbol(token)] if isinstance(token, str) else 0 for token in tokens)
+        board = (board or Board.classic(side, self._box(givens, side))).with_rules(*extra)
+        allowed = {cell: [known[symbol(mark)] for mark in marks[cell]] for cell in marks}
+        candidates = [allowed.get(cell, board.digits) for cell in board.cells] if marks else None
+        own = None if side < 10 and alphabet == alphabets.numbers(side) else alphabet
+        unread = self.reading.stated.unread
+        return Puzzle(board, givens, candidates, self.reading.place(), own, unread=unread)
 
-    def _multigrid(self, reading: Reading) -> tuple[Board | None, Sequence[Token]]:
-        """The multigrid's board and cells, or None and all the tokens for an ordinary grid."""
-        layout, box = self.stated.layout, reading.box or self.stated.box
-        if len(self.tokens) <= 100 and not (self.width or layout):
-            return None, self.tokens
-        notice = partial(reading.notice, self.lines[0])
-        try:
-            return multigrids.board_and_cells(self.tokens, self.width, layout, box, notice)
-        except InputError:
-            if not layout or not (layout.is_used or len(self.tokens) == 81):
-                raise
-        return multigrids.board_and_cells(self.tokens, self.width, None, box, notice)
-
-    def _side(self, reading: Reading) -> int:
+    def _side(self) -> int:
         side = isqrt(count := len(self.tokens))
         if side > MAX_SIDE:
             raise InputError(f"A side of {side} is above the limit of {MAX_SIDE}.")
         if self.width not in (0, side):
             raise InputError(not_square(count // self.width, self.width))
-        if side * side != count or not (reading.allows_side(side) or self._stated_box(side)):
-            raise InputError(wrong_count(count))
+        if side * side != count or not (self.reading.allows_side(side) or self._stated_box(side)):
+            raise InputError(_wrong_count(self.tokens))
         return side
 
-    def _alphabet(self, symbols: list[Token], side: int, reading: Reading) -> Alphabet:
-        if reading.alphabet and len(reading.alphabet) != side:
-            count = len(reading.alphabet)
-            raise InputError(f"The alphabet has {count} symbols, but {a_board(side)} needs {side}.")
-        for alphabet in (reading.alphabet, self.stated.alphabet):
-            if alphabet and len(alphabet) == side:
-                return alphabet
-        flat = [text for cell in symbols for text in ([cell] if isinstance(cell, str) else cell)]
-        alphabet = alphabets.infer(flat, side, lambda text: reading.notice(self.lines[0], text))
-        letters = {
-            letter for token in self.tokens for letter in token if letter.upper() in alphabet
-        }
+    def _alphabet(self, symbols: list[str], side: int) -> Alphabet:
+        chosen = self.reading.alphabet
+        if chosen and len(chosen) != side:
+            needed = f"{a_board(side)} needs {side}"
+            raise InputError(f"The alphabet has {len(chosen)} symbols, but {needed}.")
+        if (named := chosen or self.reading.stated.alphabet) and len(named) == side:
+            return named
+        if self.reading.is_latin and "-1" in self.tokens and str(side) not in symbols:
+            return alphabets.numbers(side, 0)  # as in the .pls format
+        alphabet = alphabets.infer(symbols, side, self.reading.notice)
+        letters = {mark for token in set(self.tokens) for mark in token if mark.upper() in alphabet}
         return tuple(map(str.lower, alphabet)) if "".join(letters).islower() else alphabet
 
+    def _stray(self, board: Board, cell: int, text: str, alphabet: Alphabet) -> Invalid:
+        at = board.position(cell)
+        shown = text if text.isalnum() and len(text) < 10 else repr(text[:20])
+        digits = f"{a_board(board.side)} has digits {alphabet[0]} to {alphabet[-1]}"
+        advice = " For other symbols, use --alphabet." if text.isalpha() else ""
+        line = self.lines[at.row - 1] if at.row <= len(self.lines) else 0
+        return self.reading.invalid(f"{at} holds {shown}, but {digits}.{advice}", line)
+
     def _stated_box(self, side: int) -> Box | None:
-        boxes = (self.stated.box, self.drawn_box)
+        boxes = (self.reading.stated.box, self.drawn_box)
         return next((box for box in boxes if box and box[0] * box[1] == side), None)
 
-    def _box(self, givens: Grid, side: int, reading: Reading) -> Box:
-        if box := reading.box or self._stated_box(side):
+    def _box(self, givens: Grid, side: int) -> Box:
+        if self.reading.is_latin:
+            return 1, side
+        if box := self.reading.box or self._stated_box(side):
             return box
-        shape = self.stated.shape
+        shape = self.reading.stated.shape
         stated = shape if shape and shape[0] * shape[1] == side and min(shape) > 1 else None
         height, width = box = stated or squarest_box(side)
         if height == width:
@@ -184,53 +135,9 @@ class Draft:
             height, width = width, height
         if any(givens) and fits_turned and not (stated and fits):
             why = "" if fits else ", since the givens clash the other way"
-            text = f"Boxes are read as {height} high and {width} wide{why}. --box settles it."
-            reading.notice(self.lines[0], text)
+            read = f"Boxes are read as {height} high and {width} wide{why}."
+            self.reading.notice(f"{read} --box settles it.")
         return height, width
-
-
-@dataclass(frozen=True)
-class Block:
-    """Consecutive lines that each hold a classic 9x9 and nothing else, as 81 bytes a puzzle."""
-
-    digits: bytes
-    first_line: int
-    reading: Reading
-    unread: tuple[str, ...] = ()
-
-    def __len__(self) -> int:
-        return len(self.digits) // 81
-
-    def __getitem__(self, index: int) -> Puzzle:
-        givens = self.digits[81 * index : 81 * index + 81]
-        source = self.reading.place(self.first_line + index)
-        return Puzzle(Board.classic(9), givens, None, source, None, "", self.unread)
-
-    def part(self, span: slice) -> "Block":
-        """The puzzles from `span.start` up to `span.stop`."""
-        digits = self.digits[81 * span.start : 81 * span.stop]
-        return replace(self, digits=digits, first_line=self.first_line + span.start)
-
-
-def singly(items: Iterable[Entry | Block]) -> Iterator[Entry]:
-    """The entries one by one, with each Block expanded into its puzzles."""
-    for item in items:
-        yield from map(item.__getitem__, range(len(item))) if isinstance(item, Block) else [item]
-
-
-def keeps_givens(puzzle: Entry | None, answer: Entry) -> bool:
-    """Whether `answer` has the size of `puzzle` and keeps all of its givens."""
-    if not (isinstance(puzzle, Puzzle) and isinstance(answer, Puzzle)):
-        return False
-    pairs = zip(puzzle.givens, answer.givens, strict=False)
-    return len(puzzle.givens) == len(answer.givens) and all(
-        given in (0, digit) for given, digit in pairs
-    )
-
-
-def has_boxes(side: int) -> bool:
-    """Whether a side splits into boxes that are more than rows."""
-    return any(side % height == 0 for height in range(2, isqrt(side) + 1))
 
 
 def not_square(rows: int, columns: int) -> str:
@@ -238,64 +145,26 @@ def not_square(rows: int, columns: int) -> str:
     return f"{rows} rows of {columns} cells, but a grid has as many rows as columns."
 
 
-def wrong_count(count: int) -> str:
+def boxes_fit(givens: Grid, height: int, width: int) -> bool:
+    """Whether no box of this shape holds a digit twice."""
+    side = height * width
+    boxes = ((cell // side // height, cell % side // width) for cell in range(len(givens)))
+    placed = [pair for pair in zip(boxes, givens, strict=True) if pair[1]]
+    return len(set(placed)) == len(placed)
+
+
+def _wrong_count(tokens: Sequence[Token]) -> str:
     """The message for a number of cells that no board has."""
-    if count == 0:
-        return "The puzzle is missing here."
-    if isqrt(count) ** 2 == count and count > 9:
-        side = isqrt(count)
-        return f"{count} cells, but {a_board(side)} has no boxes. --box 1x{side} reads it without."
+    side = isqrt(count := len(tokens))
+    if side * side == count > 9:
+        advice = f"--box 1x{side} reads it as a Latin square, and so does --box none."
+        return f"{count} cells, but {a_board(side)} has no boxes. {advice}"
     if count == 369:
         return '369 cells, as a samurai has. To read it so, put "samurai" above it.'
     if 700 < count < 760:
         return f"{count} characters, but the pencil marks of a 9x9 need 729."
     side = min(USUAL_SIDES, key=lambda side: abs(side * side - count))
-    question = {-1: " Is one missing?", 1: " Is there one too many?"}.get(count - side * side, "")
-    return f"{count} cells, but {a_board(side)} needs {side * side}.{question}"
-
-
-class _CellError(InputError):
-    def __init__(self, at: Position, written: str, alphabet: Alphabet) -> None:
-        side = len(alphabet)
-        shown = written if written.isalnum() and len(written) < 10 else repr(written[:20])
-        super().__init__(
-            f"{at} holds {shown}, "
-            f"but {a_board(side)} has digits {alphabet[0]} to {alphabet[-1]}."
-            + (" For other symbols, use --alphabet." if written.isalpha() else "")
-        )
-        self.row = at.row
-
-
-def _symbols(token: Token) -> Token:
-    return (
-        alphabets.symbol(token) if isinstance(token, str) else tuple(map(alphabets.symbol, token))
-    )
-
-
-def _digits(
-    symbols: list[Token], alphabet: Alphabet, board: Board | None
-) -> tuple[Grid, list[Sequence[int]] | None]:
-    known = alphabets.values(alphabet)
-    for cell, token in enumerate(symbols):
-        for written in [token] if isinstance(token, str) else token:
-            if written not in known or not (known[written] or written is token):
-                at = (board or Board(len(alphabet), (1, len(alphabet)), ())).position(cell)
-                raise _CellError(at, written, alphabet)
-    givens = tuple(known[token] if isinstance(token, str) else 0 for token in symbols)
-    if all(isinstance(token, str) for token in symbols):
-        return givens, None
-    every = range(1, len(alphabet) + 1)
-    return givens, [
-        every if isinstance(token, str) else [known[mark] for mark in token] for token in symbols
-    ]
-
-
-def boxes_fit(givens: Grid, height: int, width: int) -> bool:
-    """Whether no box of this shape holds a digit twice."""
-    side = height * width
-    placed = [
-        (cell // side // height, cell % side // width, digit)
-        for cell, digit in enumerate(givens)
-        if digit
-    ]
-    return len(set(placed)) == len(placed)
+    hint = {-1: " Is one missing?", 1: " Is there one too many?"}.get(count - side * side, "")
+    if 0 < side * side - count < side and "0" in tokens and tokens[0] != "0":
+        hint += " A puzzle that is saved as a number loses its leading zeros."
+    return f"{count} cells, but {a_board(side)} needs {side * side}.{hint}"

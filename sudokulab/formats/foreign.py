@@ -7,6 +7,11 @@ from sudokulab.core.errors import InputError
 _EXPORT = "Give the digits as a grid, or a variant as f-puzzles JSON."
 _FORMULA = "A formula is not read back as a puzzle."
 
+SHEET_ERROR = re.compile(  # what a spreadsheet leaves in a cell, in some of its languages
+    r"(?:#[¡¿]?(?:N/[ABD]|NV|DIV/0|REF|VALUE|NAME|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR"
+    r"|NOM|VALOR|NOMBRE)[!?]?(?<=[!?ABDV])|#[\u0410-\u042f/]+[!?\u0414]|Err:5[0-9]{2})(?![^\s,;\"])"
+)
+
 # Each row is a pattern for a file's start (binary as Latin-1), the format's name, and advice.
 _FILES = (
     (r"version https://git-lfs", "a Git LFS pointer", "`git lfs pull` fetches the file itself."),
@@ -21,7 +26,7 @@ _FILES = (
     (r"\* #variable=", "an OPB formula", _FORMULA),
     (r"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-", "a picture or a PDF", _EXPORT),
     (r"PAR1\x15", "a Parquet file", "Save it as CSV."),
-    (r"PK\x03\x04(?s:.{26,200}?)\.npy", "an .npz archive", "Unzip it, and give the .npy files."),
+    (r"PK\x03\x04(?s:.{26})mimetype", "an OpenDocument file", "Save it as .xlsx or CSV."),
     (r"\x80[\x02-\x05]", "a Python pickle", "It could run code, so it is not loaded."),
 )
 
@@ -36,8 +41,7 @@ _LINES = (
     (r"\d\d?x\d\d?:d?:k:\d", "a killer string of JSudoku", _EXPORT),
     (r"N4Ig[\w+/=]{40}", "packed f-puzzles data", "Put f-puzzles.com/?load= in front of it."),
 )
-_LINE_GROUPS = "|".join(f"({pattern})" for pattern, _, _ in _LINES)
-_ANY_LINE = re.compile(rf"\s*+(?:https?://[^\s#=]*[#=])?(?:{_LINE_GROUPS})")
+_ANY_LINE = [(re.compile(rf"\s*+(?:https?://[^\s#=]*[#=])?{row[0]}"), *row[1:]) for row in _LINES]
 
 
 def refuse_file(head: str) -> None:
@@ -49,8 +53,5 @@ def refuse_file(head: str) -> None:
 
 def line_refusal(text: str) -> str:
     """The refusal for a line in a known format that is not read, or "" for any other line."""
-    found = _ANY_LINE.match(text)
-    if not (found and found.lastindex):
-        return ""
-    _, what, advice = _LINES[found.lastindex - 1]
-    return f"This is {what}. {advice}"
+    matches = (f"This is {what}. {advice}" for line, what, advice in _ANY_LINE if line.match(text))
+    return next(matches, "")

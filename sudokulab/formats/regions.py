@@ -17,12 +17,10 @@ def read_layout(text: str) -> list[str]:
     if os.path.lexists(text):
         where = text
         with open(text, "rb") as file:
-            chunks = list(source.decode([file.read(source.MAX_TEXT)]))
+            text = "".join(source.decode([file.read(source.MAX_TEXT)]))
     elif re.fullmatch(r"\S*\.[a-z]+", text):
         raise InputError(f"{text[:200]}: No such file.")
-    else:
-        chunks = [text]
-    words = _BETWEEN_LABELS.sub(" ", _NOT_CELLS.sub("", "".join(source.clean(chunks)))).split()
+    words = _BETWEEN_LABELS.sub(" ", _NOT_CELLS.sub("", source.clean(text))).split()
     characters = list("".join(words))
     for labels in (words, characters):
         if len(labels) > 1 and set(Counter(labels).values()) == {len(set(labels))}:

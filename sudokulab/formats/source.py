@@ -6,6 +6,8 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -19,7 +21,6 @@ TOO_LONG = "One puzzle's text is above the limit of 16 MB."
 TOO_DEEP = f"The nesting is deeper than the limit of {MAX_DEPTH}."
 
 _CHUNK = 1 << 20
-_HEAD = 4096
 _COMPRESSION = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
 _ENCODINGS = [
     *("utf_8", "cp1252", "cp437"),
@@ -35,6 +36,25 @@ _PLAIN = {
     **dict.fromkeys([0xAA, 0xB3], "|"),  # The bar of cp437 or cp1252, decoded as the other.
     0xD7: "x",
 }
+
+
+class Text(Iterator[str]):
+    """Chunks of text that one reader after another may try from the start."""
+
+    def __init__(self, chunks: Iterator[str]) -> None:
+        self.head = next(chunks, "\n")
+        self.is_on_trial = True  # Only meanwhile are the chunks remembered.
+        self._rest, self._seen = chain([self.head], chunks), list[str]()
+
+    def __next__(self) -> str:
+        chunk = next(self._rest)
+        if self.is_on_trial:
+            self._seen.append(chunk)
+        return chunk
+
+    def rewound(self) -> "Text":
+        self._rest, self._seen = chain(self._seen, self._rest), []
+        return self
 
 
 def files_in(folder: Path) -> Iterator[Path]:
@@ -55,16 +75,28 @@ def files_in(folder: Path) -> Iterator[Path]:
 
 def byte_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     """The bytes of a stream, decompressed. The first chunk is long enough to tell the format."""
-    head = _head(stream)
-    for magic, module in _COMPRESSION.items():
-        if head.startswith(magic):
-            try:
-                with import_module(module).open(as_stream(_chunks(head, stream))) as plain:
-                    yield from _chunks(_head(plain), plain)
-            except Exception as error:  # gzip, lzma and bz2 raise different exceptions.
-                raise InputError(f"The compressed data is damaged: {describe(error)}.") from None
-            return
-    yield from _chunks(head, stream)
+    chunks, head = iter(partial(getattr(stream, "read1", stream.read), _CHUNK), b""), b""
+    for chunk in chunks:
+        head += chunk
+        if len(head) >= 4096 or re.match(rb"[.0-9]{81}\r?\n", head):  # A pipe need not wait.
+            break
+    module = next((name for magic, name in _COMPRESSION.items() if head.startswith(magic)), None)
+    if not module:
+        yield from chain([head], chunks)
+        return
+    with damage_named("The compressed data is damaged"):
+        plain = import_module(module).open(as_stream(chain([head], chunks)))
+        yield from iter(partial(plain.read, _CHUNK), b"")
+
+
+@contextmanager
+def damage_named(cause: str) -> Iterator[None]:
+    """Turn any error into an InputError. A library can raise nearly anything for a damaged file."""
+    try:
+        yield
+    except Exception as error:
+        said = error if isinstance(error, InputError) else f"{cause} ({describe(error)[:120]})."
+        raise InputError(str(said)) from None
 
 
 def as_stream(chunks: Iterator[bytes]) -> IO[bytes]:
@@ -88,20 +120,23 @@ def decode(chunks: Iterable[bytes]) -> Iterator[str]:
     yield decoder.decode(b"", final=True)
 
 
-def clean(chunks: Iterable[str]) -> Iterator[str]:
-    """The text with its digits, spaces, dashes, quotes and line ends normalised to ASCII."""
-    carried = ""
+def plain_text(chunks: Iterable[str]) -> Iterator[str]:
+    """The text with one kind of line end, and with no byte-order mark or fence around it all."""
+    decoder = io.IncrementalNewlineDecoder(None, translate=True)
     for chunk in chunks:
-        text, carried = carried + chunk, ""
-        if "\r" in text:
-            text, carried = (text[:-1], "\r") if text.endswith("\r") else (text, "")
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if "\x1b" in text:
-            text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # a terminal's colours
-        if not text.isascii():
-            text = unicodedata.normalize("NFKC", text.translate(_PLAIN)).translate(_PLAIN)
-        if text:
-            yield text
+        text = decoder.decode(chunk).replace("\ufeff", "")
+        if text.startswith("```") and (fenced := re.fullmatch(r"```.*(\n[^`]*)```\s*", text)):
+            text = fenced[1]
+        yield from filter(None, [text])
+
+
+def clean(text: str) -> str:
+    """The text with its digits, spaces, dashes and quotes as ASCII, and no terminal colours."""
+    if "\x1b" in text or "\r" in text:
+        text = re.sub(r"\r\n?", "\n", re.sub(r"\x1b\[[0-9;]*m", "", text))
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", text.translate(_PLAIN)).translate(_PLAIN)
 
 
 def whole_lines(chunks: Iterable[str]) -> Iterator[str | None]:
@@ -122,6 +157,21 @@ def whole_lines(chunks: Iterable[str]) -> Iterator[str | None]:
             parts.append(chunk[last:])
 
 
+def plain_data(value: Any, depth: int = 0) -> Any:
+    """The value with arrays, frames, tuples and sets as lists, and NumPy's numbers as Python's."""
+    if hasattr(value, "to_numpy"):
+        value = value.to_numpy(na_value=None, dtype=object)
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if depth > MAX_DEPTH:
+        raise InputError(TOO_DEEP)
+    if isinstance(value, dict):
+        return {key: plain_data(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset | range):
+        return [item if type(item) is int else plain_data(item, depth + 1) for item in value]
+    return value
+
+
 def name_of(stream: IO[Any]) -> str:
     """The name of an open file, for messages."""
     name = getattr(stream, "name", None)
@@ -131,27 +181,6 @@ def name_of(stream: IO[Any]) -> str:
 def _share_of_cells(text: str) -> float:
     """A score for a decoding. The library's own favours prose, and reads `1_3_` as UTF-16."""
     return sum(map(text.count, "0123456789.\n")) / (len(text) or 1)
-
-
-def _head(stream: IO[bytes]) -> bytes:
-    """Enough bytes to tell the format. A one-line puzzle is enough, so a pipe need not wait."""
-    head = b""
-    while len(head) < _HEAD and not re.match(rb"[.0-9]{81}\r?\n", head):
-        if not (more := _read_some(stream)):
-            break
-        head += more
-    return head
-
-
-def _chunks(head: bytes, stream: IO[bytes]) -> Iterator[bytes]:
-    while head:
-        yield head
-        head = _read_some(stream)
-
-
-def _read_some(stream: IO[bytes]) -> bytes:
-    data: bytes = getattr(stream, "read1", stream.read)(_CHUNK)
-    return data
 
 
 class _Joined(io.RawIOBase):

@@ -8,16 +8,16 @@ from sudokulab.core import shown
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import unknown
+from sudokulab.core.frame import Paint, framed
 from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.rule import Position
 from sudokulab.formats import alphabets
 from sudokulab.formats.alphabets import Alphabet
-from sudokulab.formats.data.nested import JSON_VERSION
-from sudokulab.formats.draft import singly
 from sudokulab.formats.fpuzzles.writer import as_fpuzzles
-from sudokulab.formats.frame import Paint, framed
-from sudokulab.formats.read import PuzzleLike, parse, read_chunks, start_reading
+from sudokulab.formats.read import PuzzleLike, parse, read_string
+from sudokulab.formats.reading import Reading
+from sudokulab.formats.stored import JSON_VERSION
 
 _LARGEST_IN_CHARACTERS = 25
 _NINE = bytes.maketrans(bytes(range(10)), b".123456789")
@@ -36,18 +36,16 @@ def write(puzzle: PuzzleLike, format: str = "grid") -> str:
     text = _WRITERS[format](puzzle)
     if format in ("json", "fpuzzles", "svg") or _is_plain(puzzle):
         return text
-    board, quietly = puzzle.board, start_reading("", on_notice=lambda _: None)
+    board = puzzle.board
     box = f"box {board.box[0]}x{board.box[1]}"
     symbols = alphabets.name_of(_alphabet(puzzle, format))
     layout = board.layout_name or f"grids {' '.join(map(str, board.grids))}"
     for hints in ([], [box], [box, f"alphabet {symbols}"]):
         words = [layout, *hints] if board.is_multigrid else hints
-        comment = " ".join(["#", *words]) if words else ""
-        commented = (
-            f"{text} {comment}".strip() if format == "line" else f"{comment}\n{text}".lstrip("\n")
-        )
-        if list(singly(read_chunks([commented], quietly))) == [puzzle]:
-            return commented
+        comment = " ".join(["#", *words])
+        commented = f"{text} {comment}" if format == "line" else f"{comment}\n{text}"
+        if list(read_string(written := commented if words else text, Reading())) == [puzzle]:
+            return written
     return as_json(puzzle)
 
 
@@ -63,11 +61,6 @@ def as_line(puzzle: Puzzle, grid: Grid) -> str:
     symbols = (".", *_alphabet(puzzle, "line"))
     gap = " " if puzzle.board.side > _LARGEST_IN_CHARACTERS else ""
     return gap.join(symbols[digit] for digit in grid)
-
-
-def escape_formula(text: str) -> str:
-    """The text escaped for a CSV field, so that a spreadsheet does not run it as a formula."""
-    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
 
 
 def draw(puzzle: Puzzle, grid: Grid | None = None, paint: Paint = lambda _, text: text) -> str:

@@ -53,7 +53,9 @@ def _lines(name: str) -> Iterator[str]:
     if name == "-" and sys.stdin is None:
         raise InputError("Standard input is closed.")
     with open(0 if name == "-" else name, "rb", closefd=name != "-") as stream:
-        for text in source.whole_lines(source.clean(source.decode(source.byte_chunks(stream)))):
+        for text in source.whole_lines(
+            map(source.clean, source.decode(source.byte_chunks(stream)))
+        ):
             if text is None:
                 raise InputError("A line is above the limit of 16 MB.")
             yield from text.splitlines()

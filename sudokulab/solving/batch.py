@@ -19,7 +19,7 @@ from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.mask_arrays import Grids, masks_of, masks_of_givens
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result, Stop, Times, status_of
-from sudokulab.formats.draft import Block
+from sudokulab.formats.reading import Block
 from sudokulab.solving.checked_search import (
     clash_message,
     incomplete_message,

@@ -13,7 +13,7 @@ from typing import cast
 from sudokulab.backends import Adapter, Backend, OutOfTimeError, Run
 from sudokulab.backends.adapters.adapter import Problem
 from sudokulab.backends.interface import LONGEST_STEP
-from sudokulab.core.board import Grid
+from sudokulab.core.board import Board, Grid
 from sudokulab.core.checker import check, find_clash
 from sudokulab.core.clock import Deadline
 from sudokulab.core.errors import (
@@ -184,8 +184,14 @@ def stop_for(error: Exception, puzzle: Puzzle | None = None) -> tuple[Stop, str]
 
 def clash_message(puzzle: Puzzle) -> str:
     """What plainly rules out a solution, or nothing."""
-    clash = find_clash(puzzle)
-    return f"No solution: {clash}." if clash else ""
+    if not (clash := find_clash(puzzle)):
+        return ""
+    side, text = puzzle.board.side, f"No solution: {clash}."
+    if not puzzle.board.is_classic or find_clash(
+        replace(puzzle, board=Board.classic(side, (1, side)))
+    ):
+        return text
+    return f'{text} Only boxes clash. If it is a Latin square, give --box none or box="none".'
 
 
 def rejection_message(fault: str) -> str:

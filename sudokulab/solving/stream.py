@@ -12,7 +12,7 @@ from sudokulab.backends.spec import format_spec
 from sudokulab.core.board import Board
 from sudokulab.core.errors import require_positive
 from sudokulab.core.puzzle import Invalid, Puzzle
-from sudokulab.formats.draft import Block, Entry, singly
+from sudokulab.formats.reading import Block, Entry, singly
 from sudokulab.solving.limits import Limits
 from sudokulab.solving.results import Results, Single
 from sudokulab.solving.runner import Planned, Runner

@@ -51,7 +51,8 @@ class Supervisor:
     def __call__(self, problem: Problem | Invalid, limits: Limits | None = None) -> Result:
         """The result, whatever happens. Only Ctrl-C gets out."""
         if isinstance(problem, Invalid):
-            return Result(None, self.spec, "invalid", (), problem.message, problem.source)
+            message, source = problem.message, problem.source
+            return Result(None, self.spec, "invalid", (), message, source, unreadable=problem)
         return with_caveat(self._result(problem, limits or self.limits))
 
     def _result(self, problem: Problem, limits: Limits) -> Result:

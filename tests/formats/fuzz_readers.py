@@ -16,9 +16,9 @@ import atheris
 
 with atheris.instrument_imports(include=["sudokulab"]):
     import sudokulab as sl
-    import sudokulab.formats.data.arrays
-    import sudokulab.formats.data.markup
-    import sudokulab.formats.data.workbook
+    import sudokulab.formats.arrays
+    import sudokulab.formats.markup
+    import sudokulab.formats.workbook
     import sudokulab.formats.write
 
 

@@ -363,7 +363,7 @@ def test_code_that_names_a_rule_is_unread(beside):
         (puzzle,) = read(text)
         assert puzzle == PUZZLE
         assert len(puzzle.unread) == 1
-        assert beside.split(" = ")[-1].strip('"') in puzzle.unread[0]
+        assert puzzle.unread[0].split("'")[1] in beside
 
 
 @pytest.mark.parametrize("title", ["Sudoku X:", "/* Sudoku X\n*/"])

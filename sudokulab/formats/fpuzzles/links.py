@@ -1,10 +1,13 @@
 """Decode f-puzzles links offline. A link holds JSON, compressed by lz-string into base 64."""
 
+import json
 import re
 from string import ascii_lowercase, ascii_uppercase, digits
 from urllib.parse import unquote
 
 from sudokulab.core.errors import InputError
+from sudokulab.formats.fpuzzles.reader import read_fpuzzles
+from sudokulab.formats.reading import Entry, Reading
 from sudokulab.formats.source import MAX_TEXT
 
 LINK = re.compile(
@@ -24,23 +27,27 @@ _UNREAD = {
 }
 
 _BITS = {c: f"{n:06b}" for n, c in enumerate(ascii_uppercase + ascii_lowercase + digits + "+/")}
-_DAMAGED = "The link is damaged or cut off."
+
+
+def read_link(link: str, reading: Reading) -> Entry:
+    """The entry for a link, which is given from its host name on."""
+    try:
+        return read_fpuzzles(json.loads(unpack(link), strict=False), reading.place())
+    except InputError as error:
+        return reading.invalid(error)
+    except (KeyError, IndexError, ValueError, RecursionError):
+        return reading.invalid("The link is damaged or cut off.")
 
 
 def unpack(link: str) -> str:
-    """The JSON packed in a link, which is given from its host name on."""
+    """The JSON packed in a link."""
     if not (packed := _PACKED.search(link)):
         kind = next(name for pattern, name in _UNREAD.items() if re.search(pattern, link))
         raise InputError(
             f"This is {kind}. Only links with f-puzzles data are read: ?load=, fpuzzles or fpuz."
         )
     text = unquote(packed[1].strip()).replace(" ", "+").rstrip("=")
-    try:
-        units = _decompress("".join(_BITS[character] for character in text))
-    except InputError:
-        raise
-    except (KeyError, IndexError, ValueError):
-        raise InputError(_DAMAGED) from None
+    units = _decompress("".join(_BITS[character] for character in text))
     return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -19,50 +19,19 @@ _FLAGS = {"norowcol", *(key.name for key, _ in _KEYS if key.shape == "flag")}  #
 
 _DRAWINGS = ("line", "text", "circle", "rectangle", "cage")
 _DECORATION = {
-    "size",
-    "grid",
-    "title",
-    "author",
-    "ruleset",
-    "solution",
-    "highlightConflicts",
-    *_DRAWINGS,
-    "disabledlogic",
-    "truecandidatesoptions",
-    "successMessage",
-    "metadata",
-    "metaData",
-    "fogofwar",
-    "foglight",
-    "triggereffect",
+    *("size", "grid", "title", "author", "ruleset", "solution", "successMessage", *_DRAWINGS),
+    *("highlightConflicts", "disabledlogic", "truecandidatesoptions", "metadata", "metaData"),
+    *("fogofwar", "foglight", "triggereffect"),
 }
 # In SudokuPad, a cage with such a value is no rule: it lights the fog, or holds metadata.
 _NO_RULE = re.compile(r"(?i)fow|foglight|(?:title|author|rules|solution|msg[a-z]*): .*", re.DOTALL)
 _CELL_KEYS = {
-    "value",
-    "given",
-    "region",
-    "givenPencilMarks",
-    "parity",
-    "c",
-    "cArray",
-    "highlight",
-    "centerPencilMarks",
-    "cornerPencilMarks",
-    "candidates",
+    *("value", "given", "region", "givenPencilMarks", "parity"),
+    *("c", "cArray", "highlight", "centerPencilMarks", "cornerPencilMarks", "candidates"),
 }
 _ITEM_KEYS = {
-    "cell",
-    "cells",
-    "cloneCells",
-    "lines",
-    "value",
-    "values",
-    "direction",
-    "outlineC",
-    "fontC",
-    "baseC",
-    "width",
+    *("cell", "cells", "cloneCells", "lines", "value", "values", "direction"),
+    *("outlineC", "fontC", "baseC", "width"),
 }
 
 
@@ -92,10 +61,7 @@ def read_fpuzzles(data: Item, source: str) -> Puzzle:
             givens.append(number_of(cell.get("value") or 0) if cell.get("given") else 0)
             marks.append([number_of(mark) for mark in cell.get("givenPencilMarks") or board.digits])
     notes = _notes(data)
-    flags = {
-        key: value for key, value in notes.items() if key in _FLAGS and value in (True, "true")
-    }
-    stated = data | flags
+    stated = data | {key: True for key in notes if key in _FLAGS and notes[key] in (True, "true")}
     found = [rule for key, value in stated.items() if value for rule in _rules(key, value, board)]
     prose = str(data.get("ruleset") or notes.get("rules") or "")
     drawn = tuple(f"the drawing {key!r}" for key in _DRAWINGS if data.get(key))
@@ -158,10 +124,8 @@ def _values(key: Key, item: Item, side: int) -> list[int]:
 def _regions(board: Board, cells: list[Item]) -> Board:
     """The board with the cells' regions. No `region` means the usual box, and null means none."""
     usual = {cell: index for index, box in enumerate(board.regions) for cell in box}
-    labels = [
-        cell.get("region", usual[board.position(number)]) for number, cell in enumerate(cells)
-    ]
-    return board.with_regions(labels)
+    placed = zip(board.positions, cells, strict=True)
+    return board.with_regions([cell.get("region", usual[at]) for at, cell in placed])
 
 
 def _refuse_unknown(item: Item, known: Iterable[str]) -> None:

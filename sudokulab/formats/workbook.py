@@ -1,56 +1,51 @@
-"""Read each sheet of an .xlsx workbook as the CSV that it would be saved as."""
+"""Read each sheet of an .xlsx workbook with openpyxl, as a table of puzzles or as drawn grids."""
 
 import csv
 import io
 import warnings
-import zipfile
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any, cast
+from zipfile import ZipFile
 
-from sudokulab.core.errors import InputError, describe
-from sudokulab.formats.draft import COMMON_SIDES, Entry, Reading, singly
-from sudokulab.formats.source import MAX_TEXT, clean
-from sudokulab.formats.statements import Statements
-from sudokulab.formats.text.reader import read_text
+from sudokulab.core.errors import InputError
+from sudokulab.formats.draft import COMMON_SIDES
+from sudokulab.formats.guess import guess_puzzles
+from sudokulab.formats.reading import Items, Reading
+from sudokulab.formats.records import SAMPLE
+from sudokulab.formats.source import MAX_TEXT, damage_named
+from sudokulab.formats.tables import table_in
 
 Table = list[list[str]]
 
 _TOO_LARGE = "The workbook is above the limit of 16 MB once unpacked. Save it as CSV."
 
 
-def read_workbook(chunks: Iterable[bytes], reading: Reading) -> Iterator[Entry]:
+def read_workbook(archive: ZipFile, reading: Reading) -> Items:
     """The puzzles of every sheet."""
-    packed = io.BytesIO()
-    for chunk in chunks:
-        if packed.write(chunk) and packed.tell() > MAX_TEXT:
-            raise InputError(_TOO_LARGE)
-    try:
-        sheets = _sheets(packed)
-    except InputError:
-        raise
-    except Exception as error:  # A damaged archive can raise nearly anything.
-        raise InputError(
-            f"This archive is no readable .xlsx workbook ({describe(error)})."
-        ) from None
-    for title, table in sheets.items():
-        name = f"{reading.name}[{title}]" if len(sheets) > 1 else reading.name
-        text = clean([_as_csv(_padded(table, reading))])
-        yield from singly(read_text(text, 1, Statements(), replace(reading, name=name)))
+    with damage_named("This is no readable .xlsx workbook"):
+        sheets = _sheets(archive)
+    for title, rows in sheets.items():
+        sheet = replace(reading, name=f"{reading.name}[{title}]") if len(sheets) > 1 else reading
+        try:
+            if table := table_in(rows[:SAMPLE], sheet):
+                yield from table.entries([(range(1, len(rows) + 1), rows)])
+            else:
+                yield from guess_puzzles([_as_csv(_padded(rows, sheet))], sheet)
+        except InputError as error:
+            yield sheet.invalid(error)
 
 
-def _sheets(packed: io.BytesIO) -> dict[str, Table]:
+def _sheets(archive: ZipFile) -> dict[str, Table]:
     import openpyxl
 
-    with zipfile.ZipFile(packed) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_TEXT:
-            raise InputError(_TOO_LARGE)
-        parts = (archive.read(name).replace(b"\0", b"") for name in archive.namelist())
-        if any(b"<!ENTITY" in part for part in parts):
-            raise InputError("This workbook declares entities, which are not expanded.")
+    if sum(member.file_size for member in archive.infolist()) > MAX_TEXT:
+        raise InputError(_TOO_LARGE)
+    if any(b"<!ENTITY" in archive.read(name).replace(b"\0", b"") for name in archive.namelist()):
+        raise InputError("This workbook declares entities, which are not expanded.")
     with warnings.catch_warnings(action="ignore"):
         values, formulas = (
-            openpyxl.load_workbook(packed, read_only=True, data_only=flag) for flag in (True, False)
+            openpyxl.load_workbook(cast(IO[bytes], archive.fp), read_only=True, data_only=flag)
+            for flag in (True, False)
         )
         pairs = zip(values.worksheets, formulas.worksheets, strict=True)
         return {sheet.title: _table(_cells(sheet), _cells(written)) for sheet, written in pairs}
@@ -77,12 +72,13 @@ def _has_border(cell: Any) -> bool:
 def _table(values: dict[tuple[int, int], Any], formulas: dict[tuple[int, int], Any]) -> Table:
     """The sheet's cells, or only the square that its borders mark, with a dot for each blank."""
     # Formulas come first, so that one with no stored result is not read as a blank.
-    texts = {at: _text(cell.value) for at, cell in formulas.items()}
-    texts |= {at: _text(cell.value) for at, cell in values.items() if cell.value is not None}
+    cells = [*formulas.items(), *values.items()]
+    texts = {at: str(cell.value) for at, cell in cells if cell.value is not None}
     rows, columns = _extent([at for at, cell in formulas.items() if _has_border(cell)])
     digits = [at for at, text in texts.items() if text.isdigit()]
     if len(rows) == len(columns) > 3 and all(r in rows and c in columns for r, c in digits):
-        return [[""]] * rows.start + [[texts.get((r, c)) or "." for c in columns] for r in rows]
+        grid = [[texts.get((r, c)) or "." for c in columns] for r in rows]
+        return [[""] * len(columns)] * rows.start + grid
     rows, columns = _extent([at for at, text in texts.items() if text])
     return [[texts.get((r, c), "") for c in range(columns.stop)] for r in range(rows.stop)]
 
@@ -101,17 +97,10 @@ def _padded(table: Table, reading: Reading) -> Table:
         edges = [[row[0] for row in table], [row[-1] for row in table]]
         edges += [table[0], table[-1]] if len(table) == len(table[-1]) else []
         if not all(map(any, edges)):
-            reading.notice(
-                0, "A grid with an empty edge is taken to start at A1. Borders settle it."
-            )
+            reading.notice("A grid with an empty edge is taken to start at A1. Borders settle it.")
     return table
 
 
 def _as_csv(table: Table) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([] if row == [""] else row for row in table)
+    csv.writer(text := io.StringIO()).writerows([] if row == [""] else row for row in table)
     return text.getvalue()
-
-
-def _text(value: object) -> str:
-    return "" if value is None else str(value).replace("\n", " ")

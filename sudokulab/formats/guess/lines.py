@@ -6,24 +6,19 @@ A record is a line that holds a whole puzzle, perhaps among other fields.
 import csv
 import re
 from dataclasses import dataclass
+from itertools import groupby
 from math import isqrt
 from typing import Literal
 
+from sudokulab.core.board import MAX_SIDE
 from sudokulab.formats import alphabets
-from sudokulab.formats.draft import Token, has_boxes
-from sudokulab.formats.foreign import line_refusal
+from sudokulab.formats.alphabets import BARS, DATE, LONGEST_ROW, Token, has_boxes
+from sudokulab.formats.foreign import SHEET_ERROR, line_refusal
 
-BARS = "|!¦│┃║╎┆"
-LONGEST_ROW = len(alphabets.CHARACTERS)  # the most cells in a row of single characters
-
-_ERROR = (  # what a spreadsheet leaves in a cell, in some of its languages
-    r"(?:#[¡¿]?(?:N/[ABD]|NV|DIV/0|REF|VALUE|NAME|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR"
-    r"|NOM|VALOR|NOMBRE)[!?]?(?<=[!?ABDV])|#[\u0410-\u042f/]+[!?\u0414]|Err:5[0-9]{2})(?![^\s,;\"])"
-)
+_ERROR = SHEET_ERROR.pattern
 _COMMENT = re.compile(
     rf"(?!{_ERROR})(?:^\s*+(?!{_ERROR})(?:[#%]|//)|(?<=[\s,;])(?:#|//)|(?<=\S{{16}})#)(.*)"
 )
-_SHEET_ERROR = re.compile(_ERROR)
 # A line with only a LaTeX table's ruling, or only the brackets around a list's rows.
 _FRAME = re.compile(
     r"(?:\s|\\(?:[hc]line|[a-z]+rule)\b(?:\{[^{}]*\})?)*+(?:[\[{(]{1,3}|[\]})]{1,3}[,;]?)?\s*"
@@ -32,11 +27,9 @@ _BORDER = re.compile(rf"[-+=~_*.:'`\s{BARS}\u2500-\u257f]*")
 _ONLY_IN_BORDERS = re.compile(r"[+=~:'`\u2500\u2501\u2550]")
 _DECORATION = re.compile(rf"[{BARS}\[\]()\"'/\\&]")
 _FIELD = re.compile(r"""[^\s,;:|/"'`=\[\]()]+""")
-_SHAPE = re.compile(r"\s*(?:[0-9]x[0-9]|[0-9]{2}x[0-9]{2})\s*", re.IGNORECASE)
-DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[./][0-9]{1,2}[./](?:19|20)[0-9]{2}")
+_NO_ROW = re.compile(rf"(?i)[0-9]x[0-9]|[0-9]{{2}}x[0-9]{{2}}|{DATE.pattern}|\\(?:begin|end).*")
 _WORD = re.compile(r"(?![xX]{3})[^\W\d_]{3}")
 _MISSING = re.compile(r"\b(?:none|null|nan|na)\b", re.IGNORECASE)
-_NUMBERED_NAMES = re.compile(r"(?:\S+ )?([^\W\d]{2,})[0-9]+(?: \1[0-9]+){3,}")  # col1 col2 ...
 _WRAPPING = re.compile(
     r"^(?:> ?)+|^\s*- (?=\[)|^\s*row ?[0-9]+ ?:|\[/?code\]|^```.*"
     r"|\\\\(?:\[\w+\])?|\\[hc]line\b(?:\{[^{}]*\})?|&nbsp;",
@@ -63,12 +56,20 @@ class Line:
     kind: Kind
     text: str
     remark: str = ""
-    has_second_puzzle: bool = False
+    has_second_grid: bool = False
     whole: str = ""  # a record's full line, with the fields beside the puzzle
+
+    @property
+    def may_be_a_row(self) -> bool:
+        """Whether a record is short enough to be a row of a large grid or of a multigrid."""
+        length = len(self.text)
+        return length <= LONGEST_ROW + 4 or (length < 64 and length % 3 == 0)
 
 
 def classify(number: int, text: str, letters: bool = False) -> Line:
     """Classify a line. `letters` means that the user chose an alphabet, so a word may be a row."""
+    if len(text) > 10 * MAX_SIDE**2:  # There is room for the largest puzzle with its solution.
+        return Line(number, "refused", f"This line is too long for the limit of {MAX_SIDE} a side.")
     if refusal := line_refusal(text):
         return Line(number, "refused", refusal)
     remark = ""
@@ -79,25 +80,33 @@ def classify(number: int, text: str, letters: bool = False) -> Line:
     text = _SMALL_FLOAT.sub(lambda found: f"{float(found[0]):g}", _WRAPPING.sub("", text))
     if text.count("|") > 4 or "&" in text:
         text = _EMPHASIS.sub(lambda found: found[1] or found[2] or "", text)
-    if _is_compact_row(text):
-        return Line(number, "row", text, remark)
     if not text.strip():
         return Line(number, "blank", text, remark)
     if _is_border(text):
         return Line(number, "border", text, remark)
-    puzzles = _puzzle_fields(text)
-    error = _sheet_error(text)
-    if error and not any(
-        _has_blanks(field) or text.find(field) < text.find(error) for field in puzzles
-    ):
-        return Line(
-            number, "refused", f"A spreadsheet left the error {error} in place of a puzzle."
-        )
-    if puzzles:
-        rest = text.replace(puzzles[0], "", 1)
-        unsolved = {field for field in puzzles if _has_blanks(field) and not _is_hash(field)}
-        return Line(number, "record", puzzles[0], f"{rest}#{remark}", len(unsolved) > 1, text)
-    return Line(number, "row" if _is_row(text, letters) else "title", text, remark)
+    if _is_compact_row(text):
+        return Line(number, "row", text, remark)
+    puzzles, error = _puzzle_fields(text), _sheet_error(text)
+    is_beside = any(_has_blanks(grid) or text.find(grid) < text.find(error) for grid in puzzles)
+    if error and not is_beside:
+        return Line(number, "refused", f"A spreadsheet left {error} in place of a puzzle.")
+    if not puzzles:
+        return Line(number, "row" if _is_row(text, letters) else "title", text, remark)
+    first, *others = puzzles
+    has_rival = any(_differs(first, other) for other in others if not _is_hash(other))
+    return Line(number, "record", first, f"{text.replace(first, '', 1)}#{remark}", has_rival, text)
+
+
+def holds_a_puzzle(text: str) -> bool:
+    """Whether a string among other data holds a puzzle, even a damaged one or one among words."""
+    if re.fullmatch(r"[0-9.]{81}", text):
+        return True
+    lines = [classify(0, line) for line in text.splitlines()[: 4 * MAX_SIDE] if len(text) >= 14]
+    runs = groupby(lines, lambda line: line.kind in ("row", "border", "blank"))
+    grids = [",".join(line.text for line in run if line.kind == "row") for _, run in runs]
+    candidates = [*grids, *(re.sub("(?<![^,])(?=,)", ".", cells) for cells in grids)]
+    candidates += [line.text for line in lines if line.kind == "record"]
+    return any(alphabets.spell_a_puzzle(undecorated(cells)) for cells in set(candidates))
 
 
 def delimiter_of(text: str) -> str | None:
@@ -111,8 +120,7 @@ def fields(text: str, delimiter: str) -> list[str]:
     """The fields of a line of CSV."""
     if '"' not in text or len(text) > csv.field_size_limit():
         return text.split(delimiter)
-    line = text.replace("\n", " ").replace("\r", " ")  # A string in data may have several.
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
 
 
 def undecorated(text: str) -> str:
@@ -122,76 +130,54 @@ def undecorated(text: str) -> str:
 
 def cells_of_record(text: str) -> list[Token]:
     """The cells of a one-line puzzle. A slot for each digit of each cell means pencil marks."""
-    if " " in text:
-        return list(text.split())
     side = round(len(text) ** (1 / 3))
-    if side**3 == len(text) and side > 3:
-        slots = "".join(alphabets.characters(side)) * side * side
-        marks = [
-            (mark.upper(), slot)
-            for mark, slot in zip(text, slots, strict=False)
-            if alphabets.symbol(mark).strip("0")
-        ]
-        in_place = sum(mark == slot for mark, slot in marks)
-        if isqrt(len(text)) ** 2 != len(text) or in_place > max(0.9 * len(marks), side * side - 1):
-            return _pencil_marks(text, side)
-    return list(text)
-
-
-def _pencil_marks(text: str, side: int) -> list[Token]:
+    if side**3 != len(text) or side < 4:
+        return list(text)
     slots = alphabets.characters(side)
+    cells = [zip(text[at : at + side], slots, strict=False) for at in range(0, len(text), side)]
+    marked = [[pair for pair in cell if alphabets.symbol(pair[0]).strip("0")] for cell in cells]
+    in_place = [mark.upper() == slot for cell in marked for mark, slot in cell]
+    are_in_place = sum(in_place) > max(0.9 * len(in_place), side * side - 1)
+    if isqrt(len(text)) ** 2 == len(text) and not are_in_place:
+        return list(text)  # 64 cells are also an 8x8, and 729 a 27x27.
     return [
-        tuple(
-            mark if mark.upper() == slot else f"{mark} in place of {slot}"
-            for mark, slot in zip(text[start : start + side], slots, strict=False)
-            if alphabets.symbol(mark).strip("0")
-        )
-        for start in range(0, len(text), side)
+        tuple(mark if mark.upper() == slot else f"{mark} in place of {slot}" for mark, slot in cell)
+        for cell in marked
     ]
 
 
 def _sheet_error(text: str) -> str:
-    """The error that a spreadsheet left in the line, unless that is a row of one grid."""
-    if not (error := _SHEET_ERROR.search(text)):
-        return ""
-    cells = re.split("[,;\t]", _SHEET_ERROR.sub("?", text))
-    return "" if has_boxes(len(cells)) and max(map(len, cells)) < 4 else error[0]
+    """The error that a spreadsheet left in the line, unless that is one cell among others."""
+    cells = re.split("[,;\t]", SHEET_ERROR.sub("?", text))
+    is_row = (len(cells) == 3 or has_boxes(len(cells))) and max(map(len, cells)) < 4
+    return error[0] if (error := SHEET_ERROR.search(text)) and not is_row else ""
 
 
 def _is_compact_row(text: str) -> bool:
     """Whether a line is a large board's row, with a character a cell and spaces for blanks."""
     symbols = text.replace(" ", "")
-    if not (
-        9 < len(text) <= LONGEST_ROW and " " in text and symbols.isascii() and symbols.isalnum()
-    ):
+    if not (9 < len(text) <= LONGEST_ROW and re.fullmatch("[0-9A-Z ]*|[0-9a-z ]*", text)):
         return False
-    is_row = len(set(symbols)) == len(symbols) and symbols in (symbols.upper(), symbols.lower())
-    return is_row and has_boxes(len(text)) and alphabets.fits(symbols.upper(), len(text))
+    is_row = len(set(symbols)) == len(symbols) < len(text) and has_boxes(len(text))
+    return is_row and alphabets.fits(symbols.upper(), len(text))
 
 
 def _is_border(text: str) -> bool:
     """Whether a line is surely a border. Dashes alone may be blanks: `rows.py` decides those."""
-    if not _BORDER.fullmatch(text):
-        return False
-    if _ONLY_IN_BORDERS.search(text):
-        return True
-    return "--" in text and len(set(text) & set("-._*")) > 1
+    is_mixed = "--" in text and len(set(text) & set("-._*")) > 1
+    return bool(_BORDER.fullmatch(text) and (is_mixed or _ONLY_IN_BORDERS.search(text)))
 
 
 def _puzzle_fields(text: str) -> list[str]:
     """The fields that are, or nearly are, a whole puzzle: the likeliest first."""
     parts = _FIELD.findall(text)
     found = [part for part in parts if len(part) >= 14 and _is_run_of_cells(part)]
-    if '"' in text or "," in text:
-        found += [field.strip() for field in fields(text, ",") if _is_list_of_cells(field, text)]
     if not found or (len(parts) >= 16 and max(map(len, found)) <= LONGEST_ROW):
         return []
     longest = max(map(len, found))
-    near = [field for field in found if len(field) > 0.6 * longest or " " in field]
+    near = [field for field in found if len(field) > 0.6 * longest]
     if not any(map(_has_blanks, near)):  # A solution, perhaps beside what is left of its puzzle.
         near = [field for field in parts if field not in near and _is_damaged_puzzle(field)] or near
-    if len(near) > 3 and len(near) == len(parts) and "," not in text:
-        return []  # One puzzle, with a space after each row.
     return sorted(near, key=lambda field: (_is_hash(field), not _has_blanks(field)))
 
 
@@ -210,14 +196,15 @@ def _is_run_of_cells(part: str) -> bool:
     return beyond <= len(part) // 16 and (len(part) > 60 or has_boxes(len(part)) or "." in part)
 
 
-def _is_list_of_cells(part: str, text: str) -> bool:
-    """Whether a CSV field is a large puzzle, written as numbers with spaces."""
-    return part.count(" ") >= 99 and part != text and not _WORD.search(part)
-
-
 def _is_damaged_puzzle(part: str) -> bool:
     is_cut_short = len(part) >= 20 and not _NOT_PLAIN.search(part) and _has_blanks(part)
     return is_cut_short or bool(_HUGE_FLOAT.fullmatch(part))
+
+
+def _differs(puzzle: str, other: str) -> bool:
+    """Whether another field on a puzzle's line is neither a copy of it nor its solution."""
+    pairs = zip(re.sub(r"[\W_]", "0", puzzle), other, strict=False)
+    return other != puzzle and (_has_blanks(other) or any(a not in ("0", b) for a, b in pairs))
 
 
 def _is_hash(part: str) -> bool:
@@ -226,8 +213,6 @@ def _is_hash(part: str) -> bool:
 
 def _has_blanks(part: str) -> bool:
     """Whether a field is a puzzle and not its solution. A frequent 0 or X counts as a blank."""
-    if " " in part:
-        return any(not alphabets.symbol(token).strip("0") for token in part.split())
     blanks = sum(map(part.count, "._*?-")) or part.count("0") * (len(part) < 100)
     return bool(blanks) or part.upper().count("X") + part.count("0") > isqrt(len(part))
 
@@ -236,32 +221,20 @@ def _is_row(text: str, letters: bool) -> bool:
     """Whether a line is cells and not words. In doubt it is a row, so that it gets reported."""
     words = _FIELD.findall(undecorated(re.sub(r"(?i)\brow ?", "r", text)))
     bare = "".join(words)
-    if text.lstrip().startswith(("\\begin", "\\end")):
-        return False
-    if _SHAPE.fullmatch(text.strip(",;\t ")) or DATE.fullmatch(text.strip(",;\t ")):
+    if _NO_ROW.fullmatch(text.strip(",;\t ")):
         return False
     if not _WORD.search(bare) or all(sum(map(str.isalpha, word)) < 2 for word in words):
         return True
-    if _NUMBERED_NAMES.fullmatch(" ".join(words)):
-        return False
     if sum(not _WORD.search(word) for word in words) >= max(6, 0.75 * len(words)):
         return True  # One stray word among cells.
-    cased = bare.replace("x", "")
-    if not (cased.isupper() or cased.islower()):
+    if not (bare.replace("x", "").isupper() or bare.islower()):
         return False
-    return _has_even_bars(text) or _could_be_digits(bare, letters)
-
-
-def _has_even_bars(text: str) -> bool:
-    """Whether the bars are evenly spaced, which tells a row of a grid from a header."""
+    if 3 * len(re.findall(r"(\w)(?=\1)", bare)) > len(bare):
+        return True  # Runs of one letter are the labels of regions.
     parts = re.split(f"[{BARS}]", text.strip(BARS))
-    return len(parts) > 2 and len({len(part) for part in parts[:-1]}) == 1
-
-
-def _could_be_digits(bare: str, letters: bool) -> bool:
+    if len(parts) > 2 and len(set(map(len, parts[:-1]))) == 1:
+        return True  # Evenly spaced bars tell a row of a grid from a header.
     if letters:
-        found = re.findall(r"[A-Za-z]", bare)
-        return bare.isascii() and len(set(found)) == len(found)
-    sides = [side for side in (len(bare), isqrt(len(bare))) if 9 < side <= LONGEST_ROW]
-    symbols = [alphabets.symbol(character) for character in bare]
-    return has_boxes(len(bare)) and any(alphabets.fits(symbols, side) for side in sides)
+        return bare.isascii() and not re.search(r"([A-Za-z]).*\1", bare)
+    side = len(bare) if len(bare) <= LONGEST_ROW else isqrt(len(bare))
+    return side > 9 and has_boxes(len(bare)) and alphabets.fits(alphabets.symbols_of(bare), side)

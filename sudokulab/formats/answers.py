@@ -1,0 +1,52 @@
+"""Tell a puzzle from the solutions and attempts beside it, by their names and their content."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from sudokulab.core.puzzle import Invalid, Puzzle
+from sudokulab.formats.reading import Entry
+
+Key = TypeVar("Key")
+
+# Names such as `no_solution` describe a puzzle, so they do not count as a solution's name.
+SOLUTION_NAME = re.compile(
+    r"(?i)(?!no|un|to|one|two|many|multi|single|has|with).*(?:solution|answer|(?<!un)solved).*"
+)
+_OUTPUT_NAME = re.compile(
+    r"(?i)output|respon|reply|completion|generat|pred|attempt|target|label|truth|assistant|gpt"
+)
+# After such a title, the content decides whether a grid is the answer to the puzzle above.
+ANSWER_TITLE = re.compile(r"(?i)\W*(solution|answer|solved|state|output|result|target|label)s?\W*")
+
+
+def without_answers(fields: dict[Key, Entry]) -> dict[Key, Entry]:
+    """The fields of a record, less those named as outputs, and full grids that answer the rest."""
+    kept = {key: fields[key] for key in fields if not _OUTPUT_NAME.search(str(key))} or fields
+    posed = [entry for entry in kept.values() if not is_full(entry)]
+
+    def is_answer(grid: Entry) -> bool:
+        return any(isinstance(puzzle, Invalid) or keeps_givens(puzzle, grid) for puzzle in posed)
+
+    return {key: entry for key, entry in kept.items() if not (is_full(entry) and is_answer(entry))}
+
+
+def unanswered(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """The entries of a program, less each full grid that completes one near it."""
+    for place, entry in enumerate(entries):
+        near = entries[max(place - 100, 0) : place + 100] if is_full(entry) else ()
+        if not any(keeps_givens(other, entry) and not is_full(other) for other in near):
+            yield entry
+
+
+def is_full(entry: Entry) -> bool:
+    """Whether the entry is a grid with no blank."""
+    return isinstance(entry, Puzzle) and all(entry.givens)
+
+
+def keeps_givens(puzzle: Entry | None, answer: Entry) -> bool:
+    """Whether `answer` has the size of `puzzle` and keeps all of its givens."""
+    if not (isinstance(puzzle, Puzzle) and isinstance(answer, Puzzle)):
+        return False
+    pairs = zip(puzzle.givens, answer.givens, strict=False)
+    return len(puzzle.givens) == len(answer.givens) and all(a in (0, b) for a, b in pairs)

@@ -1,0 +1,71 @@
+"""Read CSV and its kin with the standard library, if the text is a table with a puzzle a row."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import chain, islice
+
+from sudokulab.formats.reading import Items, Reading
+from sudokulab.formats.records import SAMPLE
+from sudokulab.formats.source import MAX_TEXT, TOO_LONG, Text, whole_lines
+from sudokulab.formats.tables import Rows, table_in
+
+
+def read_csv(text: Text, reading: Reading) -> Items | None:
+    """The entries of the table, or None if the text is no table of puzzles under any delimiter."""
+    if re.match(
+        r"[.0-9]{81}\n", text.head
+    ):  # Whoever writes these to a pipe may wait for an answer.
+        return None
+    top = "\n".join(text.head[:20_000].split("\n")[:20])
+    marks = "\t;," if re.search(r"(?m)^\|", top) else "\t;|,"  # Markdown is free text.
+    tables = {}
+    for mark in [mark for mark in marks if mark in top] or [","]:
+        batches = (rows for _, rows in _batches(text.rewound(), mark))
+        if table := table_in(list(islice(chain.from_iterable(batches), SAMPLE)), reading):
+            tables[table.top > 0, len(table.header)] = table, mark
+    if not tables:
+        return None
+    table, mark = tables[max(tables)]  # A header counts first, and then the number of columns.
+    return table.entries(_batches(text.rewound(), mark))
+
+
+def _batches(chunks: Iterator[str], delimiter: str) -> Iterator[Rows]:
+    """The rows of each run of lines. A quoted field may go on into the next run."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT))
+    first, carried = 1, ""
+    for run in chain(whole_lines(chunks), [""]):
+        lines = (carried + (f"{TOO_LONG}\n" if run is None else run)).split("\n")[:-1]
+        starts, rows = _rows(lines, first, delimiter, bool(run) and len(carried) <= MAX_TEXT)
+        yield starts[:-1], rows
+        first, carried = starts[-1], "\n".join([*lines[starts[-1] - first :], ""])
+
+
+def _rows(lines: list[str], first: int, delimiter: str, may_go_on: bool) -> Rows:
+    """The line on which each whole row starts and the one after the last, and the rows.
+
+    A line with a stray quote is a row by itself, so that it cannot swallow the rows below it.
+    """
+    each_line = range(first, first + len(lines) + 1)
+    if not any('"' in line for line in lines):  # The library does the same, in thrice the time.
+        return each_line, [line.split(delimiter) if line else [] for line in lines]
+    is_spaced = any(f'{delimiter} "' in line for line in lines[:SAMPLE])
+    parse = partial(csv.reader, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    with suppress(csv.Error):
+        if len(rows := list(parse(lines))) == len(lines):
+            return each_line, rows
+    starts, rows = [first], []
+    while (done := starts[-1] - first) < len(lines):
+        reader = parse(f"{line}\n" for line in islice(lines, done, None))
+        try:
+            for row in reader:
+                rows.append(row)
+                starts.append(first + done + reader.line_num)
+        except csv.Error as error:
+            if may_go_on and "end of data" in str(error):
+                break
+            rows.append([field.strip('"') for field in lines[starts[-1] - first].split(delimiter)])
+            starts.append(starts[-1] + 1)
+    return starts, rows

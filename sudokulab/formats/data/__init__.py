@@ -1,1 +1,0 @@
-"""Read puzzles from structured data: JSON, program source, XML, workbooks and NumPy arrays."""

@@ -1,0 +1,174 @@
+"""Read a table or a list of records: choose the puzzle's column once, then make an entry a record.
+
+A record is a dictionary. A column is a path of keys into it, written as in `metadata.puzzle`.
+"""
+
+import re
+import reprlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sudokulab.core.errors import InputError, UsageError, unknown
+from sudokulab.core.puzzle import Invalid, Puzzle
+from sudokulab.core.wording import listed
+from sudokulab.formats.answers import SOLUTION_NAME, is_full, without_answers
+from sudokulab.formats.coordinates import givens_in
+from sudokulab.formats.guess import guess_puzzles
+from sudokulab.formats.keys import DETAILS, MISSING, is_list_of, stated_by
+from sudokulab.formats.lists import read_list, resembles_puzzle
+from sudokulab.formats.reading import Entry, Reading, singly
+from sudokulab.formats.stored import is_stored, read_stored, with_details
+
+Record = dict[str, Any]
+Column = tuple[str, ...]
+
+SAMPLE = 50  # the records at the start of a file that decide its column
+
+_SEVERAL = "This field holds several puzzles, and a record has one."
+_PUZZLE = re.compile(r"(?i)(?:puzzle|quiz(?:ze)?|given|clue|sudoku|unsolved)s?")
+_GRID = re.compile(rf"{_PUZZLE.pattern}|board|grid|question|problem|input")
+_NO_PUZZLE = re.compile(rf"{SOLUTION_NAME.pattern}|(?:.*_|uu)?id|index|columns|{'|'.join(DETAILS)}")
+
+
+def fields_of(value: Any) -> Record | None:
+    """The value as a record, or None if it is none. The fields of a chat are its turns."""
+    if isinstance(value, dict):
+        return None if is_stored(value) else {str(name): item for name, item in value.items()}
+    turns = value if is_list_of(dict, value) else [{}]
+    if not all("role" in turn or "from" in turn or list(turn) == ["content"] for turn in turns):
+        return None
+    return {f"{turn.get('role', turn.get('from'))} {n}": turn for n, turn in enumerate(turns, 1)}
+
+
+def name_rank(name: str) -> int:
+    """How surely a name is the puzzle's: 2 for `puzzle`, 1 for `my_puzzle` or `grid`, or else 0."""
+    return bool(_PUZZLE.fullmatch(name)) + bool(_GRID.search(name))
+
+
+def holds_puzzles(key: str, value: Any, reading: Reading) -> bool:
+    """Whether there is a puzzle, even a damaged one, anywhere in a field."""
+    if _NO_PUZZLE.fullmatch(key):
+        return False
+    if isinstance(value, dict):
+        inner = (holds_puzzles(str(name), item, reading) for name, item in value.items())
+        return is_stored(value) or any(inner)
+    if isinstance(value, list):
+        is_one = resembles_puzzle(value) or (_PUZZLE.search(key) and givens_in(value))
+        return bool(is_one) or any(holds_puzzles(key, item, reading) for item in value)
+    is_text = isinstance(value, str | int) and len(str(value)) >= 14
+    return is_text and any(guess_puzzles([str(value)], reading.within().for_trial()))
+
+
+def read_value(value: Any, reading: Reading) -> list[Entry]:
+    """The entries of a text or of one puzzle's data, or none if the value is a collection.
+
+    A full grid beside a few other entries of a text is an answer or an example.
+    """
+    if is_stored(value):
+        return [read_stored(value, reading)]
+    if isinstance(value, list | dict) and value:
+        entry = read_list(value, (), reading) if isinstance(value, list) else None
+        return [entry] if entry else []
+    if value is None or MISSING.fullmatch(str(value).strip()):
+        raise InputError("The puzzle is missing here.")
+    # The second try reports text that is far from a puzzle.
+    for is_among_data in (True, False) if isinstance(value, str | int) else ():
+        within = replace(reading.within(), is_among_data=is_among_data)
+        if found := list(singly(guess_puzzles([str(value)], within))):
+            return [entry for entry in found if len(found) > 3 or not is_full(entry)] or found
+    raise InputError(f"Expected a puzzle, but found {reprlib.repr(value)}.")
+
+
+def choose_column(sample: Sequence[Record], reading: Reading) -> Column:
+    """The column that holds the puzzles, or () if none does. Raises InputError if two may."""
+    known = list(dict.fromkeys(column for record in sample for column, _ in _leaves(record)))
+    if reading.column and len(known := _named(known, reading.column)) == 1:
+        return known[0]
+    rows = [_grids_by_column(record, known, reading.for_trial()) for record in sample]
+    # A puzzle gives its column three votes, and a full or damaged grid gives it one.
+    votes = Counter(column for row in rows for column in row)
+    votes.update(2 * [column for row in rows for column in row if _is_open(row[column])])
+    leaders = [column for column in votes if 2 * votes[column] > max(votes.values())]
+    best = max(leaders, key=lambda column: (name_rank(column[-1]), votes[column]), default=())
+    differing = Counter(other for row in rows for other in leaders if _differ(row, best, other))
+    if rivals := [other for other in differing if 2 * differing[other] > len(rows)]:
+        names = listed([repr(".".join(column)) for column in [best, *rivals]])
+        is_tied = any(name_rank(rival[-1]) == name_rank(best[-1]) for rival in rivals)
+        if is_tied and not best[0].isdecimal():
+            raise InputError(f"The columns {names} hold grids. Choose one with --column.")
+        reading.notice(f"The columns {names} hold grids. The first is read. --column settles it.")
+    return best
+
+
+def read_record(record: Record, column: Column, reading: Reading) -> Entry:
+    """The one entry of a record, with the other fields as its `meta`."""
+    value: Any = record
+    for key in column:
+        holder = fields_of(value) or {}
+        value, reading = holder.get(key), reading.stating(stated_by(holder, [key], reading.stated))
+    try:
+        entry = with_details(_only_entry(value, reading), holder)
+    except (InputError, UsageError) as error:
+        entry = reading.invalid(error)
+    return replace(entry, meta={**entry.meta, **_without(record, column)})
+
+
+def _only_entry(value: Any, reading: Reading) -> Entry:
+    """The puzzle of a field. In a prompt, stray numbers may stand beside it."""
+    found = read_value(value, reading)
+    puzzles = list(filter(_is_open, found))
+    damaged = [entry for entry in found if isinstance(entry, Invalid)]
+    if not found or len(set(puzzles)) > 1:
+        raise InputError(_SEVERAL)
+    if puzzles and damaged:
+        reading.notice("Numbers beside the puzzle in its field, which are no grid, are not read.")
+    return (puzzles or damaged or found)[0]
+
+
+def _is_open(entry: Entry) -> bool:
+    return isinstance(entry, Puzzle) and not is_full(entry)
+
+
+def _leaves(record: Record) -> Iterator[tuple[Column, Any]]:
+    for key, value in record.items():
+        if inner := fields_of(value):
+            yield from (((key, *column), leaf) for column, leaf in _leaves(inner))
+        else:
+            yield (key,), value
+
+
+def _named(known: list[Column], name: str) -> list[Column]:
+    """The column with this name, or else those that have it as a part, in any case."""
+    names = {column: ".".join(column) for column in known}
+    exact = [column for column in known if names[column] == name]
+    partly = [column for column in known if f".{name}.".lower() in f".{names[column]}.".lower()]
+    if not partly:
+        raise InputError(str(unknown("column", name, list(names.values())[:30])))
+    return exact or partly
+
+
+def _grids_by_column(record: Record, known: list[Column], reading: Reading) -> dict[Column, Entry]:
+    """Each field's entry, for the fields that hold one puzzle and not an answer to another."""
+    found = {}
+    for column, value in _leaves(record):
+        is_named = name_rank(column[-1]) == 2 and isinstance(value, str) and len(value) > 3
+        if column in known and (is_named or holds_puzzles(column[-1], value, reading)):
+            found[column] = read_record({"": value}, ("",), reading)
+    several = reading.invalid(_SEVERAL)
+    return without_answers({column: entry for column, entry in found.items() if entry != several})
+
+
+def _differ(row: dict[Column, Entry], first: Column, second: Column) -> bool:
+    """Whether the second column holds a puzzle in this row, and the first holds another."""
+    one, other = row.get(first), row.get(second)
+    return isinstance(one, Puzzle) and isinstance(other, Puzzle) and one.givens != other.givens
+
+
+def _without(record: Record, column: Column) -> Record:
+    """The record less one field. A chat stays whole."""
+    key, *rest = column
+    if rest and isinstance(record.get(key), dict):
+        return record | {key: _without(record[key], tuple(rest))}
+    return record if rest else {name: value for name, value in record.items() if name != key}

@@ -1,0 +1,158 @@
+"""Find the header of a table from CSV or a workbook, and read its rows as records."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from math import isqrt
+from operator import itemgetter
+from statistics import mode
+
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.formats import records
+from sudokulab.formats.answers import ANSWER_TITLE, is_full
+from sudokulab.formats.foreign import SHEET_ERROR
+from sudokulab.formats.keys import MISSING, stated_by
+from sudokulab.formats.reading import Block, Entry, Items, Reading, digits_of
+from sudokulab.formats.statements import Statements
+
+Row = list[str]
+Rows = tuple[Sequence[int], list[Row]]  # the line on which each row starts, and the rows
+
+_SAME_DIGIT = str.maketrans("23456789", "11111111")
+_UNITS = re.compile(r"(?:\([^()]*\))+")
+_NUMBER = re.compile(r"\S*[0-9]\S*")  # or an id, a hash or a grid, none of which states a rule
+
+
+@dataclass
+class Table:
+    """A table's header, and the place in a row of each column's field, or of a grid's cells."""
+
+    header: Row
+    places: dict[str, int | slice]
+    top: int  # the number of rows down to the header
+    reading: Reading
+    column: str = ""
+
+    def record(self, row: Row) -> records.Record:
+        """The row by column. A field beyond the header is named by its number."""
+        width = len(self.header)
+        padded = row + [""] * (width - len(row))
+        beyond = {str(at + 1): row[at] for at in range(width, len(row)) if row[at]}
+        return {name: padded[place] for name, place in self.places.items()} | beyond
+
+    def entries(self, batches: Iterable[Rows]) -> Items:
+        """One entry for each row below the header, but none for an empty row or a comment."""
+        for lines, rows in batches:
+            yield from self._entries(lines[self.top :], rows[self.top :])
+            self.top = max(self.top - len(rows), 0)
+
+    def _entries(self, lines: Sequence[int], rows: list[Row]) -> Items:
+        """The rows as a Block if they can be, and else each half of them in turn."""
+        if block := self._block(lines, rows):
+            yield block
+        elif half := len(rows) // 2:
+            yield from self._entries(lines[:half], rows[:half])
+            yield from self._entries(lines[half:], rows[half:])
+        elif rows and _is_data(rows[0]) and _names_in(rows[0]) != self.header:
+            yield self._entry(lines[0], rows[0])
+        elif rows and _names_in(rows[0]) != self.header:
+            self.reading = self.reading.stating(self.reading.stated.after_remark(",".join(rows[0])))
+
+    def _entry(self, line: int, row: Row) -> Entry:
+        """In a row of the wrong length, another field may have moved into the puzzle's column."""
+        entry = records.read_record(self.record(row), (self.column,), self.reading.at(line))
+        if len(row) == len(self.header) or (isinstance(entry, Puzzle) and not is_full(entry)):
+            return entry
+        text = f"This row has {len(row)} fields, but the table has {len(self.header)} columns."
+        return replace(self.reading.invalid(text, line), meta=entry.meta)
+
+    def _block(self, lines: Sequence[int], rows: list[Row]) -> Block | None:
+        """The rows as a Block, if each holds a classic 9x9 and none states anything of it."""
+        others = {name: place for name, place in self.places.items() if isinstance(place, int)}
+        is_even = set(map(len, rows)) == {len(self.header)} == {len(others)}
+        if not (is_even and self.reading.is_plain()):
+            return None
+        digits = digits_of("\n".join([*map(itemgetter(others.pop(self.column)), rows), ""]))
+        if len(digits) != 81 * len(rows):
+            return None
+        stated = stated_by(self.record(rows[0]), [self.column], self.reading.stated)
+        for name, place in others.items():
+            if len(rows[0][place]) < 2 or not _NUMBER.fullmatch(rows[0][place]):
+                values = "\0".join(map(itemgetter(place), rows)).translate(_SAME_DIGIT)
+                for value in set(values.split("\0")):
+                    stated = stated_by({name: value}, [], stated)
+        reading = self.reading.stating(stated)
+        return Block(digits, lines, reading, rows, others) if reading.is_plain() else None
+
+
+def table_in(rows: list[Row], reading: Reading) -> Table | None:
+    """The table whose first rows these are, or None if no column of them holds puzzles."""
+    widths = [len(row) for row in rows if _is_data(row)]
+    if not widths or (top := _header_end(rows, widths, reading)) is None:
+        return None
+    width, stated = mode(reversed(widths)), Statements()
+    for title in (" ".join(row).strip() for row in rows[: max(top - 1, 0)]):
+        stated = stated.after_remark(title) if title.startswith("#") else stated.after_title(title)
+    header = _names_in(rows[top - 1]) if top else [""] * width
+    top += any(_UNITS.fullmatch("".join(row)) for row in rows[top : top + 1])
+    table = Table(header, _places(header), top, reading.stating(stated))
+    body = list(filter(_is_data, rows[top:]))
+    is_one_grid = len(body) in (width, width - 1) and len(table.places) < width
+    has_titles = width == 1 and any(ANSWER_TITLE.fullmatch(row[0]) for row in body)
+    if is_one_grid or has_titles or not 0 < len(body) < 2 * widths.count(width):
+        return None
+    sample = list(map(table.record, body))
+    table.column = "".join(records.choose_column(sample, reading))
+    is_sure = reading.column or records.name_rank(table.column) == 2
+    are_long = 3 * sum(len(record.get(table.column, "")) >= 14 for record in sample) >= len(body)
+    return table if table.column in table.places and (is_sure or are_long) else None
+
+
+def _header_end(rows: list[Row], widths: list[int], reading: Reading) -> int | None:
+    """The number of rows down to the header. Without one: 0 for even rows, and else None."""
+    ranks, width = [0], mode(reversed(widths))
+    for row in (row if len(row) == width else [] for row in rows[: 20 if width > 1 else 3]):
+        if any(records.holds_puzzles("", field, reading) for field in row):
+            break
+        ranks.append(_header_rank(_names_in(row), reading) if row else 0)
+    has_title = any(row and row[0][:1].isalpha() and not any(row[1:]) for row in rows[:2])
+    is_even = set(widths) == {width} and min(width, len(widths)) > 1 and not has_title
+    return ranks.index(max(ranks)) if any(ranks) or is_even else None
+
+
+def _places(header: Row) -> dict[str, int | slice]:
+    """Each column's place. Names such as c0 to c80 make one column, and a gap gets a number."""
+    places: dict[str, int | slice] = {}
+    for stem, group in groupby(range(len(header)), lambda at: re.sub("[0-9]+", "#", header[at])):
+        run = list(group)
+        if "#" in stem and len(run) >= 16 and isqrt(len(run)) ** 2 == len(run):
+            places[f"{header[run[0]]}-{header[run[-1]]}"] = slice(run[0], run[-1] + 1)
+            continue
+        for at in run:
+            name = header[at] or str(at + 1)
+            places[f"{name} {at + 1}" if name in places else name] = at
+    return places
+
+
+def _header_rank(names: Row, reading: Reading) -> int:
+    """How much a row looks like a header, or 0. A name for the puzzle's column counts the most."""
+    if re.search(r"[={]|:$", "".join(names)):
+        return 0
+    if reading.column in names or 2 in map(records.name_rank, names):
+        return 1000 + sum(map(bool, names))
+    words = sum(name[:1].isalpha() and not MISSING.fullmatch(name) for name in names)
+    has_run = len(_places(names)) < len(names) <= len(set(names)) + 1
+    if has_run or names in (["0", "1"], ["", "0", "1"]):  # pandas numbers unnamed columns.
+        return words + 1
+    return words if words + (names[0] == "") > 1 else 0
+
+
+def _names_in(row: Row) -> Row:
+    return [name.strip().strip("'\"").removeprefix("# ") for name in row]
+
+
+def _is_data(row: Row) -> bool:
+    """Whether a row is neither empty nor a comment. A lone "" is a missing value."""
+    is_comment = row and re.match(r"#(?![0-9]+$)|//", row[0]) and not SHEET_ERROR.match(row[0])
+    return row == [""] or bool("".join(row).strip() and not is_comment)

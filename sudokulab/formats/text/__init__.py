@@ -1,1 +1,0 @@
-"""Read puzzles from plain text: one-line puzzles, grids and tables. Start at `reader.py`."""
