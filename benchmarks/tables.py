@@ -17,6 +17,7 @@ ROWS = 1_000_000
 FORMS = {
     "bare lines": ("", "{puzzle}\n"),
     "puzzle and solution": ("quizzes,solutions\n", "{puzzle},{solution}\n"),
+    "a name of its own in each row": ("name,puzzle\n", "{name},{puzzle}\n"),
     "five columns, one quoted": (
         "id,puzzle,solution,rating,source\n",
         'p{number},{puzzle},{solution},{number}.5,"set 7, easy"\n',
@@ -44,7 +45,9 @@ if __name__ == "__main__":
             with Path(folder, name).open("w") as file:
                 file.write(header)
                 for number, (puzzle, solution) in enumerate(islice(cycle(pairs), ROWS)):
-                    file.write(row.format(number=number, puzzle=puzzle, solution=solution))
+                    word = str(number).translate(str.maketrans("0123456789", "aeilnorstu"))
+                    fields = {"number": number, "name": word, "solution": solution}
+                    file.write(row.format(puzzle=puzzle, **fields))
         rounds = [{name: solved(Path(folder, name)) for name in FORMS} for _ in range(3)]
     seconds = {name: statistics.median(runs[name][0] for runs in rounds) for name in FORMS}
     for name, spent in seconds.items():

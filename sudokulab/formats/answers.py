@@ -13,35 +13,40 @@ Key = TypeVar("Key")
 SOLUTION_NAME = re.compile(
     r"(?i)(?!no|un|to|one|two|many|multi|single|has|with).*(?:solution|answer|(?<!un)solved).*"
 )
-_OUTPUT_NAME = re.compile(
-    r"(?i)output|respon|reply|completion|generat|pred|attempt|target|label|truth|assistant|gpt"
+OUTPUT_NAME = re.compile(
+    r"(?i)output|respon|repl[yi]|completion|generation|generated.text|pred|attempt|target|truth"
+    r"|(?<![a-z])labels?(?![a-z])|assistant|gpt"
 )
 # After such a title, the content decides whether a grid is the answer to the puzzle above.
 ANSWER_TITLE = re.compile(r"(?i)\W*(solution|answer|solved|state|output|result|target|label)s?\W*")
 
 
 def without_answers(fields: dict[Key, Entry]) -> dict[Key, Entry]:
-    """The fields of a record, less those named as outputs, and full grids that answer the rest."""
-    kept = {key: fields[key] for key in fields if not _OUTPUT_NAME.search(str(key))} or fields
-    posed = [entry for entry in kept.values() if not is_full(entry)]
-
-    def is_answer(grid: Entry) -> bool:
-        return any(isinstance(puzzle, Invalid) or keeps_givens(puzzle, grid) for puzzle in posed)
-
-    return {key: entry for key, entry in kept.items() if not (is_full(entry) and is_answer(entry))}
+    """The fields of a record, less the full grids that answer another, and the outputs."""
+    posed = list(filter(is_open, fields.values()))
+    answers = [grid for grid in fields.values() if any(keeps_givens(one, grid) for one in posed)]
+    kept = {key: entry for key, entry in fields.items() if is_open(entry) or entry not in answers}
+    kept = {key: kept[key] for key in kept if not OUTPUT_NAME.search(str(key))} or kept
+    has_damage = any(isinstance(entry, Invalid) for entry in kept.values())
+    return {key: entry for key, entry in kept.items() if not (has_damage and is_full(entry))}
 
 
 def unanswered(entries: Sequence[Entry]) -> Iterator[Entry]:
     """The entries of a program, less each full grid that completes one near it."""
     for place, entry in enumerate(entries):
         near = entries[max(place - 100, 0) : place + 100] if is_full(entry) else ()
-        if not any(keeps_givens(other, entry) and not is_full(other) for other in near):
+        if not any(keeps_givens(other, entry) and is_open(other) for other in near):
             yield entry
 
 
 def is_full(entry: Entry) -> bool:
     """Whether the entry is a grid with no blank."""
     return isinstance(entry, Puzzle) and all(entry.givens)
+
+
+def is_open(entry: Entry) -> bool:
+    """Whether the entry is a grid with a blank."""
+    return isinstance(entry, Puzzle) and not all(entry.givens)
 
 
 def keeps_givens(puzzle: Entry | None, answer: Entry) -> bool:

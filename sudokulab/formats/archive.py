@@ -11,6 +11,7 @@ from sudokulab.core.errors import InputError
 from sudokulab.core.wording import listed
 from sudokulab.formats.answers import SOLUTION_NAME
 from sudokulab.formats.reading import Reading
+from sudokulab.formats.records import PUZZLE_NAME
 from sudokulab.formats.source import damage_named
 
 
@@ -30,12 +31,18 @@ def members(archive: ZipFile, reading: Reading) -> Iterator[tuple[Iterator[bytes
     The arrays of an .npz are the columns of one table, so only one of them is read.
     """
     names = [name for name in archive.namelist() if not re.search(r"/$|(?:^|/)\.[^/]", name)]
-    if len(names) > 1 and all(name.endswith(".npy") for name in names):
-        arrays = listed([repr(name.removesuffix(".npy")) for name in names])
-        posed = [name for name in names if not SOLUTION_NAME.fullmatch(name)]
-        names = list({f"{reading.column}.npy"} & {*names}) if reading.column else posed
-        if len(names) != 1:
-            raise InputError(f"It holds the arrays {arrays}. Choose one with --column.")
+    are_arrays = all(name.endswith(".npy") for name in names) and not reading.name.endswith(".zip")
+    if are_arrays and (len(names) > 1 or reading.column):
+        arrays = [name.removesuffix(".npy") for name in names]
+        posed = [name for name in arrays if not SOLUTION_NAME.fullmatch(name)]
+        chosen = (
+            [reading.column] if reading.column else [*filter(PUZZLE_NAME.fullmatch, posed)] or posed
+        )
+        if len(chosen) != 1 or chosen[0] not in arrays:
+            raise InputError(
+                f"It holds the arrays {listed([*map(repr, arrays)])}. Choose one with --column."
+            )
+        names, reading = [f"{chosen[0]}.npy"], replace(reading, column=None)
     for name in names:
         inner = replace(reading, name=f"{reading.name}/{name}", noticed=set())
         yield _unpacked(archive, name), inner

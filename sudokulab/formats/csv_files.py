@@ -12,12 +12,12 @@ from sudokulab.formats.records import SAMPLE
 from sudokulab.formats.source import MAX_TEXT, TOO_LONG, Text, whole_lines
 from sudokulab.formats.tables import Rows, table_in
 
+_CELLS = re.compile(r"[.0-9]{16,}")
+
 
 def read_csv(text: Text, reading: Reading) -> Items | None:
     """The entries of the table, or None if the text is no table of puzzles under any delimiter."""
-    if re.match(
-        r"[.0-9]{81}\n", text.head
-    ):  # Whoever writes these to a pipe may wait for an answer.
+    if re.match(r"[.0-9]{81}\n", text.head):  # Their writer on a pipe may wait for an answer.
         return None
     top = "\n".join(text.head[:20_000].split("\n")[:20])
     marks = "\t;," if re.search(r"(?m)^\|", top) else "\t;|,"  # Markdown is free text.
@@ -44,7 +44,7 @@ def _batches(chunks: Iterator[str], delimiter: str) -> Iterator[Rows]:
 
 
 def _rows(lines: list[str], first: int, delimiter: str, may_go_on: bool) -> Rows:
-    """The line on which each whole row starts and the one after the last, and the rows.
+    """The rows that these lines complete. The line numbers end with that of the next row.
 
     A line with a stray quote is a row by itself, so that it cannot swallow the rows below it.
     """
@@ -58,9 +58,12 @@ def _rows(lines: list[str], first: int, delimiter: str, may_go_on: bool) -> Rows
             return each_line, rows
     starts, rows = [first], []
     while (done := starts[-1] - first) < len(lines):
-        reader = parse(f"{line}\n" for line in islice(lines, done, None))
+        reader = parse(f"{line}\n" for line in map(lines.__getitem__, range(done, len(lines))))
         try:
             for row in reader:
+                spanned = lines[starts[-1] - first : done + reader.line_num]
+                if sum(_are_alike(row, line.split(delimiter)) for line in spanned) > 1:
+                    raise csv.Error("a stray quote")
                 rows.append(row)
                 starts.append(first + done + reader.line_num)
         except csv.Error as error:
@@ -69,3 +72,9 @@ def _rows(lines: list[str], first: int, delimiter: str, may_go_on: bool) -> Rows
             rows.append([field.strip('"') for field in lines[starts[-1] - first].split(delimiter)])
             starts.append(starts[-1] + 1)
     return starts, rows
+
+
+def _are_alike(row: list[str], other: list[str]) -> bool:
+    """Whether two rows have the same number of fields, and a line of cells in the same place."""
+    pairs = zip(row, other, strict=True) if len(row) == len(other) else ()
+    return any(_CELLS.fullmatch(one) and _CELLS.fullmatch(two) for one, two in pairs)

@@ -49,6 +49,6 @@ def _triple(number: int, base: int = 0) -> tuple[int, ...]:
 def _puzzle(clauses: dict[int, int], reading: Reading) -> Entry:
     base = 17 if max(clauses.values()) > 999 else 10
     triples = {line: _triple(number, base) for line, number in clauses.items()}
-    for line in (line for line, triple in triples.items() if not all(triple)):
+    if line := next((line for line, triple in triples.items() if not all(triple)), 0):
         return reading.invalid("These DIMACS clauses are not a row, a column and a digit.", line)
     return from_coordinates(list(triples.values()), reading.at(min(clauses)), are_clauses=True)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import isqrt
 from operator import eq
@@ -25,7 +25,7 @@ USUAL_SIDES = (*COMMON_SIDES, *(n * n for n in range(7, 21)))
 class RegionMap(Invalid):
     """A grid of labels for the regions of a jigsaw, which is no puzzle by itself."""
 
-    labels: Sequence[Token] = ()
+    labels: Sequence[Token] = field(default=(), compare=False)
 
 
 @dataclass
@@ -102,7 +102,9 @@ class Draft:
             raise InputError(f"The alphabet has {len(chosen)} symbols, but {needed}.")
         if (named := chosen or self.reading.stated.alphabet) and len(named) == side:
             return named
-        if self.reading.is_latin and "-1" in self.tokens and str(side) not in symbols:
+        is_filled = self.reading.is_latin and set(Counter(self.tokens).values()) == {side}
+        has_zero = "-1" in self.tokens or (is_filled and "0" in self.tokens)
+        if self.reading.is_latin and has_zero and str(side) not in symbols:
             return alphabets.numbers(side, 0)  # as in the .pls format
         alphabet = alphabets.infer(symbols, side, self.reading.notice)
         letters = {mark for token in set(self.tokens) for mark in token if mark.upper() in alphabet}

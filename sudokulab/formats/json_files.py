@@ -13,7 +13,8 @@ from sudokulab.formats.reading import Entry, Reading
 from sudokulab.formats.source import MAX_TEXT, TOO_DEEP, TOO_LONG, Text, plain_data, whole_lines
 from sudokulab.formats.statements import Statements
 
-_GAP = r"(?:[^\S\n]*+,?+[^\S\n]*+(?:(?:#|//).*+)?\n)*+([^\S\n]*)"  # ends with a value's indentation
+# Lines with only a comma or a comment, and then the next value's indentation, which is captured.
+_GAP = r"(?:[^\S\n]*+,?+[^\S\n]*+(?:(?:#|//).*+)?\n)*+([^\S\n]*)"
 _NEXT = re.compile(rf"{_GAP}[\s,]*")
 _START = re.compile(rf'{_GAP}(?=\[|\{{\s*")')
 _LINES = re.compile(r".*[^\s\[,][^\S\n]*\n\s*(?<=\n)[\[{]")  # The next line starts a value too.
@@ -22,12 +23,15 @@ _BY_HAND = re.compile(r"""("(?:[^"\\]|\\.)*+")|//.*|,(?=\s*[\]}])""")  # comment
 
 def read_json(text: Text, reading: Reading) -> Iterator[Entry] | None:
     """The entries of the text, or None if it only starts like JSON, as a program's list may."""
-    if not (start := _START.match(head := text.head)):
+    head = text.head
+    objects = len(re.findall(r'(?m)^\{".*\}$', head[:100_000]))
+    is_log = objects > 1 and 2 * objects > head.count("\n", 0, 100_000)  # among other lines
+    if not (start := (_NEXT if is_log else _START).match(head)):
         return None
     comments = re.findall("(?m)^#.*", head)
     if any(Statements().after_remark(comment) != Statements() for comment in comments):
         return None  # Only free text has comments that state something.
-    are_lines = bool(_LINES.match(head, start.end()))
+    are_lines = is_log or bool(_LINES.match(head, start.end()))
     is_list = head[start.end()] == "[" and not are_lines
     chunks = (lines or f"{TOO_LONG}\n" for lines in whole_lines(text)) if are_lines else text
     items = _values(chunks, start.end(), is_list, 0 if are_lines else MAX_TEXT, reading)
@@ -35,9 +39,9 @@ def read_json(text: Text, reading: Reading) -> Iterator[Entry] | None:
     values = [value for _, value in first]
     faults = sum(isinstance(value, Invalid if is_list else Invalid | str) for value in values)
     if any(isinstance(value, dict) for value in values[:2]):
-        is_json = 2 * faults < len(values) + are_lines  # Only among records may some be broken.
-    else:
-        is_json = bool(values) and not faults and (is_list or len(str(values[0])) > 150)
+        is_json = 2 * faults < len(values) + are_lines  # Half of the lines may be broken.
+    else:  # Short lists on lines of their own are the rows of a grid, which is free text.
+        is_json = is_log or bool(values and not faults and (is_list or len(str(values[0])) > 150))
     if is_json and is_list:
         return puzzles_in_list(chain(first, items), reading)
     return puzzles_in_items(chain(first, items), reading) if is_json else None

@@ -7,7 +7,7 @@ from typing import Any
 
 from sudokulab.formats.multigrids import stated_boards
 from sudokulab.formats.rule_names import KEYS, is_supported, mentions_rule
-from sudokulab.formats.statements import CLASSIC, StatedLayout, Statements
+from sudokulab.formats.statements import CLASSIC, StatedLayout, Statements, suspects
 
 DETAILS = ("candidates", "alphabet", "without", "rules")  # keys of sudokulab's own JSON
 MISSING = re.compile(r"(?i)|nan|n/?a|<na>|null|none")
@@ -43,6 +43,16 @@ def stated_by(fields: Mapping[Any, Any], held: Collection[Any], above: Statement
             corners = " ".join(f"r{row}c{column}" for row, column in grids)
             stated = replace(stated, layout=StatedLayout(corners=corners))
     return replace(stated, box=tuple(fields["box"])) if _is_pair(fields.get("box")) else stated
+
+
+def states_anything(key: str, values: set[str]) -> bool:
+    """Whether a field with this key and any of these values states something of its puzzle."""
+    is_telling = key.lower() in _DESCRIBES_RULES or mentions_rule(key)
+    said = (
+        stated_by({key: value}, [], Statements())
+        for value in (values if is_telling else suspects(values))
+    )
+    return any(stated != Statements() for stated in said)
 
 
 def is_rule_list(value: Any) -> bool:

@@ -42,10 +42,8 @@ class _Parser:
                 self._found = []
         except (expat.ExpatError, InputError) as error:
             cause = f"Broken XML: {error}." if isinstance(error, expat.ExpatError) else error
-            yield from [
-                *self._found,
-                self._readings[0].invalid(cause, self._expat.CurrentLineNumber),
-            ]
+            yield from self._found
+            yield self._readings[0].invalid(cause, self._expat.CurrentLineNumber)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         if len(self._readings) > MAX_DEPTH:

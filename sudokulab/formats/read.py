@@ -177,7 +177,8 @@ def _from_bytes(chunks: Iterator[bytes], reading: Reading, is_member: bool = Fal
             if is_member:
                 raise InputError("An archive within an archive is not read. Unpack it first.")
             for member, inner in archive.members(packed, reading):
-                yield from _at_least_one(_from_bytes(member, inner, True), inner)
+                plain = source.byte_chunks(source.as_stream(member))
+                yield from _at_least_one(_from_bytes(plain, inner, is_member=True), inner)
     else:
         yield from _from_text(source.decode(chunks), reading)
 
@@ -189,9 +190,9 @@ def _from_text(chunks: Iterable[str], reading: Reading) -> Items:
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", text.head[:4096])) > 8:
         raise InputError("This is not text, nor any other form that can hold a puzzle.")
     tries = (reader(text.rewound(), reading) for reader in _EXACT_READERS)
-    found, text.is_on_trial = next(filter(None, tries), None), False
-    if reading.column and not found:
-        raise InputError("--column chooses from a table or from records, and this is neither.")
+    if not (found := next(filter(None, tries), None)):
+        reading.refuse_column()
+    text.is_on_trial = False
     yield from found or guess_puzzles(text.rewound(), reading)
 
 

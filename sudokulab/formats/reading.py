@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sudokulab.core.board import Board, Box
+from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.formats.alphabets import Alphabet, has_boxes
 from sudokulab.formats.rule_names import without_latin
@@ -63,6 +65,11 @@ class Reading:
         """The entry for a puzzle that cannot be read, here or at another line."""
         return Invalid(self.place(line), self._for_caller(str(message)))
 
+    def refuse_column(self) -> None:
+        """Raise InputError if a column was chosen, since what is being read has none."""
+        if self.column:
+            raise InputError("--column chooses from a table or from records, and this is neither.")
+
     def allows_side(self, side: int) -> bool:
         """Whether a board can have this side. A prime side needs the user's `box` option."""
         is_chosen = side == self.box[0] * self.box[1] if self.box else self.is_latin and side > 1
@@ -89,23 +96,28 @@ class Reading:
 class Block:
     """Classic 9x9 puzzles from consecutive lines or rows, as 81 bytes a puzzle.
 
-    A table's block also has its `rows`, and the index in them of each of the other `columns`.
+    A table's block also has its `rows`, and `details` makes a row's `meta` and `unread`.
     """
 
     digits: bytes
     lines: Sequence[int]
     reading: Reading
-    rows: Sequence[Sequence[str]] = ()
-    columns: dict[str, int] = field(default_factory=dict)
+    rows: Sequence[list[str]] = ()
+    details: Callable[[list[str]], dict[str, Any]] | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def __getitem__(self, index: int) -> Puzzle:
         givens = self.digits[81 * index : 81 * index + 81]
-        source, unread = self.reading.place(self.lines[index]), self.reading.stated.unread
-        meta = {name: self.rows[index][place] for name, place in self.columns.items()}
-        return Puzzle(Board.classic(9), givens, None, source, None, "", unread, meta)
+        more = (
+            self.details(self.rows[index])
+            if self.details
+            else {"unread": self.reading.stated.unread}
+        )
+        return Puzzle(
+            Board.classic(9), givens, source=self.reading.place(self.lines[index]), **more
+        )
 
     def part(self, span: slice) -> "Block":
         """The puzzles from `span.start` up to `span.stop`."""

@@ -13,7 +13,7 @@ from typing import Any
 from sudokulab.core.errors import InputError, UsageError, unknown
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.core.wording import listed
-from sudokulab.formats.answers import SOLUTION_NAME, is_full, without_answers
+from sudokulab.formats.answers import SOLUTION_NAME, is_open, without_answers
 from sudokulab.formats.coordinates import givens_in
 from sudokulab.formats.guess import guess_puzzles
 from sudokulab.formats.keys import DETAILS, MISSING, is_list_of, stated_by
@@ -26,9 +26,8 @@ Column = tuple[str, ...]
 
 SAMPLE = 50  # the records at the start of a file that decide its column
 
-_SEVERAL = "This field holds several puzzles, and a record has one."
-_PUZZLE = re.compile(r"(?i)(?:puzzle|quiz(?:ze)?|given|clue|sudoku|unsolved)s?")
-_GRID = re.compile(rf"{_PUZZLE.pattern}|board|grid|question|problem|input")
+PUZZLE_NAME = re.compile(r"(?i)(?:puzzle|quiz(?:ze)?|given|clue|sudoku|unsolved)s?")
+_GRID = re.compile(rf"{PUZZLE_NAME.pattern}|board|grid|question|problem|input")
 _NO_PUZZLE = re.compile(rf"{SOLUTION_NAME.pattern}|(?:.*_|uu)?id|index|columns|{'|'.join(DETAILS)}")
 
 
@@ -36,15 +35,19 @@ def fields_of(value: Any) -> Record | None:
     """The value as a record, or None if it is none. The fields of a chat are its turns."""
     if isinstance(value, dict):
         return None if is_stored(value) else {str(name): item for name, item in value.items()}
-    turns = value if is_list_of(dict, value) else [{}]
-    if not all("role" in turn or "from" in turn or list(turn) == ["content"] for turn in turns):
+    if not (is_list_of(dict, value) and all(map(_is_turn, value))):
         return None
-    return {f"{turn.get('role', turn.get('from'))} {n}": turn for n, turn in enumerate(turns, 1)}
+    roles = [turn.get("role", turn.get("from")) for turn in value]
+    return {f"{role} {roles[:at].count(role) + 1}": value[at] for at, role in enumerate(roles)}
 
 
-def name_rank(name: str) -> int:
+def _is_turn(item: Record) -> bool:
+    return item.keys() >= {"from", "value"} or item.keys() - {"name", "role"} == {"content"}
+
+
+def _name_rank(column: Column) -> int:
     """How surely a name is the puzzle's: 2 for `puzzle`, 1 for `my_puzzle` or `grid`, or else 0."""
-    return bool(_PUZZLE.fullmatch(name)) + bool(_GRID.search(name))
+    return bool(PUZZLE_NAME.fullmatch(column[-1])) + bool(_GRID.search(column[-1]))
 
 
 def holds_puzzles(key: str, value: Any, reading: Reading) -> bool:
@@ -55,17 +58,14 @@ def holds_puzzles(key: str, value: Any, reading: Reading) -> bool:
         inner = (holds_puzzles(str(name), item, reading) for name, item in value.items())
         return is_stored(value) or any(inner)
     if isinstance(value, list):
-        is_one = resembles_puzzle(value) or (_PUZZLE.search(key) and givens_in(value))
+        is_one = resembles_puzzle(value) or (PUZZLE_NAME.search(key) and givens_in(value))
         return bool(is_one) or any(holds_puzzles(key, item, reading) for item in value)
     is_text = isinstance(value, str | int) and len(str(value)) >= 14
     return is_text and any(guess_puzzles([str(value)], reading.within().for_trial()))
 
 
 def read_value(value: Any, reading: Reading) -> list[Entry]:
-    """The entries of a text or of one puzzle's data, or none if the value is a collection.
-
-    A full grid beside a few other entries of a text is an answer or an example.
-    """
+    """The entries of a text or of one puzzle's data, or none if the value is a collection."""
     if is_stored(value):
         return [read_stored(value, reading)]
     if isinstance(value, list | dict) and value:
@@ -77,7 +77,7 @@ def read_value(value: Any, reading: Reading) -> list[Entry]:
     for is_among_data in (True, False) if isinstance(value, str | int) else ():
         within = replace(reading.within(), is_among_data=is_among_data)
         if found := list(singly(guess_puzzles([str(value)], within))):
-            return [entry for entry in found if len(found) > 3 or not is_full(entry)] or found
+            return found
     raise InputError(f"Expected a puzzle, but found {reprlib.repr(value)}.")
 
 
@@ -89,13 +89,13 @@ def choose_column(sample: Sequence[Record], reading: Reading) -> Column:
     rows = [_grids_by_column(record, known, reading.for_trial()) for record in sample]
     # A puzzle gives its column three votes, and a full or damaged grid gives it one.
     votes = Counter(column for row in rows for column in row)
-    votes.update(2 * [column for row in rows for column in row if _is_open(row[column])])
+    votes.update(2 * [column for row in rows for column in row if is_open(row[column])])
     leaders = [column for column in votes if 2 * votes[column] > max(votes.values())]
-    best = max(leaders, key=lambda column: (name_rank(column[-1]), votes[column]), default=())
+    best = max(leaders, key=lambda column: (_name_rank(column), votes[column]), default=())
     differing = Counter(other for row in rows for other in leaders if _differ(row, best, other))
     if rivals := [other for other in differing if 2 * differing[other] > len(rows)]:
         names = listed([repr(".".join(column)) for column in [best, *rivals]])
-        is_tied = any(name_rank(rival[-1]) == name_rank(best[-1]) for rival in rivals)
+        is_tied = any(_name_rank(rival) == _name_rank(best) for rival in rivals)
         if is_tied and not best[0].isdecimal():
             raise InputError(f"The columns {names} hold grids. Choose one with --column.")
         reading.notice(f"The columns {names} hold grids. The first is read. --column settles it.")
@@ -118,17 +118,13 @@ def read_record(record: Record, column: Column, reading: Reading) -> Entry:
 def _only_entry(value: Any, reading: Reading) -> Entry:
     """The puzzle of a field. In a prompt, stray numbers may stand beside it."""
     found = read_value(value, reading)
-    puzzles = list(filter(_is_open, found))
+    puzzles = list(filter(is_open, found))
     damaged = [entry for entry in found if isinstance(entry, Invalid)]
-    if not found or len(set(puzzles)) > 1:
-        raise InputError(_SEVERAL)
+    if not found or len(set(puzzles or (() if damaged else found))) > 1:
+        raise InputError("This field holds several grids, and a record has one puzzle.")
     if puzzles and damaged:
         reading.notice("Numbers beside the puzzle in its field, which are no grid, are not read.")
     return (puzzles or damaged or found)[0]
-
-
-def _is_open(entry: Entry) -> bool:
-    return isinstance(entry, Puzzle) and not is_full(entry)
 
 
 def _leaves(record: Record) -> Iterator[tuple[Column, Any]]:
@@ -153,11 +149,14 @@ def _grids_by_column(record: Record, known: list[Column], reading: Reading) -> d
     """Each field's entry, for the fields that hold one puzzle and not an answer to another."""
     found = {}
     for column, value in _leaves(record):
-        is_named = name_rank(column[-1]) == 2 and isinstance(value, str) and len(value) > 3
+        is_named = PUZZLE_NAME.fullmatch(column[-1]) and isinstance(value, str) and len(value) > 3
         if column in known and (is_named or holds_puzzles(column[-1], value, reading)):
-            found[column] = read_record({"": value}, ("",), reading)
-    several = reading.invalid(_SEVERAL)
-    return without_answers({column: entry for column, entry in found.items() if entry != several})
+            try:
+                found[column] = _only_entry(value, reading)
+            except (InputError, UsageError) as error:
+                if not isinstance(value, list):  # A list of puzzles is a collection.
+                    found[column] = reading.invalid(error)
+    return without_answers(found)
 
 
 def _differ(row: dict[Column, Entry], first: Column, second: Column) -> bool:

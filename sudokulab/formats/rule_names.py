@@ -47,6 +47,7 @@ _WORDS = [
     *(f"{name} sudoku" if name in _EVERYDAY else name for name in _NAMES),
     *_OTHER_VARIANTS,
 ]
+STEMS = {max(re.split(r"[ '-]", words), key=len).removesuffix("s") for words in _WORDS}
 # A "3x3 region" is a box, and `region_rows` is its height.
 _NO_BOX = r"(?!(?<=[0-9]x[0-9] )region|region (?:row|col|size|height|width))"
 _RULE_WORDS = re.compile(rf"\b{_NO_BOX}(?:{_pattern_of(_WORDS)})\b", re.IGNORECASE)

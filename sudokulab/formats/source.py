@@ -43,7 +43,13 @@ class Text(Iterator[str]):
 
     def __init__(self, chunks: Iterator[str]) -> None:
         self.head = next(chunks, "\n")
-        self.is_on_trial = True  # Only meanwhile are the chunks remembered.
+        while re.fullmatch(r"\[.*\n?", self.head[:MAX_TEXT]) and len(self.head) < MAX_TEXT:
+            if not (more := next(chunks, "")):  # The second line tells JSON lines from one list.
+                break
+            self.head += more
+        self.is_on_trial = (
+            True  # Chunks are kept for rewinding until a reader has claimed the text.
+        )
         self._rest, self._seen = chain([self.head], chunks), list[str]()
 
     def __next__(self) -> str:
@@ -159,7 +165,7 @@ def whole_lines(chunks: Iterable[str]) -> Iterator[str | None]:
 
 def plain_data(value: Any, depth: int = 0) -> Any:
     """The value with arrays, frames, tuples and sets as lists, and NumPy's numbers as Python's."""
-    if hasattr(value, "to_numpy"):
+    if hasattr(value, "to_numpy") and hasattr(value, "shape"):
         value = value.to_numpy(na_value=None, dtype=object)
     if hasattr(value, "tolist"):
         value = value.tolist()

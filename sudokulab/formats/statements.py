@@ -7,7 +7,7 @@ from sudokulab.core.board import Box
 from sudokulab.core.errors import UsageError
 from sudokulab.core.layouts import LAYOUTS
 from sudokulab.formats.alphabets import Alphabet, parse_alphabet
-from sudokulab.formats.rule_names import mentions_rule, only_rules, split_words
+from sudokulab.formats.rule_names import STEMS, mentions_rule, only_rules, split_words
 
 # These words say nothing about rules, so a title or key with no others is not reported as unread.
 _HARMLESS = re.compile(
@@ -15,7 +15,8 @@ _HARMLESS = re.compile(
     r"|empty|solution|answer|(?:un)?solved|unique|minimal|id|index|no|num|number|count|seed|size"
     r"|row|col|column|box|alphabet|name|title|author|source|url|link|date|time|created|comment"
     r"|version|status|stop|backend|message|counter|other|difficulty|level|rating|easy|medium|hard"
-    r"|expert|solver|classic|standard|normal|role|of|the|[0-9]+x[0-9]+)s?\b",
+    r"|expert|solver|classic|standard|normal|role|of|the|key|prompt|output|response|model"
+    r"|[0-9]+x[0-9]+)s?\b",
     re.IGNORECASE,
 )
 _ABOUT_RULES = re.compile(
@@ -30,6 +31,7 @@ _LAYOUT = re.compile(
     r"|\bgrids:?((?:[ ,]+r[0-9]{1,3}c[0-9]{1,3})+)",
     re.IGNORECASE,
 )
+_STEMS = {*STEMS, "box", "alphabet", "grid", *(name.split("-")[0] for name in LAYOUTS)}
 _LONGEST = 1000  # Longer text is searched for rules only.
 
 
@@ -92,7 +94,7 @@ class Statements:
         if mentions_rule(text):
             return replace(stated, rule=text.strip()[:_LONGEST])
         if CLASSIC.search(text):
-            stated = replace(stated, rule="")
+            stated = replace(stated, rule="", order=0)
         return stated.with_unread("the title", text)
 
     def after_entry(self, is_multigrid: bool) -> "Statements":
@@ -119,6 +121,13 @@ class Statements:
         if not rules:
             return stated.with_unread("the remark", written)
         return replace(stated, rule=", ".join(rules))
+
+
+def suspects(values: set[str]) -> set[str]:
+    """The values that may state something. This is far quicker than asking each of them."""
+    text = "\0".join(values).lower()
+    found = [stem for stem in _STEMS if stem in text]
+    return {value for stem in found for value in values if stem in value.lower()}
 
 
 def without_layout(rule: str) -> str:

@@ -7,13 +7,15 @@ from itertools import groupby
 from math import isqrt
 from operator import itemgetter
 from statistics import mode
+from typing import Any
 
-from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats import records
-from sudokulab.formats.answers import ANSWER_TITLE, is_full
+from sudokulab.formats.answers import ANSWER_TITLE, is_open
 from sudokulab.formats.foreign import SHEET_ERROR
-from sudokulab.formats.keys import MISSING, stated_by
+from sudokulab.formats.keys import MISSING, stated_by, states_anything
 from sudokulab.formats.reading import Block, Entry, Items, Reading, digits_of
+from sudokulab.formats.records import PUZZLE_NAME
+from sudokulab.formats.rule_names import mentions_rule
 from sudokulab.formats.statements import Statements
 
 Row = list[str]
@@ -21,6 +23,8 @@ Rows = tuple[Sequence[int], list[Row]]  # the line on which each row starts, and
 
 _SAME_DIGIT = str.maketrans("23456789", "11111111")
 _UNITS = re.compile(r"(?:\([^()]*\))+")
+_RULING = re.compile(r"[-+:| ]*--[-+:| ]*")  # as below the header of Markdown or of psql
+_COMMENT = re.compile(rf"(?!{SHEET_ERROR.pattern})(?:#(?![0-9]{{1,9}}\b|#+ \w)|//)")
 _NUMBER = re.compile(r"\S*[0-9]\S*")  # or an id, a hash or a grid, none of which states a rule
 
 
@@ -57,12 +61,14 @@ class Table:
         elif rows and _is_data(rows[0]) and _names_in(rows[0]) != self.header:
             yield self._entry(lines[0], rows[0])
         elif rows and _names_in(rows[0]) != self.header:
+            if any(records.holds_puzzles("", field, self.reading) for field in rows[0]):
+                self.reading.at(lines[0]).notice("A grid in a comment is not read.")
             self.reading = self.reading.stating(self.reading.stated.after_remark(",".join(rows[0])))
 
     def _entry(self, line: int, row: Row) -> Entry:
         """In a row of the wrong length, another field may have moved into the puzzle's column."""
         entry = records.read_record(self.record(row), (self.column,), self.reading.at(line))
-        if len(row) == len(self.header) or (isinstance(entry, Puzzle) and not is_full(entry)):
+        if len(row) == len(self.header) or is_open(entry):
             return entry
         text = f"This row has {len(row)} fields, but the table has {len(self.header)} columns."
         return replace(self.reading.invalid(text, line), meta=entry.meta)
@@ -76,14 +82,19 @@ class Table:
         digits = digits_of("\n".join([*map(itemgetter(others.pop(self.column)), rows), ""]))
         if len(digits) != 81 * len(rows):
             return None
-        stated = stated_by(self.record(rows[0]), [self.column], self.reading.stated)
+        starts = "".join([row[0][:1] for row in rows])
+        if ("#" in starts or "/" in starts) and not all(map(_is_data, rows)):
+            return None
         for name, place in others.items():
-            if len(rows[0][place]) < 2 or not _NUMBER.fullmatch(rows[0][place]):
-                values = "\0".join(map(itemgetter(place), rows)).translate(_SAME_DIGIT)
-                for value in set(values.split("\0")):
-                    stated = stated_by({name: value}, [], stated)
-        reading = self.reading.stating(stated)
-        return Block(digits, lines, reading, rows, others) if reading.is_plain() else None
+            is_number = len(rows[0][place]) > 1 and _NUMBER.fullmatch(rows[0][place])
+            values = "\0".join(map(itemgetter(place), rows[:1] if is_number else rows))
+            if states_anything(name, set(values.translate(_SAME_DIGIT).split("\0"))):
+                return None
+        return Block(digits, lines, self.reading, rows, self._details)
+
+    def _details(self, row: Row) -> dict[str, Any]:
+        meta = {name: value for name, value in self.record(row).items() if name != self.column}
+        return {"meta": meta, "unread": stated_by(meta, [], self.reading.stated).unread}
 
 
 def table_in(rows: list[Row], reading: Reading) -> Table | None:
@@ -95,27 +106,51 @@ def table_in(rows: list[Row], reading: Reading) -> Table | None:
     for title in (" ".join(row).strip() for row in rows[: max(top - 1, 0)]):
         stated = stated.after_remark(title) if title.startswith("#") else stated.after_title(title)
     header = _names_in(rows[top - 1]) if top else [""] * width
-    top += any(_UNITS.fullmatch("".join(row)) for row in rows[top : top + 1])
+    if rows[top:] and _UNITS.fullmatch("".join(rows[top])):
+        top += 1
     table = Table(header, _places(header), top, reading.stating(stated))
     body = list(filter(_is_data, rows[top:]))
     is_one_grid = len(body) in (width, width - 1) and len(table.places) < width
-    has_titles = width == 1 and any(ANSWER_TITLE.fullmatch(row[0]) for row in body)
-    if is_one_grid or has_titles or not 0 < len(body) < 2 * widths.count(width):
+    is_ragged = len(body) >= 2 * widths.count(width)
+    if (
+        not body
+        or is_one_grid
+        or is_ragged
+        or (width == 1 and _is_free_text(header, body, reading))
+    ):
         return None
     sample = list(map(table.record, body))
-    table.column = "".join(records.choose_column(sample, reading))
-    is_sure = reading.column or records.name_rank(table.column) == 2
+    (table.column,) = records.choose_column(sample, reading) or [
+        next(filter(PUZZLE_NAME.fullmatch, header), "")
+    ]
+    is_sure = reading.column or PUZZLE_NAME.fullmatch(table.column)
     are_long = 3 * sum(len(record.get(table.column, "")) >= 14 for record in sample) >= len(body)
     return table if table.column in table.places and (is_sure or are_long) else None
 
 
+def _is_free_text(header: Row, body: list[Row], reading: Reading) -> bool:
+    """Whether a single column is lines under a title: the rows of a grid, or with more titles."""
+    others = [row[0] for row in body if not records.holds_puzzles("", row[0], reading)]
+    titles = [
+        text
+        for text in others
+        if re.match(r"%|\w*[^\W\d]{3}", text) and not MISSING.fullmatch(text)
+    ]
+    say_more = any(ANSWER_TITLE.fullmatch(text) or mentions_rule(text) for text in titles)
+    return not reading.column and (
+        say_more or 3 * len(others) > 2 * len(body) or bool(titles and header[0].istitle())
+    )
+
+
 def _header_end(rows: list[Row], widths: list[int], reading: Reading) -> int | None:
     """The number of rows down to the header. Without one: 0 for even rows, and else None."""
-    ranks, width = [0], mode(reversed(widths))
+    ranks, width, last = [0], mode(reversed(widths)), [*filter(_is_data, rows)][-1]
     for row in (row if len(row) == width else [] for row in rows[: 20 if width > 1 else 3]):
         if any(records.holds_puzzles("", field, reading) for field in row):
             break
-        ranks.append(_header_rank(_names_in(row), reading) if row else 0)
+        shares_word = any(a == b and a[:2].isalpha() for a, b in zip(row, last, strict=False))
+        is_data = not row or (shares_word and row != last)
+        ranks.append(0 if is_data else _header_rank(_names_in(row), reading))
     has_title = any(row and row[0][:1].isalpha() and not any(row[1:]) for row in rows[:2])
     is_even = set(widths) == {width} and min(width, len(widths)) > 1 and not has_title
     return ranks.index(max(ranks)) if any(ranks) or is_even else None
@@ -139,13 +174,13 @@ def _header_rank(names: Row, reading: Reading) -> int:
     """How much a row looks like a header, or 0. A name for the puzzle's column counts the most."""
     if re.search(r"[={]|:$", "".join(names)):
         return 0
-    if reading.column in names or 2 in map(records.name_rank, names):
+    if reading.column in names or any(map(PUZZLE_NAME.fullmatch, names)):
         return 1000 + sum(map(bool, names))
     words = sum(name[:1].isalpha() and not MISSING.fullmatch(name) for name in names)
     has_run = len(_places(names)) < len(names) <= len(set(names)) + 1
     if has_run or names in (["0", "1"], ["", "0", "1"]):  # pandas numbers unnamed columns.
         return words + 1
-    return words if words + (names[0] == "") > 1 else 0
+    return words if words > 1 or names[0] == "" else 0  # pandas gives its index no name.
 
 
 def _names_in(row: Row) -> Row:
@@ -154,5 +189,7 @@ def _names_in(row: Row) -> Row:
 
 def _is_data(row: Row) -> bool:
     """Whether a row is neither empty nor a comment. A lone "" is a missing value."""
-    is_comment = row and re.match(r"#(?![0-9]+$)|//", row[0]) and not SHEET_ERROR.match(row[0])
-    return row == [""] or bool("".join(row).strip() and not is_comment)
+    text = "".join(row)
+    is_comment = row and _COMMENT.match(row[0]) and "\n" not in row[0]
+    is_ruling = _RULING.fullmatch(text) and (len(row) == 1 or all("-" in field for field in row))
+    return row == [""] or bool(text.strip() and not is_comment and not is_ruling)

@@ -15,7 +15,7 @@ from sudokulab.formats.records import SAMPLE
 from sudokulab.formats.source import MAX_TEXT, damage_named
 from sudokulab.formats.tables import table_in
 
-Table = list[list[str]]
+Sheet = list[list[str]]
 
 _TOO_LARGE = "The workbook is above the limit of 16 MB once unpacked. Save it as CSV."
 
@@ -35,7 +35,7 @@ def read_workbook(archive: ZipFile, reading: Reading) -> Items:
             yield sheet.invalid(error)
 
 
-def _sheets(archive: ZipFile) -> dict[str, Table]:
+def _sheets(archive: ZipFile) -> dict[str, Sheet]:
     import openpyxl
 
     if sum(member.file_size for member in archive.infolist()) > MAX_TEXT:
@@ -69,7 +69,7 @@ def _has_border(cell: Any) -> bool:
     return any(edge and edge.style for edge in edges)
 
 
-def _table(values: dict[tuple[int, int], Any], formulas: dict[tuple[int, int], Any]) -> Table:
+def _table(values: dict[tuple[int, int], Any], formulas: dict[tuple[int, int], Any]) -> Sheet:
     """The sheet's cells, or only the square that its borders mark, with a dot for each blank."""
     # Formulas come first, so that one with no stored result is not read as a blank.
     cells = [*formulas.items(), *values.items()]
@@ -88,7 +88,7 @@ def _extent(places: list[tuple[int, int]]) -> tuple[range, range]:
     return (spans[0], spans[1]) if spans else (range(0), range(0))
 
 
-def _padded(table: Table, reading: Reading) -> Table:
+def _padded(table: Sheet, reading: Reading) -> Sheet:
     """Pad a table to 9x9 if it is a little short: a sheet omits its trailing empty cells."""
     height, width = len(table), len(table[-1]) if table else 0
     if max(height, width) == 9 and min(height, width) >= 7:
@@ -101,6 +101,6 @@ def _padded(table: Table, reading: Reading) -> Table:
     return table
 
 
-def _as_csv(table: Table) -> str:
+def _as_csv(table: Sheet) -> str:
     csv.writer(text := io.StringIO()).writerows([] if row == [""] else row for row in table)
     return text.getvalue()

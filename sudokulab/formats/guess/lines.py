@@ -38,6 +38,9 @@ _WRAPPING = re.compile(
 _EMPHASIS = re.compile(
     r"(?<![^\s|])\*\*(\w\w?)\*\*(?![^\s|])|\\[a-z]+\{(\w{0,2})\}|\$|(?<!\S)~(?!\S)"
 )
+_IN_PROSE = re.compile(
+    r"(?:\*\*|<\w+>)([0-9.]{81})(?:\*\*|</\w+>)|(?<=[a-z:] )([0-9]{81})[.?!](?!\S)"
+)
 _SMALL_FLOAT = re.compile(r"(?<![0-9.])[0-9]\.[0-9]{1,20}[eE]\+0[012]\b")  # as NumPy saves a digit
 _HUGE_FLOAT = re.compile(r"[0-9][.,][0-9]+[eE]\+[0-9]{2}")  # what a spreadsheet makes of a puzzle
 _NOT_PLAIN = re.compile(r"[^-0-9._*?xX]")
@@ -78,6 +81,7 @@ def classify(number: int, text: str, letters: bool = False) -> Line:
     if text.strip() and _FRAME.fullmatch(text):
         return Line(number, "border", text, remark)
     text = _SMALL_FLOAT.sub(lambda found: f"{float(found[0]):g}", _WRAPPING.sub("", text))
+    text = _IN_PROSE.sub(r" \1\2 ", text)
     if text.count("|") > 4 or "&" in text:
         text = _EMPHASIS.sub(lambda found: found[1] or found[2] or "", text)
     if not text.strip():

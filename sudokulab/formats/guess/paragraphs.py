@@ -50,7 +50,7 @@ def puzzles_in(rows: list[Row], reading: Reading) -> Iterable[Entry]:
     """The entries of a group. In a string, such as a prompt, stray numbers belong to the prose."""
     reading = reading.at(rows[0].line.number)
     if givens := _givens(rows):
-        for line in (row.line for row in rows if givens.get(row.line.number) == []):
+        if line := next((row.line for row in rows if givens.get(row.line.number) == []), None):
             text = f"{line.text[:20]!r} is not a row, a column and a digit."
             return [reading.invalid(text, line.number)]
         is_prose = reading.is_among_data and len(givens) < 10

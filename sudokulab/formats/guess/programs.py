@@ -40,9 +40,15 @@ def read_program(source: str, reading: Reading) -> list[Entry]:
         return [reading.invalid(error)]
     if BARE_CELLS.search(re.sub(r"""(?s)(["']{3}|`).*?\1|[\[{(].*[\]})]|\S{14}""", "", source)):
         reading.notice("Lines of cells outside any list or string are not read.")
-    posed = [entry for name, entry in named if not SOLUTION_NAME.fullmatch(name)]
+    posed = [
+        entry for name, entry in named if not SOLUTION_NAME.fullmatch(name) or _is_posed(entry)
+    ]
     found = posed or [entry for _, entry in named] or _from_facts(facts, parser.reading)
     return [_with_unread(entry, parser.reading.stated.unread) for entry in unanswered(found)]
+
+
+def _is_posed(entry: Entry) -> bool:
+    return isinstance(entry, Puzzle) and any(entry.givens) and not all(entry.givens)
 
 
 def _with_unread(entry: Entry, unread: tuple[str, ...]) -> Entry:
