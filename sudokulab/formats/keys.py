@@ -1,13 +1,14 @@
 """Work out what a record's other fields state about its puzzle: rules, boxes and layout."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from sudokulab.core.layouts import LAYOUTS
 from sudokulab.formats.multigrids import stated_boards
-from sudokulab.formats.rule_names import KEYS, is_supported, mentions_rule
-from sudokulab.formats.statements import CLASSIC, StatedLayout, Statements, suspects
+from sudokulab.formats.rule_names import KEYS, STEMS, is_supported, mentions_rule
+from sudokulab.formats.statements import CLASSIC, StatedLayout, Statements
 
 DETAILS = ("candidates", "alphabet", "without", "rules")  # keys of sudokulab's own JSON
 MISSING = re.compile(r"(?i)|nan|n/?a|<na>|null|none")
@@ -15,6 +16,9 @@ MISSING = re.compile(r"(?i)|nan|n/?a|<na>|null|none")
 _OFF = re.compile(rf"{MISSING.pattern}|false|no|0|0\.0|\[\]|\{{\}}")
 _DESCRIBES_RULES = ("variant", "type", "rules", "ruleset", "constraints", "kind", "mode")
 _LONGEST_REMARK = 100  # A longer value is prose, which may mention anything.
+_STEMS = {*STEMS, "box", "alphabet", "grid", *(name.split("-")[0] for name in LAYOUTS)}
+_SAME_DIGIT = str.maketrans("23456789", "11111111")
+_GRID_OR_HASH = re.compile(r"[-.0-9a-f]{16,}")
 
 
 def stated_by(fields: Mapping[Any, Any], held: Collection[Any], above: Statements) -> Statements:
@@ -45,14 +49,21 @@ def stated_by(fields: Mapping[Any, Any], held: Collection[Any], above: Statement
     return replace(stated, box=tuple(fields["box"])) if _is_pair(fields.get("box")) else stated
 
 
-def states_anything(key: str, values: set[str]) -> bool:
-    """Whether a field with this key and any of these values states something of its puzzle."""
+def states_anything(key: str, column: Iterator[str]) -> bool:
+    """Whether some value of the column with this key states anything of its puzzle.
+
+    Asking each value is slow. So values that differ only in their digits count as one, and under
+    an ordinary key a value is asked only if it has the stem of a word that may state something.
+    """
     is_telling = key.lower() in _DESCRIBES_RULES or mentions_rule(key)
-    said = (
-        stated_by({key: value}, [], Statements())
-        for value in (values if is_telling else suspects(values))
-    )
-    return any(stated != Statements() for stated in said)
+    if _GRID_OR_HASH.fullmatch(first := next(column)) and not is_telling:
+        return False
+    values = set("\0".join([first, *column]).translate(_SAME_DIGIT).split("\0"))
+    if not is_telling:
+        text = "\0".join(values).lower()
+        stems = [stem for stem in _STEMS if stem in text]
+        values = {value for stem in stems for value in values if stem in value.lower()}
+    return any(stated_by({key: value}, [], Statements()) != Statements() for value in values)
 
 
 def is_rule_list(value: Any) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from sudokulab.core.board import Board, Box
 from sudokulab.core.errors import InputError
@@ -96,28 +95,27 @@ class Reading:
 class Block:
     """Classic 9x9 puzzles from consecutive lines or rows, as 81 bytes a puzzle.
 
-    A table's block also has its `rows`, and `details` makes a row's `meta` and `unread`.
+    A table's block also has its `rows`, and the index in them of each of the other `columns`.
+    `stated_by` adds what those fields say to the statements, as `keys.stated_by` does.
     """
 
     digits: bytes
     lines: Sequence[int]
     reading: Reading
     rows: Sequence[list[str]] = ()
-    details: Callable[[list[str]], dict[str, Any]] | None = None
+    columns: dict[str, int] = field(default_factory=dict)
+    stated_by: Callable[[dict[str, str], list[str], Statements], Statements] | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def __getitem__(self, index: int) -> Puzzle:
         givens = self.digits[81 * index : 81 * index + 81]
-        more = (
-            self.details(self.rows[index])
-            if self.details
-            else {"unread": self.reading.stated.unread}
-        )
-        return Puzzle(
-            Board.classic(9), givens, source=self.reading.place(self.lines[index]), **more
-        )
+        meta = {name: self.rows[index][at] for name, at in self.columns.items()}
+        source, stated = self.reading.place(self.lines[index]), self.reading.stated
+        if self.stated_by:
+            stated = self.stated_by(meta, [], stated)
+        return Puzzle(Board.classic(9), givens, source=source, unread=stated.unread, meta=meta)
 
     def part(self, span: slice) -> "Block":
         """The puzzles from `span.start` up to `span.stop`."""

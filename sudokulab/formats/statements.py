@@ -7,7 +7,7 @@ from sudokulab.core.board import Box
 from sudokulab.core.errors import UsageError
 from sudokulab.core.layouts import LAYOUTS
 from sudokulab.formats.alphabets import Alphabet, parse_alphabet
-from sudokulab.formats.rule_names import STEMS, mentions_rule, only_rules, split_words
+from sudokulab.formats.rule_names import mentions_rule, only_rules, split_words
 
 # These words say nothing about rules, so a title or key with no others is not reported as unread.
 _HARMLESS = re.compile(
@@ -31,7 +31,6 @@ _LAYOUT = re.compile(
     r"|\bgrids:?((?:[ ,]+r[0-9]{1,3}c[0-9]{1,3})+)",
     re.IGNORECASE,
 )
-_STEMS = {*STEMS, "box", "alphabet", "grid", *(name.split("-")[0] for name in LAYOUTS)}
 _LONGEST = 1000  # Longer text is searched for rules only.
 
 
@@ -121,13 +120,6 @@ class Statements:
         if not rules:
             return stated.with_unread("the remark", written)
         return replace(stated, rule=", ".join(rules))
-
-
-def suspects(values: set[str]) -> set[str]:
-    """The values that may state something. This is far quicker than asking each of them."""
-    text = "\0".join(values).lower()
-    found = [stem for stem in _STEMS if stem in text]
-    return {value for stem in found for value in values if stem in value.lower()}
 
 
 def without_layout(rule: str) -> str:

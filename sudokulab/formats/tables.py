@@ -7,7 +7,6 @@ from itertools import groupby
 from math import isqrt
 from operator import itemgetter
 from statistics import mode
-from typing import Any
 
 from sudokulab.formats import records
 from sudokulab.formats.answers import ANSWER_TITLE, is_open
@@ -21,11 +20,9 @@ from sudokulab.formats.statements import Statements
 Row = list[str]
 Rows = tuple[Sequence[int], list[Row]]  # the line on which each row starts, and the rows
 
-_SAME_DIGIT = str.maketrans("23456789", "11111111")
 _UNITS = re.compile(r"(?:\([^()]*\))+")
 _RULING = re.compile(r"[-+:| ]*--[-+:| ]*")  # as below the header of Markdown or of psql
 _COMMENT = re.compile(rf"(?!{SHEET_ERROR.pattern})(?:#(?![0-9]{{1,9}}\b|#+ \w)|//)")
-_NUMBER = re.compile(r"\S*[0-9]\S*")  # or an id, a hash or a grid, none of which states a rule
 
 
 @dataclass
@@ -77,7 +74,7 @@ class Table:
         """The rows as a Block, if each holds a classic 9x9 and none states anything of it."""
         others = {name: place for name, place in self.places.items() if isinstance(place, int)}
         is_even = set(map(len, rows)) == {len(self.header)} == {len(others)}
-        if not (is_even and self.reading.is_plain()):
+        if not is_even or not self.reading.is_plain() or mentions_rule(self.column):
             return None
         digits = digits_of("\n".join([*map(itemgetter(others.pop(self.column)), rows), ""]))
         if len(digits) != 81 * len(rows):
@@ -85,16 +82,9 @@ class Table:
         starts = "".join([row[0][:1] for row in rows])
         if ("#" in starts or "/" in starts) and not all(map(_is_data, rows)):
             return None
-        for name, place in others.items():
-            is_number = len(rows[0][place]) > 1 and _NUMBER.fullmatch(rows[0][place])
-            values = "\0".join(map(itemgetter(place), rows[:1] if is_number else rows))
-            if states_anything(name, set(values.translate(_SAME_DIGIT).split("\0"))):
-                return None
-        return Block(digits, lines, self.reading, rows, self._details)
-
-    def _details(self, row: Row) -> dict[str, Any]:
-        meta = {name: value for name, value in self.record(row).items() if name != self.column}
-        return {"meta": meta, "unread": stated_by(meta, [], self.reading.stated).unread}
+        if any(states_anything(name, map(itemgetter(at), rows)) for name, at in others.items()):
+            return None
+        return Block(digits, lines, self.reading, rows, others, stated_by)
 
 
 def table_in(rows: list[Row], reading: Reading) -> Table | None:

@@ -10,6 +10,9 @@ import pandas as pd
 import pytest
 
 import sudokulab as sl
+from sudokulab.formats.csv_files import read_csv
+from sudokulab.formats.reading import Reading, singly
+from sudokulab.formats.source import Text
 
 from helpers import EASY
 from samples import PUZZLE, ZEROS, notices, npy, read
@@ -131,3 +134,23 @@ def test_a_zip_may_hold_arrays_and_compressed_files(tmp_path):
 def test_a_full_latin_square_may_count_from_zero():
     (square,) = read("order 4\n0 1 2 3\n1 2 3 0\n2 3 0 1\n3 0 1 2\n")
     assert (square.givens[:4], square.alphabet) == ((1, 2, 3, 4), tuple("0123"))
+
+
+@pytest.mark.parametrize(
+    ("name", "plain", "stating"),
+    [("note", "2023", "anti-knight"), ("note", "v2", "anti-knight"), ("antiknight", "0.0", "1.0")],
+)
+def test_a_column_that_starts_with_a_number_may_state_a_rule(name, plain, stating):
+    found = read(f"{name},puzzle\n{plain},{EASY}\n{stating},{EASY}\n")
+    assert [len(puzzle.board.extra_rules) for puzzle in found] == [0, 1]
+
+
+def test_the_name_of_the_puzzles_column_may_state_a_rule():
+    found = read(f"id,anti_knight\n1,{EASY}\n2,{EASY}\n")
+    assert [len(puzzle.board.extra_rules) for puzzle in found] == [1, 1]
+
+
+def test_a_remark_in_a_table_does_not_reach_the_rows_above():
+    text = f"id,puzzle\n1,{EASY}\n# a foggy sudoku\n2,{EASY}\n"
+    blocks = list(read_csv(Text(iter([text])), Reading()))
+    assert [bool(puzzle.unread) for puzzle in singly(blocks)] == [False, True]
