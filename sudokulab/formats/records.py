@@ -37,8 +37,11 @@ def fields_of(value: Any) -> Record | None:
         return None if is_stored(value) else {str(name): item for name, item in value.items()}
     if not (is_list_of(dict, value) and all(map(_is_turn, value))):
         return None
-    roles = [turn.get("role", turn.get("from")) for turn in value]
-    return {f"{role} {roles[:at].count(role) + 1}": value[at] for at, role in enumerate(roles)}
+    fields, counts = {}, Counter[str]()
+    for turn in value:
+        counts[role := str(turn.get("role", turn.get("from")))] += 1
+        fields[f"{role} {counts[role]}"] = turn
+    return fields
 
 
 def _is_turn(item: Record) -> bool:
@@ -47,7 +50,7 @@ def _is_turn(item: Record) -> bool:
 
 def _name_rank(column: Column) -> int:
     """How surely a name is the puzzle's: 2 for `puzzle`, 1 for `my_puzzle` or `grid`, or else 0."""
-    return bool(PUZZLE_NAME.fullmatch(column[-1])) + bool(_GRID.search(column[-1]))
+    return 2 if PUZZLE_NAME.fullmatch(column[-1]) else 1 if _GRID.search(column[-1]) else 0
 
 
 def holds_puzzles(key: str, value: Any, reading: Reading) -> bool:
@@ -86,10 +89,12 @@ def choose_column(sample: Sequence[Record], reading: Reading) -> Column:
     known = list(dict.fromkeys(column for record in sample for column, _ in _leaves(record)))
     if reading.column and len(known := _named(known, reading.column)) == 1:
         return known[0]
-    rows = [_grids_by_column(record, known, reading.for_trial()) for record in sample]
+    allowed = set(known)
+    rows = [_grids_by_column(record, allowed, reading.for_trial()) for record in sample]
     # A puzzle gives its column three votes, and a full or damaged grid gives it one.
-    votes = Counter(column for row in rows for column in row)
-    votes.update(2 * [column for row in rows for column in row if is_open(row[column])])
+    votes = Counter[Column]()
+    for row in rows:
+        votes.update({column: 3 if is_open(entry) else 1 for column, entry in row.items()})
     leaders = [column for column in votes if 2 * votes[column] > max(votes.values())]
     best = max(leaders, key=lambda column: (_name_rank(column), votes[column]), default=())
     differing = Counter(other for row in rows for other in leaders if _differ(row, best, other))
@@ -120,11 +125,12 @@ def _only_entry(value: Any, reading: Reading) -> Entry:
     found = read_value(value, reading)
     puzzles = list(filter(is_open, found))
     damaged = [entry for entry in found if isinstance(entry, Invalid)]
-    if not found or len(set(puzzles or (() if damaged else found))) > 1:
+    best = puzzles or damaged[:1] or found
+    if len(set(best)) != 1:
         raise InputError("This field holds several grids, and a record has one puzzle.")
     if puzzles and damaged:
         reading.notice("Numbers beside the puzzle in its field, which are no grid, are not read.")
-    return (puzzles or damaged or found)[0]
+    return best[0]
 
 
 def _leaves(record: Record) -> Iterator[tuple[Column, Any]]:
@@ -145,7 +151,7 @@ def _named(known: list[Column], name: str) -> list[Column]:
     return exact or partly
 
 
-def _grids_by_column(record: Record, known: list[Column], reading: Reading) -> dict[Column, Entry]:
+def _grids_by_column(record: Record, known: set[Column], reading: Reading) -> dict[Column, Entry]:
     """Each field's entry, for the fields that hold one puzzle and not an answer to another."""
     found = {}
     for column, value in _leaves(record):

@@ -20,9 +20,10 @@ from sudokulab.formats.statements import Statements
 Row = list[str]
 Rows = tuple[Sequence[int], list[Row]]  # the line on which each row starts, and the rows
 
+_TITLE = re.compile(r"%|\w*[^\W\d]{3}")
 _UNITS = re.compile(r"(?:\([^()]*\))+")
 _RULING = re.compile(r"[-+:| ]*--[-+:| ]*")  # as below the header of Markdown or of psql
-_COMMENT = re.compile(rf"(?!{SHEET_ERROR.pattern})(?:#(?![0-9]{{1,9}}\b|#+ \w)|//)")
+_COMMENT = re.compile(rf"(?!{SHEET_ERROR.pattern})(?:#(?![0-9]{{1,9}}\b)|//)")  # "#1" is data.
 
 
 @dataclass
@@ -55,12 +56,13 @@ class Table:
         elif half := len(rows) // 2:
             yield from self._entries(lines[:half], rows[:half])
             yield from self._entries(lines[half:], rows[half:])
-        elif rows and _is_data(rows[0]) and _names_in(rows[0]) != self.header:
-            yield self._entry(lines[0], rows[0])
-        elif rows and _names_in(rows[0]) != self.header:
-            if any(records.holds_puzzles("", field, self.reading) for field in rows[0]):
+        elif rows and _names_in(row := rows[0]) != self.header:
+            if _is_data(row):
+                yield self._entry(lines[0], row)
+                return
+            if _has_puzzle(row, self.reading):
                 self.reading.at(lines[0]).notice("A grid in a comment is not read.")
-            self.reading = self.reading.stating(self.reading.stated.after_remark(",".join(rows[0])))
+            self.reading = self.reading.stating(self.reading.stated.after_remark(",".join(row)))
 
     def _entry(self, line: int, row: Row) -> Entry:
         """In a row of the wrong length, another field may have moved into the puzzle's column."""
@@ -102,17 +104,12 @@ def table_in(rows: list[Row], reading: Reading) -> Table | None:
     body = list(filter(_is_data, rows[top:]))
     is_one_grid = len(body) in (width, width - 1) and len(table.places) < width
     is_ragged = len(body) >= 2 * widths.count(width)
-    if (
-        not body
-        or is_one_grid
-        or is_ragged
-        or (width == 1 and _is_free_text(header, body, reading))
-    ):
+    is_free_text = width == 1 and not reading.column and _is_free_text(header, body, reading)
+    if not body or is_one_grid or is_ragged or is_free_text:
         return None
     sample = list(map(table.record, body))
-    (table.column,) = records.choose_column(sample, reading) or [
-        next(filter(PUZZLE_NAME.fullmatch, header), "")
-    ]
+    chosen = records.choose_column(sample, reading)
+    table.column = chosen[0] if chosen else next(filter(PUZZLE_NAME.fullmatch, header), "")
     is_sure = reading.column or PUZZLE_NAME.fullmatch(table.column)
     are_long = 3 * sum(len(record.get(table.column, "")) >= 14 for record in sample) >= len(body)
     return table if table.column in table.places and (is_sure or are_long) else None
@@ -120,30 +117,35 @@ def table_in(rows: list[Row], reading: Reading) -> Table | None:
 
 def _is_free_text(header: Row, body: list[Row], reading: Reading) -> bool:
     """Whether a single column is lines under a title: the rows of a grid, or with more titles."""
-    others = [row[0] for row in body if not records.holds_puzzles("", row[0], reading)]
-    titles = [
-        text
-        for text in others
-        if re.match(r"%|\w*[^\W\d]{3}", text) and not MISSING.fullmatch(text)
-    ]
+    others = [row[0] for row in body if not _has_puzzle(row[:1], reading)]
+    titles = [text for text in others if _TITLE.match(text) and not MISSING.fullmatch(text)]
     say_more = any(ANSWER_TITLE.fullmatch(text) or mentions_rule(text) for text in titles)
-    return not reading.column and (
-        say_more or 3 * len(others) > 2 * len(body) or bool(titles and header[0].istitle())
-    )
+    return say_more or 3 * len(others) > 2 * len(body) or bool(titles and header[0].istitle())
+
+
+def _has_puzzle(row: Row, reading: Reading) -> bool:
+    return any(records.holds_puzzles("", field, reading) for field in row)
 
 
 def _header_end(rows: list[Row], widths: list[int], reading: Reading) -> int | None:
     """The number of rows down to the header. Without one: 0 for even rows, and else None."""
     ranks, width, last = [0], mode(reversed(widths)), [*filter(_is_data, rows)][-1]
     for row in (row if len(row) == width else [] for row in rows[: 20 if width > 1 else 3]):
-        if any(records.holds_puzzles("", field, reading) for field in row):
+        if _has_puzzle(row, reading):
             break
-        shares_word = any(a == b and a[:2].isalpha() for a, b in zip(row, last, strict=False))
-        is_data = not row or (shares_word and row != last)
-        ranks.append(0 if is_data else _header_rank(_names_in(row), reading))
+        may_be_header = row and not _resembles(row, last)
+        ranks.append(_header_rank(_names_in(row), reading) if may_be_header else 0)
     has_title = any(row and row[0][:1].isalpha() and not any(row[1:]) for row in rows[:2])
     is_even = set(widths) == {width} and min(width, len(widths)) > 1 and not has_title
     return ranks.index(max(ranks)) if any(ranks) or is_even else None
+
+
+def _resembles(row: Row, data: Row) -> bool:
+    """Whether a row shares a word with a row of data, and no other word names the puzzle."""
+    pairs = list(zip(row, data, strict=False))
+    shares_word = any(a == b and a[:2].isalpha() for a, b in pairs)
+    names_puzzle = any(a != b and PUZZLE_NAME.fullmatch(a.strip()) for a, b in pairs)
+    return shares_word and row != data and not names_puzzle
 
 
 def _places(header: Row) -> dict[str, int | slice]:
@@ -180,6 +182,7 @@ def _names_in(row: Row) -> Row:
 def _is_data(row: Row) -> bool:
     """Whether a row is neither empty nor a comment. A lone "" is a missing value."""
     text = "".join(row)
-    is_comment = row and _COMMENT.match(row[0]) and "\n" not in row[0]
+    is_prompt = row and ("\n" in row[0] or (re.match(r"##+ \w", row[0]) and any(row[1:])))
+    is_comment = row and _COMMENT.match(row[0]) and not is_prompt
     is_ruling = _RULING.fullmatch(text) and (len(row) == 1 or all("-" in field for field in row))
     return row == [""] or bool(text.strip() and not is_comment and not is_ruling)

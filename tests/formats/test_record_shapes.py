@@ -53,6 +53,9 @@ CASES = {
         f"task,board,level\nsudoku,,easy\nsudoku,{ONE},easy\nsudoku,{TWO},hard\n",
         [None, ONE, TWO],
     ),
+    "a value like its column's name": (f"puzzle,easy\n{ONE},hard\n{TWO},easy\n", [ONE, TWO]),
+    "a heading between rows": (f"id,puzzle\n1,{ONE}\n## Hard ones\n2,{TWO}\n", [ONE, TWO]),
+    "a heading that starts a row": (f"title,puzzle\nA,{ONE}\n## Day 2,{TWO}\n", [ONE, TWO]),
     "a number sign": (f"title,puzzle\nA,{ONE}\n#1 of the week,{TWO}\n", [ONE, TWO]),
     "a heading in a field": (f'prompt,id\n"# Sudoku\n{GRID}",1\n"Solve\n{GRID}",2\n', [ONE] * 2),
     "a ruled header": (f"id | puzzle\n---|---\n1 | {ONE}\n2 | {TWO}\n", [ONE, TWO]),
@@ -154,3 +157,13 @@ def test_a_remark_in_a_table_does_not_reach_the_rows_above():
     text = f"id,puzzle\n1,{EASY}\n# a foggy sudoku\n2,{EASY}\n"
     blocks = list(read_csv(Text(iter([text])), Reading()))
     assert [bool(puzzle.unread) for puzzle in singly(blocks)] == [False, True]
+
+
+def test_a_heading_between_rows_may_state_a_rule():
+    found = read(f"id,puzzle\n1,{EASY}\n## anti-knight\n2,{EASY}\n")
+    assert [len(puzzle.board.extra_rules) for puzzle in found] == [0, 1]
+
+
+def test_a_long_chat_beside_a_puzzle_is_kept():
+    log = [{"role": "user", "content": "Go on."}] * 20_000
+    assert sl.parse({"puzzle": ONE, "log": log}).meta == {"log": log}
