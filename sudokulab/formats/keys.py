@@ -1,7 +1,7 @@
 """Work out what a record's other fields state about its puzzle: rules, boxes and layout."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +18,6 @@ _DESCRIBES_RULES = ("variant", "type", "rules", "ruleset", "constraints", "kind"
 _LONGEST_REMARK = 100  # A longer value is prose, which may mention anything.
 _STEMS = {*STEMS, "box", "alphabet", "grid", *(name.split("-")[0] for name in LAYOUTS)}
 _SAME_DIGIT = str.maketrans("23456789", "11111111")
-_GRID_OR_HASH = re.compile(r"[-.0-9a-f]{16,}")
 
 
 def stated_by(fields: Mapping[Any, Any], held: Collection[Any], above: Statements) -> Statements:
@@ -49,21 +48,23 @@ def stated_by(fields: Mapping[Any, Any], held: Collection[Any], above: Statement
     return replace(stated, box=tuple(fields["box"])) if _is_pair(fields.get("box")) else stated
 
 
-def states_anything(key: str, column: Iterator[str]) -> bool:
-    """Whether some value of the column with this key states anything of its puzzle.
+def states_anything(key: str, column: str) -> bool:
+    """Whether some value of the column states anything of its puzzle. NULs part the values.
 
     Asking each value is slow. So values that differ only in their digits count as one, and under
     an ordinary key a value is asked only if it has the stem of a word that may state something.
     """
-    is_telling = key.lower() in _DESCRIBES_RULES or mentions_rule(key)
-    if _GRID_OR_HASH.fullmatch(first := next(column)) and not is_telling:
-        return False
-    values = set("\0".join([first, *column]).translate(_SAME_DIGIT).split("\0"))
-    if not is_telling:
+    values = set(column.translate(_SAME_DIGIT).split("\0"))
+    if not is_about_rules(key):
         text = "\0".join(values).lower()
         stems = [stem for stem in _STEMS if stem in text]
         values = {value for stem in stems for value in values if stem in value.lower()}
     return any(stated_by({key: value}, [], Statements()) != Statements() for value in values)
+
+
+def is_about_rules(key: str) -> bool:
+    """Whether any value under this key may state a rule, as under `variant` or `diagonal`."""
+    return key.lower() in _DESCRIBES_RULES or mentions_rule(key)
 
 
 def is_rule_list(value: Any) -> bool:

@@ -11,7 +11,7 @@ from statistics import mode
 from sudokulab.formats import records
 from sudokulab.formats.answers import ANSWER_TITLE, is_open
 from sudokulab.formats.foreign import SHEET_ERROR
-from sudokulab.formats.keys import MISSING, stated_by, states_anything
+from sudokulab.formats.keys import MISSING, is_about_rules, stated_by, states_anything
 from sudokulab.formats.reading import Block, Entry, Items, Reading, digits_of
 from sudokulab.formats.records import PUZZLE_NAME
 from sudokulab.formats.rule_names import mentions_rule
@@ -21,6 +21,7 @@ Row = list[str]
 Rows = tuple[Sequence[int], list[Row]]  # the line on which each row starts, and the rows
 
 _TITLE = re.compile(r"%|\w*[^\W\d]{3}")
+_CODE = re.compile(r"(?=\S*[0-9])\S{8,}")  # an id, a hash, a link or a grid
 _UNITS = re.compile(r"(?:\([^()]*\))+")
 _RULING = re.compile(r"[-+:| ]*--[-+:| ]*")  # as below the header of Markdown or of psql
 _COMMENT = re.compile(rf"(?!{SHEET_ERROR.pattern})(?:#(?![0-9]{{1,9}}\b)|//)")  # "#1" is data.
@@ -81,11 +82,17 @@ class Table:
         digits = digits_of("\n".join([*map(itemgetter(others.pop(self.column)), rows), ""]))
         if len(digits) != 81 * len(rows):
             return None
-        starts = "".join([row[0][:1] for row in rows])
-        if ("#" in starts or "/" in starts) and not all(map(_is_data, rows)):
-            return None
-        if any(states_anything(name, map(itemgetter(at), rows)) for name, at in others.items()):
-            return None
+        for name, at in others.items():
+            # Codes state no rule, and are slow to search. A comment starts in the first column.
+            are_codes = _CODE.fullmatch(rows[0][at]) and not is_about_rules(name)
+            if are_codes and at > 0:
+                continue
+            column = "\0".join([row[at] for row in rows])
+            may_have_comment = at == 0 and ("#" in column or "\0//" in f"\0{column}")
+            if may_have_comment and not all(map(_is_data, rows)):
+                return None
+            if not are_codes and states_anything(name, column):
+                return None
         return Block(digits, lines, self.reading, rows, others, stated_by)
 
 

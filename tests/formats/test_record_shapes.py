@@ -141,7 +141,12 @@ def test_a_full_latin_square_may_count_from_zero():
 
 @pytest.mark.parametrize(
     ("name", "plain", "stating"),
-    [("note", "2023", "anti-knight"), ("note", "v2", "anti-knight"), ("antiknight", "0.0", "1.0")],
+    [
+        ("note", "2023", "anti-knight"),
+        ("note", "v2", "anti-knight"),
+        ("antiknight", "0.0", "1.0"),
+        ("variant", "classic-9x9", "anti-knight"),
+    ],
 )
 def test_a_column_that_starts_with_a_number_may_state_a_rule(name, plain, stating):
     found = read(f"{name},puzzle\n{plain},{EASY}\n{stating},{EASY}\n")
