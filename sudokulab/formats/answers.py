@@ -1,8 +1,8 @@
 """Tell a puzzle from the solutions and attempts beside it, by their names and their content."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import TypeGuard, TypeVar
 
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.formats.reading import Entry
@@ -23,20 +23,15 @@ ANSWER_TITLE = re.compile(r"(?i)\W*(solution|answer|solved|state|output|result|t
 
 def without_answers(fields: dict[Key, Entry]) -> dict[Key, Entry]:
     """The fields of a record, less the full grids that answer another, and the outputs."""
-    posed = list(filter(is_open, fields.values()))
-    answers = [grid for grid in fields.values() if any(keeps_givens(one, grid) for one in posed)]
-    kept = {key: entry for key, entry in fields.items() if is_open(entry) or entry not in answers}
+    kept = {key: entry for key, entry in fields.items() if not completes(entry, fields.values())}
     kept = {key: kept[key] for key in kept if not OUTPUT_NAME.search(str(key))} or kept
     has_damage = any(isinstance(entry, Invalid) for entry in kept.values())
     return {key: entry for key, entry in kept.items() if not (has_damage and is_full(entry))}
 
 
-def unanswered(entries: Sequence[Entry]) -> Iterator[Entry]:
-    """The entries of a program, less each full grid that completes one near it."""
-    for place, entry in enumerate(entries):
-        near = entries[max(place - 100, 0) : place + 100] if is_full(entry) else ()
-        if not any(keeps_givens(other, entry) and is_open(other) for other in near):
-            yield entry
+def completes(grid: Entry, others: Iterable[Entry]) -> bool:
+    """Whether the grid is full, and keeps the givens of some puzzle among the others."""
+    return is_full(grid) and any(is_open(other) and keeps_givens(other, grid) for other in others)
 
 
 def is_full(entry: Entry) -> bool:
@@ -44,7 +39,7 @@ def is_full(entry: Entry) -> bool:
     return isinstance(entry, Puzzle) and all(entry.givens)
 
 
-def is_open(entry: Entry) -> bool:
+def is_open(entry: Entry) -> TypeGuard[Puzzle]:
     """Whether the entry is a grid with a blank."""
     return isinstance(entry, Puzzle) and not all(entry.givens)
 

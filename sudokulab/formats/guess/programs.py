@@ -11,7 +11,7 @@ from typing import Any
 
 from sudokulab.core.errors import InputError, UsageError
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.formats.answers import SOLUTION_NAME, unanswered
+from sudokulab.formats.answers import SOLUTION_NAME, completes, is_open
 from sudokulab.formats.coordinates import from_coordinates, givens_in
 from sudokulab.formats.guess.brackets import BARE_CELLS, has_list
 from sudokulab.formats.guess.lines import holds_a_puzzle
@@ -24,6 +24,8 @@ from sudokulab.formats.statements import Statements
 from sudokulab.formats.stored import is_stored, read_stored
 
 Facts = dict[str, list[Any]]  # the triples, or the arguments of the facts, under each name
+
+_NEAR = 100  # the most entries between a puzzle and its solution
 
 
 def read_program(source: str, reading: Reading) -> list[Entry]:
@@ -40,19 +42,19 @@ def read_program(source: str, reading: Reading) -> list[Entry]:
         return [reading.invalid(error)]
     if BARE_CELLS.search(re.sub(r"""(?s)(["']{3}|`).*?\1|[\[{(].*[\]})]|\S{14}""", "", source)):
         reading.notice("Lines of cells outside any list or string are not read.")
-    posed = [
-        entry for name, entry in named if not SOLUTION_NAME.fullmatch(name) or _is_posed(entry)
-    ]
+    posed = [entry for name, entry in named if not _is_solution(name, entry)]
     found = posed or [entry for _, entry in named] or _from_facts(facts, parser.reading)
-    return [_with_unread(entry, parser.reading.stated.unread) for entry in unanswered(found)]
+    unread = parser.reading.stated.unread
+    return [
+        replace(entry, unread=unread) if unread and isinstance(entry, Puzzle) else entry
+        for at, entry in enumerate(found)
+        if not completes(entry, found[max(at - _NEAR, 0) : at + _NEAR])
+    ]
 
 
-def _is_posed(entry: Entry) -> bool:
-    return isinstance(entry, Puzzle) and any(entry.givens) and not all(entry.givens)
-
-
-def _with_unread(entry: Entry, unread: tuple[str, ...]) -> Entry:
-    return replace(entry, unread=unread or entry.unread) if isinstance(entry, Puzzle) else entry
+def _is_solution(name: str, entry: Entry) -> bool:
+    """Whether the name is a solution's, and the entry is no puzzle with givens and blanks."""
+    return bool(SOLUTION_NAME.fullmatch(name)) and not (is_open(entry) and any(entry.givens))
 
 
 def _entries(group: Group, facts: Facts) -> Iterator[tuple[str, Entry]]:
