@@ -35,13 +35,11 @@ def members(archive: ZipFile, reading: Reading) -> Iterator[tuple[Iterator[bytes
     if are_arrays and (len(names) > 1 or reading.column):
         arrays = [name.removesuffix(".npy") for name in names]
         posed = [name for name in arrays if not SOLUTION_NAME.fullmatch(name)]
-        chosen = (
-            [reading.column] if reading.column else [*filter(PUZZLE_NAME.fullmatch, posed)] or posed
-        )
+        named = list(filter(PUZZLE_NAME.fullmatch, posed))
+        chosen = [reading.column] if reading.column else named or posed
         if len(chosen) != 1 or chosen[0] not in arrays:
-            raise InputError(
-                f"It holds the arrays {listed([*map(repr, arrays)])}. Choose one with --column."
-            )
+            held = listed(list(map(repr, arrays)))
+            raise InputError(f"It holds the arrays {held}. Choose one with --column.")
         names, reading = [f"{chosen[0]}.npy"], replace(reading, column=None)
     for name in names:
         inner = replace(reading, name=f"{reading.name}/{name}", noticed=set())

@@ -58,7 +58,7 @@ def _rows(lines: list[str], first: int, delimiter: str, may_go_on: bool) -> Rows
             return each_line, rows
     starts, rows = [first], []
     while (done := starts[-1] - first) < len(lines):
-        reader = parse(f"{line}\n" for line in map(lines.__getitem__, range(done, len(lines))))
+        reader = parse(f"{lines[at]}\n" for at in range(done, len(lines)))
         try:
             for row in reader:
                 spanned = lines[starts[-1] - first : done + reader.line_num]

@@ -47,9 +47,7 @@ class Text(Iterator[str]):
             if not (more := next(chunks, "")):  # The second line tells JSON lines from one list.
                 break
             self.head += more
-        self.is_on_trial = (
-            True  # Chunks are kept for rewinding until a reader has claimed the text.
-        )
+        self.is_on_trial = True  # Chunks are kept for rewinding until a reader claims the text.
         self._rest, self._seen = chain([self.head], chunks), list[str]()
 
     def __next__(self) -> str:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from sudokulab.formats import alphabets
 from sudokulab.formats.alphabets import BARS, Token
-from sudokulab.formats.guess.lines import Line, cells_of_record, delimiter_of, fields, undecorated
+from sudokulab.formats.guess.lines import Line, delimiter_of, fields, undecorated
 
 _DASHES = re.compile(rf"[-_*\s{BARS}]+")
 _RULING = re.compile(r"[ |]*-[-| ]*")
@@ -68,7 +68,7 @@ def _table(lines: Sequence[Line]) -> list[Row]:
 
 def _row(line: Line, delimiter: str | None, by_character: bool) -> Row:
     if line.kind == "record":
-        return Row(line, cells_of_record(line.text))
+        return Row(line, list(line.text))
     if delimiter and delimiter in line.text:
         text = re.sub(r"^\s*[\[(]+|[\])]+[,;\s]*$", "", line.text)
         cells = [undecorated(field).strip() for field in fields(text, delimiter)]
