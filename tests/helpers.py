@@ -52,6 +52,22 @@ def all_4x4_grids():
     ]
 
 
+def lz_codes(codes):
+    """lz-string's packing of a list of (number, width in bits)."""
+    bits = "".join(f"{number:0{width}b}"[::-1] for number, width in codes) + "0" * 5
+    letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+    return "".join(letters[int(bits[at : at + 6], 2)] for at in range(0, len(bits) - 5, 6))
+
+
+def lz_packed(text):
+    """The text as lz-string reads it, with each character given anew."""
+    codes, size = [], 3
+    for character in text:
+        codes += [(0, size.bit_length()), (ord(character), 8)]
+        size += 1 if size == 3 else 2
+    return lz_codes([*codes, (2, size.bit_length())])
+
+
 def solutions_4x4(puzzle):
     grids = all_4x4_grids()
     for cell in range(16):

@@ -31,6 +31,7 @@ def on(cells, hold, fail, *rules):
 
 ONE, TWO, THREE, FOUR, FIVE, LINE = map(row, (1, 2, 3, 4, 5, 9))
 CROSS = "r5c5 r4c5 r6c5 r5c4 r5c6"
+ALTERNATING = {("a", 1): "b", ("a", 3): "b", ("b", 2): "a"}  # 1 or 3, then 2, and so on
 
 EXAMPLES = [
     own(r.AllDifferent(THREE), "123 951", "113 121 122"),
@@ -108,6 +109,26 @@ EXAMPLES = [
     own(r.RegionSum("r1c3 r1c4 r1c5 r1c6 r1c7"), "61236", "61237 71236 61246"),
     own(r.RegionSum("r1c3 r1c4 r2c4 r2c3"), "3123", "1232 3124"),  # Each pass counts on its own.
     on("r1c3 r1c4 r2c4 r2c3", "1234 4141", "3123 1232", r.RegionSum("r1c3 r1c4 r2c4 r2c3 r1c3")),
+    own(r.WeightedSum(THREE, [10, 1, -1], 40), "411 455 499", "412 421 311 591"),
+    on(TWO, "21 42 84", "12 11 41", r.WeightedSum("r1c1 r1c2 r1c2", [1, -1, -1], 0)),
+    own(r.Allowed(THREE, [(1, 2, 3), (3, 2, 1)]), "123 321", "132 121 323 456"),
+    own(r.Allowed(TWO, [(1, 9), (4, 4)]), "19 44", "91 14 49"),
+    own(r.Regular(THREE, ALTERNATING, "a", ["b"]), "121 321 123", "122 212 113 129"),
+    own(r.Regular(FOUR, ALTERNATING, "a", ["a"]), "1232 3212", "1233 2121"),
+    own(r.Regular(TWO, ALTERNATING, "a", ["b"]), "", "12 32 21"),
+    own(r.AllOf(r.Odd(ONE), r.Thermometer(TWO)), "12 39 78", "23 11 53"),
+    own(r.AnyOf(r.Cage(TWO, 3), r.AllOf(r.Odd(ONE), r.Odd("r1c2"))), "12 21 11 79", "14 22 43"),
+    own(
+        r.AnyOf(r.Sum(FOUR, 5), r.AnyOf(r.Renban(FOUR), r.Arrow(FOUR))),
+        "1121 5647 6123",
+        "1122 5648",
+    ),
+    on(
+        "r1c1 r2c2 r3c3",
+        "112 123 212",
+        "221 232",
+        r.AnyOf(r.Diagonal(), r.Odd(ONE), r.Sum("r2c2", 1)),
+    ),
 ]
 
 

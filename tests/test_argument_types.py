@@ -40,12 +40,13 @@ OWNERS = {
 }
 # A value of the right type for each argument that has no default.
 RIGHT = {
-    **dict.fromkeys(["side", "row", "column", "cell", "value", "split"], 1),
-    **dict.fromkeys(["digits", "literals", "grid", "model", "chosen", "values"], (1,)),
-    **dict.fromkeys(["puzzles", "rows", "rules", "labels"], ()),
+    **dict.fromkeys(["side", "row", "column", "cell", "value", "split", "total", "start"], 1),
+    **dict.fromkeys(["digits", "literals", "grid", "model", "chosen", "values", "weights"], (1,)),
+    **dict.fromkeys(["puzzles", "rows", "rules", "labels", "tuples", "accepting"], ()),
     **dict.fromkeys(["out", "folder", "path", "cnf_file", "drat_file", "solver_output"], "none"),
     **dict.fromkeys(["amo", "scheme", "variables", "variable", "spec", "grids"], "none"),
     "puzzle": PUZZLE,
+    "transitions": {(1, 1): 1},
     "takes": callable,
     "board": PUZZLE.board,
     "box": (1, 1),

@@ -113,6 +113,31 @@ def test_the_fpuzzles_from_file_and_link(corpus, spec):
             )
 
 
+def test_the_iss_puzzles_have_their_published_answers_or_are_refused(corpus):
+    puzzles = [
+        entry
+        for entry in sl.read(corpus / "variants" / "iss.jsonl")
+        if isinstance(entry, sl.Puzzle)
+    ]
+    assert len(puzzles) >= 285
+    for result in sl.solve_many(puzzles, timeout=120):
+        published, puzzle = result.meta, result.puzzle
+        assert result.status == published["status"], published["name"]
+        if result.status == "unique" and (written := published["solution"]):
+            values = [int(mark) if mark.isdigit() else ord(mark) - ord("A") + 1 for mark in written]
+            found = [int(puzzle.symbol(digit)) for digit in result.solution]
+            assert found[: len(values)] == values, published["name"]
+
+
+def test_the_grids_stored_in_sudokumaker_links_pass_the_checker(corpus):
+    entries = sl.read(corpus / "variants" / "sudokumaker.jsonl", column="link")
+    puzzles = [entry for entry in entries if isinstance(entry, sl.Puzzle)]
+    assert len(puzzles) >= 60
+    for puzzle in puzzles:
+        grid = [value + 1 - int(puzzle.symbol(1)) for value in puzzle.meta["stored"] or ()]
+        assert not grid or sl.check(puzzle, grid) is None
+
+
 @pytest.mark.parametrize("spec", ["pysat", "cpsat", "dlx"])
 def test_the_multigrids_have_their_published_solutions(corpus, spec):
     path = corpus / "variants" / "multigrid.jsonl"

@@ -14,6 +14,7 @@ import typer
 
 import sudokulab as sl
 from sudokulab.cli.main import app
+from sudokulab.formats.keys import DETAILS
 
 from helpers import SMALL
 
@@ -96,13 +97,13 @@ def test_nothing_is_public_by_accident():
     assert set(interface()) - released() == set()
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_stored_puzzles_and_results_open_whole(version):
     path = STORED / f"puzzles-{version}.jsonl"
     records = [json.loads(line) for line in path.read_text().splitlines()]
     for puzzle, record in zip(sl.read(path), records, strict=True):
         written = json.loads(sl.write(puzzle, "json"))
-        for key in ("givens", "box", "grids", "candidates", "alphabet", "without", "rules"):
+        for key in ("givens", "box", "grids", "extra_cells", "lowest", *DETAILS):
             assert written.get(key) == record.get(key)
         assert sl.check(puzzle, record["solution"]) is None
 

@@ -80,12 +80,13 @@ def _integers(numbers: Iterable[int]) -> tuple[int, ...]:
 
 
 def numbered(
-    primitive: Primitive, side: int, first: int, auxiliaries: list[Auxiliary]
+    primitive: Primitive, side: int, first: int, auxiliaries: list[Auxiliary], lowest: int = 1
 ) -> list[Primitive]:
     """The same constraint on numbered variables. Auxiliary ones that are new join the list.
 
     `first` is the number of the list's first variable. Distinct and OneOfSets become tables if they
-    have an auxiliary variable, so an encoding meets those two only on cells.
+    have an auxiliary variable, so an encoding meets those two only on cells. The primitive
+    takes the first digit of a cell for `lowest`.
     """
     numbers, shifts = list[int](), list[int]()
     for cell in tuple[Any, ...](primitive.cells):
@@ -93,16 +94,20 @@ def numbered(
         if is_auxiliary and cell not in auxiliaries:
             auxiliaries.append(cell)
         numbers.append(first + auxiliaries.index(cell) if is_auxiliary else cell)
-        shifts.append(int(cell.low) - 1 if is_auxiliary else 0)
+        shifts.append(int(cell.low) - 1 if is_auxiliary else lowest - 1)
     if max(numbers) < first and isinstance(primitive, OneOfSets):
-        return [replace(primitive, sets=[digits for digits in primitive.sets if min(digits) > 0])]
-    if max(numbers) < first:
+        sets = (frozenset(value + 1 - lowest for value in values) for values in primitive.sets)
+        return [replace(primitive, sets=[digits for digits in sets if min(digits) > 0])]
+    if max(numbers) < first and (lowest == 1 or isinstance(primitive, Distinct)):
         return [primitive]
     if isinstance(primitive, Distinct):
         tables = (Table(pair, operator.ne) for pair in combinations(primitive.cells, 2))
-        return [part for table in tables for part in numbered(table, side, first, auxiliaries)]
+        return [
+            part for table in tables for part in numbered(table, side, first, auxiliaries, lowest)
+        ]
     sizes = tuple(side if cell < first else auxiliaries[cell - first].size for cell in numbers)
-    return [replace(_shifted(primitive, shifts), cells=tuple(numbers), sizes=sizes)]
+    shifted = _shifted(primitive, shifts)
+    return [replace(shifted, cells=tuple(numbers), sizes=sizes if max(numbers) >= first else ())]
 
 
 def _shifted(primitive: Primitive, shifts: Sequence[int]) -> Primitive:

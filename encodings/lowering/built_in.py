@@ -39,18 +39,17 @@ def register(kind: type) -> Callable[[F], F]:
     return record
 
 
-def distinct_sum(cells: Cells, total: int, side: int) -> Primitives:
+def distinct_sum(cells: Cells, total: int, side: int, lowest: int = 1) -> Primitives:
     """Different digits with this sum."""
     if comb(side, len(cells)) <= _MOST_SETS:
-        yield OneOfSets(cells, _sets(len(cells), total, side))
+        yield OneOfSets(cells, _sets(len(cells), total, range(lowest, lowest + side)))
     else:
         yield from (Distinct(cells), Linear(cells, [1] * len(cells), total))
 
 
 @cache
-def _sets(size: int, total: int, side: int) -> list[frozenset[int]]:
-    choices = combinations(range(1, side + 1), size)
-    return [frozenset(digits) for digits in choices if sum(digits) == total]
+def _sets(size: int, total: int, values: range) -> list[frozenset[int]]:
+    return [frozenset(digits) for digits in combinations(values, size) if sum(digits) == total]
 
 
 @register(rules.AllDifferent)
@@ -78,7 +77,27 @@ def _(rule: rules.Sum, cells: Cells, side: int) -> Primitives:
 
 @register(rules.Cage)
 def _(rule: rules.Cage, cells: Cells, side: int) -> Primitives:
-    yield from [Distinct(cells)] if rule.value is None else distinct_sum(cells, rule.value, side)
+    if rule.value is None:
+        yield Distinct(cells)
+    else:
+        yield from distinct_sum(cells, rule.value, side, rule.lowest_on_board)
+
+
+@register(rules.WeightedSum)
+def _(rule: rules.WeightedSum, cells: Cells, side: int) -> Primitives:
+    yield Linear(cells, rule.weights, rule.total)
+
+
+@register(rules.Allowed)
+def _(rule: rules.Allowed, cells: Cells, side: int) -> Primitives:
+    values = set(range(rule.lowest_on_board, rule.lowest_on_board + side))
+    yield Table(cells, list(filter(values.issuperset, rule.tuples)))
+
+
+@register(rules.Regular)
+def _(rule: rules.Regular, cells: Cells, side: int) -> Primitives:
+    moves, accepting = rule.transitions, set(rule.accepting)
+    yield Automaton(cells, rule.start, lambda at, _, d: moves.get((at, d)), accepting.__contains__)
 
 
 @register(rules.Arrow)
@@ -153,7 +172,7 @@ def _(rule: rules.Sandwich, cells: Cells, side: int) -> Primitives:
 
     def step(state: tuple[int, int], place: int, digit: int) -> tuple[int, int] | None:
         ends, total = state
-        if digit in (1, len(cells)):
+        if digit in rule.crusts:
             return (ends + 1, total) if ends < 2 else None
         total += digit * (ends == 1)
         return (ends, total) if total <= rule.value else None
@@ -167,7 +186,7 @@ def _(rule: rules.XSum, cells: Cells, side: int) -> Primitives:
 
     def step(state: tuple[int, int], place: int, digit: int) -> tuple[int, int] | None:
         left, total = state if place else (digit, 0)
-        if not left:
+        if left <= 0:
             return state if total == rule.value else None
         return (left - 1, total + digit) if total + digit <= rule.value else None
 
@@ -190,7 +209,7 @@ def _(rule: rules.Index, cells: Cells, side: int) -> Primitives:
 
     def step(target: int, place: int, digit: int) -> int | None:
         if place == 0:
-            return digit
+            return digit if digit > 0 else None
         return target if place != target else 0 if digit == rule.value else None
 
     yield Automaton((cells[rule.value - 1], *cells), 0, step, lambda target: target == 0)

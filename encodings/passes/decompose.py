@@ -26,16 +26,17 @@ Takes = Callable[[Primitive], bool]
 @typed
 def decomposed(model: Model, takes: Takes) -> Model:
     """The model with others in place of each Linear, Table and OneOfSets that `takes` declines."""
-    parts = (part for each in model.beyond_units for part in _parts(each, model.side, takes))
+    parts = (part for each in model.beyond_units for part in parts_of(each, model.side, takes))
     return replace(model, beyond_units=tuple(parts))
 
 
-def _parts(primitive: Primitive, side: int, takes: Takes) -> Iterator[Primitive]:
+def parts_of(primitive: Primitive, side: int, takes: Takes) -> Iterator[Primitive]:
+    """The primitive, or others in its place if `takes` declines it."""
     if isinstance(primitive, Linear | Table) and not takes(primitive):
         yield as_automaton(primitive, side)
     elif isinstance(primitive, OneOfSets) and not takes(primitive):
         yield Distinct(primitive.cells, rule=primitive.rule)
-        yield from _parts(_within_a_set(primitive, side), side, takes)
+        yield from parts_of(_within_a_set(primitive, side), side, takes)
     else:
         yield primitive
 

@@ -15,6 +15,7 @@ from sudokulab.core.board import Board, Cells
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import unknown
 from sudokulab.core.masks import digits_of
+from sudokulab.core.rule import Revalued
 from sudokulab.encodings.constraints.model import Model
 from sudokulab.encodings.lowering.built_in import Primitives, distinct_sum
 from sudokulab.encodings.passes.long_sums import shortened, tight_parts
@@ -44,12 +45,7 @@ def with_implied(model: Model, level: bool | str = True) -> Model:
 
 def innies_and_outies(board: Board, longest: int) -> Primitives:
     """Each sum of up to `longest` different digits that follows from the units and the cages."""
-    cages = [
-        (_bits(cells), rule.value)
-        for rule, cells in board.scopes
-        if isinstance(rule, Cage) and rule.is_exactly(Cage) and rule.value
-    ]
-    if not cages:
+    if not (cages := list(_cages(board))):
         return
     found: dict[int, int] = {}
     for area in in_time(_areas(board)):
@@ -72,6 +68,14 @@ def innies_and_outies(board: Board, longest: int) -> Primitives:
             pairs = (1 << a | 1 << b for a, b in combinations(own, 2))
             if all(any(pair & group == pair for group in near) for pair in pairs):
                 yield from distinct_sum(own, total, board.side)
+
+
+def _cages(board: Board) -> Iterator[tuple[int, int]]:
+    """Each cage's cells, and the sum of its digits as they count from 1."""
+    for part, cells in board.scopes:
+        rule = part.original if isinstance(part, Revalued) else part
+        if isinstance(rule, Cage) and rule.is_exactly(Cage) and rule.value:
+            yield _bits(cells), rule.value + (1 - rule.lowest_on_board) * len(cells)
 
 
 def _areas(board: Board) -> Iterator[int]:

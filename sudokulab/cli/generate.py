@@ -16,7 +16,7 @@ from sudokulab.core.wording import plural
 if TYPE_CHECKING:
     from sudokulab.core.board import Board
 
-FORMATS = ("line", "grid", "json", "csv", "svg", "fpuzzles")
+FORMATS = ("line", "grid", "json", "csv", "svg", "fpuzzles", "iss")
 
 _BOARD, _KIND = "The board", "The kind of puzzle"
 

@@ -4,6 +4,7 @@ The project uses these words throughout:
 
 cell       one square, numbered from 0 row by row; its position is written r1c1
 digit      what a cell holds: 1 up to the side of the board, with 0 for a blank
+value      what a digit is worth to a rule: the digit itself, unless the board starts elsewhere
 unit       cells that hold every digit once: a row, a column or a box
 peer       a cell that may not hold the same digit as this one
 given      a digit that the puzzle states
@@ -14,7 +15,7 @@ grid       a digit for every cell, as one flat tuple; also each of the squares o
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import isqrt
@@ -24,7 +25,7 @@ from sudokulab.core.arguments import blame, typed
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
 from sudokulab.core.layouts import LAYOUTS, ONE_GRID, Corners, name_of, positions_of, units
-from sudokulab.core.rule import AllDifferent, Position, Rule, at
+from sudokulab.core.rule import AllDifferent, Position, Reads, Rule, at
 from sudokulab.core.shown import Pictured
 
 MAX_SIDE = 400
@@ -39,15 +40,19 @@ class Board(Pictured):
     """A side, a box shape (height, width) and rules. Many puzzles can share one board.
 
     `grids` has the top left cell of each of its grids. Only a multigrid has more than one.
+    `extra_cells` lie outside the grids, and are numbered after their cells. `lowest` is the value
+    of the first digit, such as 0 on a board of 0 to 8.
     """
 
     side: int
     box: Box
     rules: tuple[Rule, ...]
     grids: Corners = ONE_GRID
+    extra_cells: tuple[Position, ...] = ()
+    lowest: int = 1
 
     def __post_init__(self) -> None:
-        _check_fields(self.side, self.box, self.rules, self.grids)
+        _check_fields(self.side, self.box, self.rules, self.grids, self.extra_cells, self.lowest)
 
     @staticmethod
     @typed
@@ -75,8 +80,8 @@ class Board(Pictured):
 
     @cached_property
     def cells(self) -> range:
-        """Every cell, row by row."""
-        return range(len(self.positions) if self.is_multigrid else self.side * self.side)
+        """Every cell, row by row, and then the extra cells."""
+        return range(self.side * self.side if self._is_square else len(self.positions))
 
     @property
     def digits(self) -> range:
@@ -92,14 +97,12 @@ class Board(Pictured):
         if not is_on_board:
             blame(Board.cell, self, row, column)
             raise InputError(f"r{row}c{column} is off the {self} board.")
-        if self.is_multigrid:
-            return self._numbers[row, column]
-        return (row - 1) * self.side + column - 1
+        return (row - 1) * self.side + column - 1 if self._is_square else self._numbers[row, column]
 
     def position(self, cell: int) -> Position:
         """The row and column of a cell. It prints as r1c1."""
         try:
-            if self.is_multigrid:
+            if not self._is_square:
                 return self.positions[cell]
             return Position(cell // self.side + 1, cell % self.side + 1)
         except TypeError:
@@ -113,7 +116,7 @@ class Board(Pictured):
         Boxes one cell high or wide are the rows or the columns again, and are left out.
         """
         scopes, units = [], set[frozenset[int]]()
-        parts = (part for rule in self.rules for part in rule.parts_on_board(self))
+        parts = (part for rule in self.rules for part in self.parts_of(rule))
         number_of = self.plain._numbers.__getitem__
         for rule in in_time(parts):
             try:
@@ -126,6 +129,11 @@ class Board(Pictured):
                 units.add(frozenset(cells))
             scopes.append((rule, cells))
         return tuple(scopes)
+
+    def parts_of(self, rule: Rule) -> Iterable[Rule]:
+        """The rule as tests of the digits in fixed cells."""
+        parts = rule.parts_on_board(self)
+        return parts if self.lowest == 1 else (part.on_digits_from(self.lowest) for part in parts)
 
     @cached_property
     def regions(self) -> tuple[tuple[Position, ...], ...]:
@@ -174,6 +182,16 @@ class Board(Pictured):
         return board
 
     @typed
+    def with_extra_cells(self, cells: str | Iterable[str | tuple[int, int]]) -> Board:
+        """The same board with more cells, outside its grids. No unit holds them."""
+        taken = set(self.positions)
+        for position in (added := at(cells)):
+            if position in taken or min(position) < 1:
+                raise InputError(f"{position} is no free place for an extra cell.")
+            taken.add(position)
+        return replace(self, extra_cells=(*self.extra_cells, *added))
+
+    @typed
     def with_regions(self, labels: Iterable[Any]) -> Board:
         """A jigsaw, in which each set of cells with the same label is a region, and no box is left.
 
@@ -183,10 +201,8 @@ class Board(Pictured):
         listed = list("".join(labels.split()) if isinstance(labels, str) else labels)
         if len(listed) == self.side and all(isinstance(row, Iterable) for row in listed):
             listed = [label for row in listed for label in row]
-        if len(listed) != len(self.cells):
-            raise InputError(
-                f"Regions for {len(listed)} cells, but the board has {len(self.cells)}."
-            )
+        if len(listed) != (count := len(self.plain.cells)):
+            raise InputError(f"Regions for {len(listed)} cells, but the board has {count}.")
         regions: dict[Hashable, tuple[Position, ...]] = {}
         for cell, label in enumerate(listed):
             if label is not None:
@@ -229,21 +245,26 @@ class Board(Pictured):
         return self.grids != ONE_GRID
 
     @cached_property
+    def _is_square(self) -> bool:
+        return not (self.is_multigrid or self.extra_cells)
+
+    @cached_property
     def extent(self) -> tuple[int, int]:
         """The numbers of rows and of columns that the board spans."""
-        rows, columns = zip(*self.grids, strict=True)
-        return max(rows) + self.side - 1, max(columns) + self.side - 1
+        corners = ((row + self.side - 1, column + self.side - 1) for row, column in self.grids)
+        rows, columns = zip(*corners, *self.extra_cells, strict=True)
+        return max(rows), max(columns)
 
     @cached_property
     def positions(self) -> list[Position]:
-        return positions_of(self.grids, self.side)
+        return [*positions_of(self.grids, self.side), *self.extra_cells]
 
     @cached_property
     def _numbers(self) -> dict[tuple[int, int], int]:
         return {position: cell for cell, position in enumerate(self.positions)}
 
     def has_cell(self, row: int, column: int) -> bool:
-        if self.is_multigrid:
+        if not self._is_square:
             return (row, column) in self._numbers
         return 1 <= row <= self.side and 1 <= column <= self.side
 
@@ -286,11 +307,21 @@ class Board(Pictured):
 
     @property
     def has_only_units(self) -> bool:
-        return len(self.units) == len(self.scopes)
+        return len(self.units) == len(self.scopes) and not self.extra_cells
 
     @cached_property
     def treats_digits_alike(self) -> bool:
         return all(type(rule) is AllDifferent for rule, _ in self.scopes)
+
+    @cached_property
+    def reads_values(self) -> bool:
+        return any(True for _ in self.rules_that_read("values"))
+
+    def rules_that_read(self, *reads: Reads) -> Iterator[Rule]:
+        """The rules with a part that depends on this much of its digits."""
+        for rule in self.rules:
+            if any(part.reads_of_digits in reads for part in rule.parts_on_board(self)):
+                yield rule
 
     def differences_from_plain(self) -> dict[str, Any]:
         """The classic units that the board lacks and the rules that it adds, as JSON data."""
@@ -318,8 +349,8 @@ class Board(Pictured):
         """Compare rules by `Rule.__eq__`. Boards are cache keys, so an override is not trusted."""
         return self is other or (
             isinstance(other, Board)
-            and (self.box, self.grids, len(self.rules))
-            == (other.box, other.grids, len(other.rules))
+            and (self.box, self.grids, self.extra_cells, self.lowest, len(self.rules))
+            == (other.box, other.grids, other.extra_cells, other.lowest, len(other.rules))
             and all(map(Rule.__eq__, self.rules, other.rules))
         )
 
@@ -330,7 +361,7 @@ class Board(Pictured):
     def __reduce__(self) -> tuple[Any, ...]:
         if self.is_classic:
             return _classic, (self.side, self.box)
-        return Board, (self.side, self.box, self.rules, self.grids)
+        return Board, (self.side, self.box, self.rules, self.grids, self.extra_cells, self.lowest)
 
 
 def squarest_box(side: int) -> Box:
@@ -351,11 +382,14 @@ def require_units_only(board: Board, who: str) -> None:
         for rule in board.rules:
             if not all(map(board.is_unit, rule.parts_on_board(board))):
                 raise RefusedError(f"{who} cannot express the rule {rule}.")
+        raise RefusedError(f"{who} takes no cells outside the grid.")
 
 
 @typed
-def _check_fields(side: int, box: Box, rules: tuple[Rule, ...], grids: Corners) -> None:
-    """`rules` and `grids` are parameters only so that `typed` checks them."""
+def _check_fields(
+    side: int, box: Box, rules: tuple[Rule, ...], grids: Corners, extra_cells: Corners, lowest: int
+) -> None:
+    """The last four are parameters only so that `typed` checks them."""
     _check_shape(side, box)
 
 

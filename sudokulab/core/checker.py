@@ -10,7 +10,7 @@ from operator import itemgetter
 from sudokulab.core.arguments import typed
 from sudokulab.core.board import Board, Cells
 from sudokulab.core.clock import in_time
-from sudokulab.core.puzzle import Puzzle, require_digits_from_one
+from sudokulab.core.puzzle import Puzzle, require_ordered_digits
 from sudokulab.core.rule import AllDifferent, Rule
 
 _Reader = Callable[[Sequence[int]], Sequence[int]]
@@ -19,7 +19,7 @@ _Reader = Callable[[Sequence[int]], Sequence[int]]
 @typed
 def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
     """What is wrong with `grid` as a solution of `puzzle`, or None if it is one."""
-    require_digits_from_one(puzzle)
+    require_ordered_digits(puzzle)
     board, symbol = puzzle.board, puzzle.symbol
     if len(grid) != len(board.cells):
         return f"it has {len(grid)} cells, not {len(board.cells)} in one flat sequence"
@@ -42,7 +42,7 @@ def check(puzzle: Puzzle, grid: Sequence[int]) -> str | None:
 
 def find_clash(puzzle: Puzzle) -> str | None:
     """A message if the givens break a rule or a cell has no candidate, and otherwise None."""
-    require_digits_from_one(puzzle)
+    require_ordered_digits(puzzle)
     for rule, read in _rules_in_time(puzzle.board):
         if not rule.allows(read(puzzle.givens)):
             return _breach(puzzle, rule, read(puzzle.givens))

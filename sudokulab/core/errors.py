@@ -1,6 +1,7 @@
 """The errors that sudokulab raises on purpose. Each message is fit to show to a user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class SudokulabError(Exception):
@@ -66,3 +67,22 @@ def describe_exit(code: int | None) -> str:
     if code < 0 and -code in set(signal.Signals):
         return f"died of {signal.Signals(-code).name}"
     return f"exited with code {code}"
+
+
+@contextmanager
+def faults_named(place: str, program: str) -> Iterator[None]:
+    """Turn a fault in reading another program's data into an InputError that has its place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"In {place}: {error}") from None
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        lacking = f": {error} is missing or unknown" if isinstance(error, KeyError) else ""
+        raise InputError(f"In {place}: This is not how {program} writes it{lacking}.") from None

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import groupby, product
+from operator import attrgetter
 
 from sudokulab.core.board import Board
 
@@ -13,19 +14,22 @@ _CROSSINGS = " ┌┐┬└├┼┼┘┼┤┼┴┼┼┼"
 
 
 def framed(board: Board, texts: Sequence[str], paint: Paint = lambda _, text: text) -> str:
-    """The board with one text in each cell. A jigsaw has only its outer frame."""
+    """The board with one text in each cell. A jigsaw has only its outer frame.
+
+    Extra cells follow below the frame, each with its position.
+    """
     size = max(map(len, texts))
     cells = (paint(cell, text.rjust(size)) for cell, text in enumerate(texts))
-    return _frame(board, size).format(*cells)
+    rows = groupby(board.extra_cells, attrgetter("row"))
+    extra = ("  ".join(f"{position}={{}}" for position in row) for _, row in rows)
+    return "\n".join([_frame(board.plain, board.has_usual_boxes, size), *extra]).format(*cells)
 
 
 @lru_cache(maxsize=8)
-def _frame(board: Board, size: int) -> str:
+def _frame(board: Board, has_boxes: bool, size: int) -> str:
     """The frame as a format string. Boxes are left out if grids overlap by parts of boxes."""
     height, width = board.box
-    if not board.has_usual_boxes or any(
-        (r - 1) % height or (c - 1) % width for r, c in board.grids
-    ):
+    if not has_boxes or any((r - 1) % height or (c - 1) % width for r, c in board.grids):
         height, width = board.extent
     bands, stacks = board.extent[0] // height, board.extent[1] // width
     boxes = {((row - 1) // height, (column - 1) // width) for row, column in board.positions}

@@ -111,7 +111,26 @@ class Legend(NamedTuple):
     words: str
 
 
-Style = Line | PartLine | Pointer | Tint | Badge | Dot | Letter | Digits | Clue | Outline | Legend
+class General(NamedTuple):
+    """A rule that is given as data: an outline, or a line if order matters, and words below."""
+
+    is_line: bool = False
+
+
+Style = (
+    Line
+    | PartLine
+    | Pointer
+    | Tint
+    | Badge
+    | Dot
+    | Letter
+    | Digits
+    | Clue
+    | Outline
+    | Legend
+    | General
+)
 
 GREY = "#cfcfcf"
 

@@ -10,6 +10,7 @@ from typing import Any
 from sudokulab.core.arguments import blame, typed
 from sudokulab.core.board import Board, Grid, a_board
 from sudokulab.core.errors import InputError, RefusedError, UsageError
+from sudokulab.core.notation import General
 from sudokulab.core.rule import Rule
 from sudokulab.core.shown import Pictured
 
@@ -26,7 +27,8 @@ class Puzzle(Pictured):
     `source` says where the puzzle came from, `alphabet` how its digits were written, and `prose`
     what it said of its rules in words. `unread` names the titles, keys and drawings beside it that
     the reader passed over. `meta` has the other fields of its row or record. None of these counts
-    when puzzles are compared.
+    when puzzles are compared. But if a rule does arithmetic, an alphabet of numbers such as 0 to 8
+    sets the board's `lowest`.
     """
 
     board: Board
@@ -52,6 +54,10 @@ class Puzzle(Pictured):
     ) -> None:
         grid = (0,) * len(board.cells) if givens is None else _whole_numbers(givens)
         _check_givens(board, grid)
+        if board.lowest != 1 and not alphabet:
+            alphabet = tuple(str(board.lowest + digit - 1) for digit in board.digits)
+        if alphabet and not board.is_classic:
+            board = _valued(board, alphabet)
         marks = None
         if candidates is not None:
             grid, marks = _normal_form(board, grid, _checked_candidates(board, candidates))
@@ -86,6 +92,14 @@ class Puzzle(Pictured):
         return replace(self, board=self.board.with_rules(*rules))
 
     @typed
+    def with_extra_cells(self, cells: str | Iterable[str | tuple[int, int]]) -> Puzzle:
+        """A copy with more cells, which are blank and lie outside the grid. Rules may name them."""
+        board = self.board.with_extra_cells(cells)
+        added = len(board.cells) - len(self.givens)
+        marks = self.candidates and self.candidates + (frozenset(board.digits),) * added
+        return replace(self, board=board, givens=self.givens + (0,) * added, candidates=marks)
+
+    @typed
     def with_givens(self, changes: dict[int, int]) -> Puzzle:
         """A copy with these cells set to these digits. A digit of 0 clears its cell."""
         if strays := [cell for cell in changes if cell not in self.board.cells]:
@@ -114,15 +128,20 @@ class Puzzle(Pictured):
     def as_record(self) -> dict[str, Any]:
         """The puzzle as JSON data, as every stored format holds it."""
         record: dict[str, Any] = {"givens": self.givens, "box": self.board.box}
+        if (version := _version_for(self.board)) > 1:
+            record = {"version": version, **record}
         if self.board.is_multigrid:
-            # Without the version, 0.1.0 would take a butterfly for a 12x12.
-            record = {"version": 2, **record, "grids": self.board.grids}
+            record["grids"] = self.board.grids
         if self.candidates:
             record["candidates"] = [sorted(digits) for digits in self.candidates]
         if self.alphabet:
             record["alphabet"] = self.alphabet
         if not self.board.is_classic:
             record |= self.board.differences_from_plain()
+        if self.board.extra_cells:
+            record["extra_cells"] = " ".join(map(str, self.board.extra_cells))
+        if self.board.lowest != 1:
+            record["lowest"] = self.board.lowest
         return record
 
     def __repr__(self) -> str:
@@ -150,24 +169,36 @@ def require_puzzle(value: object) -> None:
         raise UsageError(f"Expected a Puzzle, not {type(value).__name__}. sl.{maker} makes one.")
 
 
-def require_digits_from_one(puzzle: Puzzle) -> None:
-    """Refuse an alphabet such as 0 to 8 under a rule that would take its nth symbol for n."""
-    if not puzzle.alphabet or puzzle.board.is_classic:
+def require_ordered_digits(puzzle: Puzzle) -> None:
+    """Refuse an alphabet of numbers that do not rise by one, if a rule needs their order."""
+    if not puzzle.alphabet or puzzle.board.is_classic or len(_starts(puzzle.alphabet)) < 2:
         return
-    symbols = enumerate(puzzle.alphabet, 1)
-    shifts = {int(symbol) - digit for digit, symbol in symbols if symbol.isdecimal()}
-    if shifts <= {0}:
-        return
-    for rule in puzzle.board.rules:
-        if any(
-            part.reads_of_digits == "values"
-            or (part.reads_of_digits == "differences" and len(shifts) > 1)
-            for part in rule.parts_on_board(puzzle.board)
-        ):
-            raise RefusedError(
-                f"The rule {rule} takes the digits for the numbers 1 to {puzzle.board.side}, "
-                f"but this puzzle's digits are {' '.join(puzzle.alphabet)}."
-            )
+    if rule := next(puzzle.board.rules_that_read("values", "differences"), None):
+        raise RefusedError(
+            f"The rule {rule} needs digits that rise by one, "
+            f"but this puzzle's digits are {' '.join(puzzle.alphabet)}."
+        )
+
+
+def _starts(alphabet: tuple[str, ...]) -> set[int]:
+    """The value of the first digit, as each number in the alphabet implies it."""
+    return {int(symbol) - index for index, symbol in enumerate(alphabet) if symbol.isdecimal()}
+
+
+def _valued(board: Board, alphabet: tuple[str, ...]) -> Board:
+    """The board with the `lowest` of this alphabet. It stays 1 if no rule could tell."""
+    if len(starts := _starts(alphabet)) != 1:
+        return board
+    lowest = starts.pop() if starts != {1} and board.reads_values else 1
+    return board if lowest == board.lowest else replace(board, lowest=lowest)
+
+
+def _version_for(board: Board) -> int:
+    """The oldest version of the JSON format that holds the board. No release then misreads it."""
+    is_general = (isinstance(rule.rule_notation.style, General) for rule in board.rules)
+    if board.extra_cells or board.lowest != 1 or (not board.is_classic and any(is_general)):
+        return 3
+    return 2 if board.is_multigrid else 1
 
 
 def _whole_numbers(values: Iterable[int]) -> tuple[int, ...]:
@@ -214,4 +245,5 @@ def _out_of_range(board: Board, cell: int, digit: int) -> InputError:
 
 
 def _with_article(board: Board) -> str:
-    return f"a {board}" if board.is_multigrid else a_board(board.side)
+    name = f"a {board}" if board.is_multigrid else a_board(board.side)
+    return f"{name} with its extra cells" if board.extra_cells else name

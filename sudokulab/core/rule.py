@@ -21,7 +21,10 @@ from sudokulab.core.notation import USERS_OWN, Key, Notation, Tint
 # of them are equal. This decides whether an alphabet such as 0 to 8 changes the rule's meaning.
 Reads = Literal["values", "differences", "equality"]
 
-_TIED_TO_HOLDS = {"allows", "parts_on_board", "cell_counts", "reads_of_digits", "refuse_nonsense"}
+_TIED_TO_HOLDS = {
+    *("allows", "parts_on_board", "on_digits_from"),
+    *("cell_counts", "reads_of_digits", "refuse_nonsense"),
+}
 
 # The built-in rule classes by name. A class that is defined in `sudokulab.rules` adds itself.
 BUILT_IN: dict[str, type[Rule]] = {}
@@ -72,6 +75,7 @@ class Rule(ABC):
     cell_counts: ClassVar[range] = range(1, 10**6)  # how many cells it may have
     rule_notation: ClassVar[Notation] = USERS_OWN
     reads_of_digits: ClassVar[Reads] = "values"
+    lowest_on_board: ClassVar[int] = 1  # A copy that `on_digits_from` makes has its own.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", at(self.cells))
@@ -108,6 +112,19 @@ class Rule(ABC):
         """The rules on fixed cells that this rule stands for on a Board."""
         return [self]
 
+    def on_digits_from(self, lowest: int) -> Rule:
+        """The rule as a test of the digits 1, 2, ... where those are worth `lowest` and upwards."""
+        if self.reads_of_digits != "values":
+            return self
+        informed = copy(self)
+        object.__setattr__(informed, "lowest_on_board", lowest)
+        return Revalued(self.cells, informed)
+
+    @property
+    def inner_rules(self) -> tuple[Rule, ...]:
+        """The rules that this one is made of, as an AnyOf is."""
+        return ()
+
     def refuse_nonsense(self) -> None:  # noqa: B027
         """Raise InputError for arguments that make no sense."""
 
@@ -117,22 +134,24 @@ class Rule(ABC):
 
     def require_number(self, name: str, least: int, most: int | None = None) -> None:
         """Require the field `name` to be a whole number within bounds, and store it as an int."""
-        object.__setattr__(self, name, self._whole_number(name, getattr(self, name), least, most))
+        object.__setattr__(self, name, self.whole_number(name, getattr(self, name), least, most))
 
     def require_numbers(self, name: str, least: int) -> None:
         """Require the field `name` to be a list of whole numbers, and store it as a tuple."""
         if not isinstance(values := getattr(self, name), Iterable):
             raise InputError(f"In {self}, {name} must be a list of numbers, not {values!r}.")
-        numbers = tuple(self._whole_number(f"each of {name}", value, least) for value in values)
+        numbers = tuple(self.whole_number(f"each of {name}", value, least) for value in values)
         object.__setattr__(self, name, numbers)
 
-    def _whole_number(self, name: str, value: Any, least: int, most: int | None = None) -> int:
+    def whole_number(self, name: str, value: Any, least: int, most: int | None = None) -> int:
         if isinstance(value, Real) and value % 1 == 0 and not value < least and value < 10**15:
             number = int(float(value))
             if most is None or number <= most:
                 return number
-        bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
-        raise InputError(f"In {self}, {name} must be a whole number {bounds}, not {value!r}.")
+        bounds = (
+            f" of at least {least}" * (least >= 0) if most is None else f" from {least} to {most}"
+        )
+        raise InputError(f"In {self}, {name} must be a whole number{bounds}, not {value!r}.")
 
     def is_exactly(self, kind: type[Rule]) -> bool:
         """Whether the rule is an instance of `kind` that has not overridden `holds`."""
@@ -172,7 +191,7 @@ class Rule(ABC):
         details = "".join(
             f" {value}"
             for name, value in vars(self).items()
-            if name != "cells" and isinstance(value, int | tuple)
+            if name not in ("cells", "lowest_on_board") and isinstance(value, int | tuple)
         )
         place = f" at {' '.join(map(str, self.cells))}" if self.cells else ""
         return f"{type(self).__name__}{details}{place}"
@@ -195,9 +214,18 @@ def is_ours(kind: type) -> bool:
     return kind.__module__.startswith(("sudokulab.rules.", __name__))
 
 
+def users_rules(rules: Iterable[Rule]) -> Iterator[Rule]:
+    """The user's own rules among these and inside them, as they were before any shuffle."""
+    for rule in rules:
+        if not rule.is_built_in:
+            yield from users_rules(rule.unshuffled.inner_rules)
+            if not is_ours(type(rule.unshuffled)):
+                yield rule.unshuffled
+
+
 def users_lowerings(rules: Iterable[Rule]) -> dict[type, Callable[..., Any]]:
     """The lowerings that the user registered for these rules."""
-    kinds = (rule.unshuffled.lowered_as() for rule in rules if not rule.is_built_in)
+    kinds = (rule.lowered_as() for rule in users_rules(rules))
     return {kind: LOWERINGS[kind] for kind in kinds if kind and not is_ours(kind)}
 
 
@@ -216,6 +244,31 @@ class _Moved(Rule):
 
     def allows(self, partial: Sequence[int]) -> bool:
         return self.original.allows(partial)
+
+    def __str__(self) -> str:
+        return str(self.original)
+
+
+@dataclass(frozen=True, eq=False)
+class Revalued(Rule, is_base=True):
+    """A rule on a board whose digits do not start at 1. The original is given their values."""
+
+    original: Rule
+
+    cell_counts: ClassVar[range] = range(10**6)
+
+    @property
+    def inner_rules(self) -> tuple[Rule, ...]:
+        return (self.original,)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return self.original.holds([digit + self.original.lowest_on_board - 1 for digit in values])
+
+    def on_digits_from(self, lowest: int) -> Rule:
+        return self
+
+    def moved_to(self, cells: Iterable[Position]) -> Rule:
+        return Revalued(tuple(cells), self.original)
 
     def __str__(self) -> str:
         return str(self.original)

@@ -25,7 +25,8 @@ class Shuffle:
 
         Other rules move with their cells. The digits are kept if any rule depends on their values.
         """
-        cells = (_within_boxes if board.is_multigrid else _rearranged)(board, random)
+        cells = (_within_boxes if board.is_multigrid else _rearranged)(board.plain, random)
+        cells += board.cells[len(cells) :]  # Extra cells stay where they are.
         any_digits = board.treats_digits_alike
         digits = [0, *(random.sample(board.digits, board.side) if any_digits else board.digits)]
         if board.is_classic:

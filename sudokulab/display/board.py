@@ -1,7 +1,7 @@
 """The SVG of a board: its grids, its regions, and each rule in the style that the rule declares."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 from math import atan2, cos, sin
@@ -24,34 +24,44 @@ from sudokulab.display.shapes import (
     path,
     square,
 )
+from sudokulab.rules import AllOf
 
 _NO_CAGE = "#a050c8"  # the outline of cells whose digits may repeat
+_GENERAL = "#d3aee6"  # a lighter purple, for a line behind the digits
+_MOST_SPELT_OUT = 6  # general rules. Of more, the legend has only the names.
 _ARROWS = {(-1, -1): "↖", (-1, 0): "↑", (-1, 1): "↗", (0, -1): "←", (0, 1): "→"}
 _ARROWS |= {(1, -1): "↙", (1, 0): "↓", (1, 1): "↘"}
 
 
 def has_outside_clues(board: Board) -> bool:
     """Whether some clue stands outside the grid, so that the picture needs a margin for it."""
-    return any(_inward(rule, board) for rule in board.extra_rules)
+    return any(_inward(rule, board) for rule in _drawn(board.extra_rules))
 
 
 def legend(board: Board) -> list[str]:
     """What the shapes do not show, as short sentences."""
-    unmarked, outlined = [], []
-    for rule in board.extra_rules:
+    unmarked, outlined, general = [], [], []
+    for rule in _drawn(board.extra_rules):
         if isinstance(style := rule.rule_notation.style, styles.Legend):
             unmarked.append(style.words)
+        elif isinstance(style, styles.General):
+            general.append(rule)
         elif _is_outlined(rule, board) and style != styles.Outline(is_cage=True):
             outlined.append(type(rule.unshuffled).__name__)
     if outlined:
         unmarked.append(f"Purple outline, not a cage: {', '.join(dict.fromkeys(outlined))}")
+    if general:
+        names = (rule.name or type(rule).__name__ for rule in general)
+        said = map(str, general) if len(general) <= _MOST_SPELT_OUT else dict.fromkeys(names)
+        unmarked.append(f"In purple: {'. '.join(said)}")
     return [f"{sentence}." for sentence in dict.fromkeys(unmarked)]
 
 
 def board_shapes(board: Board) -> Iterator[str]:
     """Everything but the digits, from the bottom layer to the top."""
     extra = sorted(
-        board.extra_rules, key=lambda rule: not isinstance(rule.rule_notation.style, styles.Tint)
+        _drawn(board.extra_rules),
+        key=lambda rule: not isinstance(rule.rule_notation.style, styles.Tint),
     )
     yield from (shape for rule in extra for shape in _below_grid(rule, board))
     size, lines, borders = board.side * CELL, "", ""
@@ -61,11 +71,18 @@ def board_shapes(board: Board) -> Iterator[str]:
             f"M{left} {top + step}h{size}M{left + step} {top}v{size}" for step in steps
         )
         borders += f"M{left} {top}h{size}v{size}h{-size}Z"
-    yield path(lines, "#bbb", 1)
+    yield path(lines + "".join(outline([cell], 0) for cell in board.extra_cells), "#bbb", 1)
     yield path(borders + "".join(outline(region, 0) for region in board.regions), INK, 2)
     yield from (shape for rule in extra if rule.cells for shape in _above_grid(rule, board))
     yield from _outside_clues(extra, board)
     yield from _corner_values(extra, board)
+
+
+def _drawn(rules: Iterable[Rule]) -> Iterator[Any]:
+    """The rules, with those of an AllOf in its place unless it has a name."""
+    for rule in rules:
+        is_plain_list = isinstance(rule, AllOf) and rule.is_exactly(AllOf) and not rule.name
+        yield from _drawn(rule.inner_rules) if is_plain_list else [rule]
 
 
 def _below_grid(rule: Any, board: Board) -> Iterator[str]:
@@ -74,6 +91,8 @@ def _below_grid(rule: Any, board: Board) -> Iterator[str]:
         case styles.Line(colour, width, ends):
             yield line(points, colour, width)
             yield from _line_ends(points, colour, ends)
+        case styles.General(is_line=True):
+            yield line(points, _GENERAL, 2) + circle(points[0], 4, _GENERAL)
         case styles.PartLine(colour):
             for part in rule.parts_on_board(board):
                 yield line([centre(part.cells[0]), centre(part.cells[-1])], colour, 2)
@@ -118,6 +137,8 @@ def _above_grid(rule: Any, board: Board) -> Iterator[str]:
             yield circle(middle, 10, "#fff", INK) + label(middle, text, 7.5)
         case styles.Outline(is_cage=True):
             yield path(outline(rule.cells, 3), "#555", 1, 'stroke-dasharray="3 3"')
+        case styles.General(is_line=False):
+            yield path(outline(rule.cells, 5), _NO_CAGE, 1.2)
         case _ if _is_outlined(rule, board):
             yield path(outline(rule.cells, 5), _NO_CAGE, 1.2)
 
@@ -163,7 +184,7 @@ def _inward(rule: Rule, board: Board) -> tuple[int, int] | None:
         return None
     ends = [(rule.cells[0], -1), (rule.cells[-1], 1)]
     goes_on = any(
-        board.has_cell(row + n * step[0], column + n * step[1]) for (row, column), n in ends
+        board.plain.has_cell(row + n * step[0], column + n * step[1]) for (row, column), n in ends
     )
     return None if goes_on else step
 

@@ -8,6 +8,7 @@ json_files, csv_files, workbook,      each defined format is parsed exactly
 documents, tables, records            the data is cut into records, and one field of each is chosen
 guess/                                free text is cut into cells
 stored, fpuzzles/, lists,             one puzzle's object, list or coordinates are taken apart
-  coordinates, gaps
+  coordinates, gaps, links, iss/,
+  sudokumaker
 draft                                 the cells become a Puzzle
 """

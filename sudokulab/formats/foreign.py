@@ -37,7 +37,6 @@ _LINES = (
         "a game ID of Simon Tatham's Solo",
         _EXPORT,
     ),
-    (r"\.[A-Za-z]*~[\w-]", "a string of Interactive Sudoku Solver", _EXPORT),
     (r"\d\d?x\d\d?:d?:k:\d", "a killer string of JSudoku", _EXPORT),
     (r"N4Ig[\w+/=]{40}", "packed f-puzzles data", "Put f-puzzles.com/?load= in front of it."),
 )

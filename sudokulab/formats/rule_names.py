@@ -40,6 +40,7 @@ _WORD_BREAK = re.compile(
 # before "sudoku", and some names never do: a "minimum sudoku" is one with 17 givens.
 _EVERYDAY = {"odd", "even", "sum", "index", "ratio", "difference", "between", "clone", "quadruple"}
 _NO_VARIANT = {"all different", "unmarked", "minimum", "maximum"}
+_NO_VARIANT |= {"allowed", "regular", "any of", "all of", "weighted sum"}
 KEYS = {key.name.strip("+-") for kind in BUILT_IN.values() for key in kind.rule_notation.keys}
 _NAMES = {*KEYS, *(split_words(name).lower() for name in BUILT_IN)} - _NO_VARIANT
 _WORDS = [

@@ -3,20 +3,32 @@
 from dataclasses import replace
 from typing import Any
 
-from sudokulab import rules
-from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.rule import at
 from sudokulab.formats import alphabets
 from sudokulab.formats.draft import Draft
 from sudokulab.formats.fpuzzles.reader import is_fpuzzles, read_fpuzzles
 from sudokulab.formats.keys import DETAILS, is_list_of, is_rule_list, stated_by
 from sudokulab.formats.reading import Entry, Reading
+from sudokulab.rules.records import with_records
 
-JSON_VERSION = 1  # A multigrid's record overrides this with version 2.
-_LATEST_VERSION = 2
+JSON_VERSION = 1  # The record of a puzzle that needs a later version overrides this.
+_LATEST_VERSION = 3
 _OUR_KEYS = {
-    *("version", "givens", "box", "grids", *DETAILS, "meta", "minimal", "source", "message"),
+    *(
+        "version",
+        "givens",
+        "box",
+        "grids",
+        "extra_cells",
+        "lowest",
+        *DETAILS,
+        "meta",
+        "minimal",
+        "source",
+        "message",
+    ),
     *("status", "count", "stop", "solution", "other_solutions", "backend"),
     *("times", "counters", "size"),
 }
@@ -40,9 +52,19 @@ def read_stored(data: dict[Any, Any], reading: Reading) -> Entry:
     added = {key: value for key, value in data.items() if key not in _OUR_KEYS}
     shape = {key: data[key] for key in ("box", "grids", "rules") if key in data}
     reading = reading.stating(stated_by(shape | added, [], reading.stated))
-    entry = Draft(list(map(str, data["givens"])), reading).finish()
+    extra = at(data.get("extra_cells") or "") if data["version"] >= 3 else ()
+    in_grid = len(data["givens"]) - len(extra)
+    entry = Draft(list(map(str, data["givens"][:in_grid])), reading).finish()
+    if isinstance(entry, Puzzle) and extra:
+        board = entry.board.with_extra_cells(extra)
+        entry = replace(entry, board=board, givens=(*entry.givens, *data["givens"][in_grid:]))
+    entry = with_details(entry, data)
+    if isinstance(entry, Puzzle) and data["version"] >= 3:
+        if type(lowest := data.get("lowest", 1)) is not int:
+            raise InputError("lowest must be a whole number.")
+        entry = replace(entry, board=replace(entry.board, lowest=lowest))
     meta = data["meta"] if isinstance(data.get("meta"), dict) else {}
-    return replace(with_details(entry, data), meta=meta | added)
+    return replace(entry, meta=meta | added)
 
 
 def with_details(entry: Entry, data: dict[Any, Any]) -> Entry:
@@ -58,32 +80,7 @@ def with_details(entry: Entry, data: dict[Any, Any]) -> Entry:
     is_alphabet = is_list_of(str, alphabet) and alphabets.is_valid(alphabet, entry.board.side)
     return replace(
         entry,
-        board=_with_rules(entry.board.without(*without), records if is_rule_list(records) else []),
+        board=with_records(entry.board.without(*without), records if is_rule_list(records) else []),
         candidates=candidates or entry.candidates,
         alphabet=tuple(alphabet) if is_alphabet else entry.alphabet,
     )
-
-
-def _with_rules(board: Board, records: list[dict[str, Any]]) -> Board:
-    """The board with the `rules` of sudokulab's own JSON, which include a jigsaw's regions."""
-    covered = {cell for region in board.regions for cell in region}
-    found = []
-    for record in records:
-        rule = _rule_of({key: value for key, value in record.items() if key != "extra"})
-        is_free = not record.get("extra") and covered.isdisjoint(rule.cells)
-        may_be_region = is_free and len(rule.cells) == board.side
-        if may_be_region and isinstance(rule, rules.AllDifferent) and rule.has_a_regions_name:
-            covered.update(rule.cells)
-            rule = rule.as_region()
-        found.append(rule)
-    return board.with_rules(*found)
-
-
-def _rule_of(record: dict[str, Any]) -> rules.Rule:
-    """The rule that `Rule.as_record` wrote."""
-    if not (kind := rules.BUILT_IN.get(name := str(record["kind"]))):
-        raise InputError(f"The rule {name[:80]!r} is not built in, so it cannot be read.")
-    try:
-        return kind(**{key: value for key, value in record.items() if key != "kind"})
-    except TypeError:
-        raise InputError(f"A rule of the kind {name} is damaged.") from None

@@ -25,7 +25,7 @@ _NINE = bytes.maketrans(bytes(range(10)), b".123456789")
 
 @typed
 def write(puzzle: PuzzleLike, format: str = "grid") -> str:
-    """The puzzle as a `grid`, a `line`, `csv`, `json` or `fpuzzles`, or as `svg` for looking at.
+    """The puzzle as a `grid`, a `line`, `csv`, `json`, `fpuzzles` or `iss`, or as an `svg` picture.
 
     A comment gives a multigrid's layout, and any box shape or alphabet that the reader would miss.
     What a format cannot hold, such as the candidates of a 36x36, is written as JSON instead.
@@ -34,9 +34,10 @@ def write(puzzle: PuzzleLike, format: str = "grid") -> str:
         raise unknown("format", format, _WRITERS)
     puzzle = parse(puzzle)
     text = _WRITERS[format](puzzle)
-    if format in ("json", "fpuzzles", "svg") or _is_plain(puzzle):
+    if format in ("json", "fpuzzles", "iss", "svg") or _is_plain(puzzle):
         return text
-    board = puzzle.board
+    if (board := puzzle.board).extra_cells:
+        return as_json(puzzle)
     box = f"box {board.box[0]}x{board.box[1]}"
     symbols = alphabets.name_of(_alphabet(puzzle, format))
     layout = board.layout_name or f"grids {' '.join(map(str, board.grids))}"
@@ -114,11 +115,18 @@ def as_json(puzzle: Puzzle, **facts: object) -> str:
     return json.dumps({"version": JSON_VERSION, **puzzle.as_record(), **facts})
 
 
+def _as_iss(puzzle: Puzzle) -> str:
+    from sudokulab.formats.iss.writer import as_iss
+
+    return as_iss(puzzle)
+
+
 _WRITERS: dict[str, Callable[[Puzzle], str]] = {
     "grid": draw,
     "line": _as_line,
     "csv": _as_csv,
     "json": as_json,
     "fpuzzles": as_fpuzzles,
+    "iss": _as_iss,
     "svg": lambda puzzle: shown.display.draw(Picture(puzzle)),
 }

@@ -96,7 +96,7 @@ def _begin(request: Request, number: int) -> _Draft:
 
 def _first_grid(board: Board, randomness: Randomness) -> Grid:
     """In a multigrid each grid is drawn by itself, and the search mends where they overlap."""
-    if not board.is_multigrid:
+    if not (board.is_multigrid or board.extra_cells):
         return randomness.grid(board.box)
     side = board.side
     digits = {
@@ -104,7 +104,7 @@ def _first_grid(board: Board, randomness: Randomness) -> Grid:
         for row, column in board.grids
         for cell, digit in enumerate(randomness.grid(board.box))
     }
-    return tuple(digits[at] for at in board.positions)
+    return tuple(digits.get(at, 1) for at in board.positions)
 
 
 def _finish(request: Request, draft: _Draft) -> Made:

@@ -136,6 +136,8 @@ def _request(
             raise unknown(kind, name, known)
     if board.side < 4:
         raise UsageError(f"The smallest board to generate on is 4x4, not {board}.")
+    if killer and (board.lowest != 1 or board.extra_cells):
+        raise UsageError("Cages are generated only for digits from 1, and without extra cells.")
     if budget is None:
         budget = min(max(len(board.cells), 100), 2500)
     require_positive("budget", budget)

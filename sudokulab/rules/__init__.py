@@ -12,8 +12,10 @@ from sudokulab.core.rule import Position as Position
 from sudokulab.core.rule import Rule as Rule
 from sudokulab.core.rule import at as at
 from sudokulab.rules.boardwide import *
+from sudokulab.rules.general import *
 from sudokulab.rules.groups import *
 from sudokulab.rules.lines import *
+from sudokulab.rules.logic import *
 from sudokulab.rules.pairs import *
 from sudokulab.rules.sums import *
 

@@ -203,5 +203,5 @@ def _unlike_neighbours(rule: Rule, kind: type[Rule], board: Board) -> Iterator[P
     row, column = rule.cells[0]
     for down, across in [(-1, 0), (0, -1), (0, 1), (1, 0)]:
         neighbour = Position(row + down, column + across)
-        if board.has_cell(*neighbour) and neighbour not in alike:
+        if board.plain.has_cell(*neighbour) and neighbour not in alike:
             yield neighbour

@@ -77,7 +77,7 @@ class Quadruple(Rule):
 
     def refuse_nonsense(self) -> None:
         self.require_distinct_cells()
-        self.require_numbers("digits", 1)
+        self.require_numbers("digits", 0)
         if len(self.digits) > len(self.cells):
             raise InputError(f"{self} has more digits than cells.")
 
@@ -90,7 +90,7 @@ class Quadruple(Rule):
 
 @dataclass(frozen=True, eq=False)
 class Sandwich(Rule):
-    """In a whole row or column, the digits between 1 and the highest add up to `value`."""
+    """In a whole row or column, the digits between the lowest and the highest add up to `value`."""
 
     value: int
     rule_notation = Notation(("sandwich",), (Key("sandwichsum", "outside", "required"),), Clue())
@@ -100,8 +100,13 @@ class Sandwich(Rule):
         self.require_number("value", 0)
 
     def holds(self, values: Sequence[int]) -> bool:
-        ends = [index for index, digit in enumerate(values) if digit in (1, len(values))]
+        ends = [index for index, digit in enumerate(values) if digit in self.crusts]
         return len(ends) == 2 and sum(values[ends[0] + 1 : ends[1]]) == self.value
+
+    @property
+    def crusts(self) -> tuple[int, int]:
+        """The lowest and the highest digit."""
+        return self.lowest_on_board, self.lowest_on_board + len(self.cells) - 1
 
     def parts_on_board(self, board: Board) -> Iterable[Rule]:
         if len(self.cells) != board.side:
@@ -121,7 +126,7 @@ class XSum(Rule):
         self.require_number("value", 1)
 
     def holds(self, values: Sequence[int]) -> bool:
-        return values[0] <= len(values) and sum(values[: values[0]]) == self.value
+        return 1 <= values[0] <= len(values) and sum(values[: values[0]]) == self.value
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,4 +168,4 @@ class Index(Rule):
 
     def holds(self, values: Sequence[int]) -> bool:
         place = values[self.value - 1]
-        return place <= len(values) and values[place - 1] == self.value
+        return 1 <= place <= len(values) and values[place - 1] == self.value

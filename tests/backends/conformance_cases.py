@@ -1,5 +1,6 @@
 """The 4x4 puzzles with rules that every backend is given. Their oracle is brute force."""
 
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -89,6 +90,29 @@ EDGE_CASES = {
         4,
     ),
     "a renban across units": (CORNER.with_rules(rules.Renban("r1c3 r2c1 r3c4")), 4),
+    "extra cells, one of them in no rule": (
+        CORNER.with_extra_cells("r6c1 r1c6").with_rules(rules.Arrow("r6c1 r1c1 r1c3")),
+        48,
+    ),
+    "extra cells that make a unit": (
+        CORNER.with_extra_cells("r6c1 r6c2").with_rules(rules.AllDifferent("r6c1 r6c2 r1c1 r1c2")),
+        48,
+    ),
+    "digits from 0": (
+        replace(CORNER, alphabet=tuple("0123")).with_rules(
+            rules.Cage("r3c1 r3c2", 3), rules.Arrow("r1c3 r1c1 r2c1"), rules.Even("r3c2")
+        ),
+        2,
+    ),
+    "choices within choices, on digits from 0": (
+        replace(CORNER, alphabet=tuple("0123")).with_rules(
+            rules.AnyOf(
+                rules.Sum(TWO_ROWS, 20),
+                rules.AllOf(rules.Even("r1c3"), rules.AnyOf(rules.Diagonal(), rules.AntiKing())),
+            )
+        ),
+        2,
+    ),
     "pruning that is weaker than the definition": (
         EMPTY.with_givens({15: 1}).with_rules(TotalOfFive("r1c1 r1c2")),
         24,

@@ -154,7 +154,7 @@ def takes(spec, puzzle):
 
 def assert_names_the_cause(result):
     board = result.puzzle.board
-    causes = [board, *board.extra_rules, *(rule for rule, _ in board.scopes)]
+    causes = [board, "outside the grid", *board.extra_rules, *(rule for rule, _ in board.scopes)]
     assert any(str(cause) in result.message for cause in causes), result.message
 
 

@@ -116,12 +116,14 @@ def test_a_rule_loses_no_solution_and_passes_no_other_grid(name, data):
     plain = sl.Puzzle(BOARD).with_givens({0: 1, 1: 2})
     puzzle = plain.with_rules(data.draw(instances(BUILT_IN[name])))
     lowered, solutions = model.lower(puzzle), brute_force(puzzle)
+    widest = [15] * 16 + lowered.open_masks[16:]
     network = Network(
-        lowered.constraints, 4, [15] * 16, LEVELS[data.draw(st.sampled_from(list(LEVELS)))]
+        lowered.constraints, 4, widest, LEVELS[data.draw(st.sampled_from(list(LEVELS)))]
     )
     kept = network.propagated(masks(lowered.domains))
     for grid in brute_force(plain):
-        assert bool(network.propagated(masks([{digit} for digit in grid]))) == (grid in solutions)
+        filled = masks([{digit} for digit in grid]) + widest[16:]
+        assert bool(network.propagated(filled)) == (grid in solutions)
     assert all(kept[cell] >> d - 1 & 1 for grid in solutions for cell, d in enumerate(grid))
 
 

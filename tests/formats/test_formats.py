@@ -218,7 +218,7 @@ def test_a_rule_below_the_puzzle_is_reported():
         (str(NESTED).replace("5", "__import__('os')", 1), "r1c1 holds"),
         (json.dumps(NESTED).replace("5", "true", 1), "r1c1 holds TRUE"),
         (json.dumps([*NESTED[:8], [0] * 8]), "Row 9 has 8 cells"),
-        (json.dumps({"version": 3, "givens": digits(EASY)}), "later release"),
+        (json.dumps({"version": 4, "givens": digits(EASY)}), "later release"),
         ("[" * 100_000, "limit of 64"),
         ("<a>" * 100, "limit of 64"),
         ('<!DOCTYPE a [<!ENTITY b "1">]><a>&b;</a>', "entities"),

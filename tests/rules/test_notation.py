@@ -30,7 +30,7 @@ def test_it_has_a_notation_and_a_row_in_the_manual(kind):
 
 def test_it_has_a_lowering_unless_it_is_on_one_cell(kind):
     for part in first_example(kind).parts_on_board(NINE.board):
-        assert len(part.cells) == 1 or part.lowered_as(), (
+        assert len(part.cells) == 1 or part.lowered_as() or part.inner_rules, (
             "Add one to encodings/lowering/built_in.py."
         )
 

@@ -95,7 +95,7 @@ def test_every_rule_has_examples_that_hold_and_that_fail(name):
         (lambda: rules.Ratio("r1c1 r1c2", 0), "at least 1"),
         (lambda: rules.Difference("r1c1 r1c2", -1), "at least 0"),
         (lambda: rules.Entropic("r1c1 r1c2", 0), "at least 1"),
-        (lambda: rules.Quadruple("r1c1 r1c2", (0,)), "each of digits"),
+        (lambda: rules.Quadruple("r1c1 r1c2", (-1,)), "each of digits"),
         (lambda: rules.Quadruple("r1c1 r1c2", 12), "a list of numbers"),
         (lambda: rules.Quadruple("r1c1", (1, 2)), "more digits than cells"),
         (lambda: rules.Unmarked("r1c1 r1c2", sums="5"), "each of sums"),
@@ -161,10 +161,11 @@ class AtMostFive:
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_subclass_with_its_own_definition_inherits_nothing_that_depends_on_the_old(name):
     parent = first_example(BUILT_IN[name])
-    arguments = [
-        1 if type(argument) is int else argument for argument in list(vars(parent).values())[1:]
-    ]
-    rule = type("Mine", (AtMostFive, type(parent)), {})("r1c1 r2c3 r3c2", *arguments)
+    given = [value for key, value in vars(parent).items() if key not in ("cells", "name")]
+    arguments = ["r1c1 r2c3 r3c2", *(1 if type(value) is int else value for value in given)]
+    if parent.inner_rules:
+        arguments = [rules.Renban(arguments[0])]
+    rule = type("Mine", (AtMostFive, type(parent)), {})(*arguments)
     expected = {grid for grid in all_4x4_grids() if grid[0] + grid[6] + grid[9] <= 5}
     for spec in ("pysat", "cpsat", "reference"):
         assert set(sl.solve(EMPTY.with_rules(rule), spec, limit=300).solutions) == expected

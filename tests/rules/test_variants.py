@@ -13,7 +13,7 @@ from sudokulab import rules
 from sudokulab.core.rule import BUILT_IN
 from sudokulab.core.shuffle import Shuffle
 
-from helpers import EASY, EASY_SOLUTION, all_4x4_grids
+from helpers import EASY, EASY_SOLUTION, all_4x4_grids, lz_codes, lz_packed
 from rule_strategies import BOARD, brute_force, instances
 
 
@@ -216,21 +216,12 @@ def test_a_hidden_value_does_not_become_the_default():
         sl.parse(fpuzzle(difference=[{"cells": ["R1C1", "R1C2"], "value": "?"}]))
 
 
-def link(codes):
-    """lz-string's packing of a list of (number, width in bits)."""
-    bits = "".join(f"{number:0{width}b}"[::-1] for number, width in codes) + "0" * 5
-    letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-    return "https://www.f-puzzles.com/?load=" + "".join(
-        letters[int(bits[at : at + 6], 2)] for at in range(0, len(bits) - 5, 6)
-    )
+def link(packed):
+    return f"https://www.f-puzzles.com/?load={packed}"
 
 
 def test_links():
-    data, codes, size = fpuzzle(antiknight=True), [], 3
-    for character in json.dumps(data):
-        codes += [(0, size.bit_length()), (ord(character), 8)]
-        size += 1 if size == 3 else 2
-    whole = link([*codes, (2, size.bit_length())])
+    whole = link(lz_packed(json.dumps(data := fpuzzle(antiknight=True))))
     assert sl.parse(whole) == sl.parse(whole.replace("+", "%2B")) == sl.parse(data)
     packed = whole.partition("load=")[2]
     for start in (
@@ -239,7 +230,7 @@ def test_links():
         "sudokupad.app/sudoku/?puzzleid=fpuz",
     ):
         assert sl.parse(f"https://{start}{packed}") == sl.parse(data)
-    bomb = link([(0, 2), (32, 8), *((n, n.bit_length()) for n in range(4, 7000))])
+    bomb = link(lz_codes([(0, 2), (32, 8), *((n, n.bit_length()) for n in range(4, 7000))]))
     for text, message in [
         (whole[:-40], "cut off"),
         (bomb, "16 MB"),
@@ -247,7 +238,7 @@ def test_links():
         ("https://sudokupad.app/fpuz1abc2d", "short id"),
         ("https://sudokupad.app/setter/a-title", "short id"),
         (f"https://sudokupad.app/scl{packed}", "SudokuPad scl link"),
-        (f"https://sudokumaker.app/?puzzle={packed}", "SudokuMaker link"),
+        (f"https://sudokumaker.app/?puzzle={packed}", "not how SudokuMaker writes it"),
     ]:
         with pytest.raises(sl.InputError, match=message):
             sl.parse(text)

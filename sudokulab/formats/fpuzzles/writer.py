@@ -15,6 +15,10 @@ def as_fpuzzles(puzzle: Puzzle) -> str:
     """The puzzle, without decoration. Raises RefusedError for a rule that the format lacks."""
     if (board := puzzle.board).is_multigrid:
         raise RefusedError(f"f-puzzles has no way to say a {board}: it holds one grid.")
+    if board.extra_cells or board.lowest != 1:
+        raise RefusedError(
+            "f-puzzles has no way to say extra cells, or digits that do not start at 1."
+        )
     data: Item = {
         "size": board.side,
         **({"ruleset": puzzle.prose} if puzzle.prose else {}),

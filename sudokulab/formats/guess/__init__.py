@@ -12,11 +12,12 @@ from sudokulab.formats.guess.brackets import has_list, is_program, is_program_li
 from sudokulab.formats.guess.lines import holds_a_puzzle
 from sudokulab.formats.guess.programs import read_program
 from sudokulab.formats.guess.text import TextReader
+from sudokulab.formats.links import HOLDS_A_PUZZLE, is_one_iss_puzzle, read_link
 from sudokulab.formats.reading import Items, Reading
 from sudokulab.formats.source import MAX_TEXT, TOO_LONG, clean, whole_lines
 
-_LINK_OR_OBJECT = re.compile(r"\S*(?:load=|fpuz)\S{99}|\s*\{.*(?:givens|grid)")
-_SIGNS_OF_A_PUZZLE = (holds_a_puzzle, has_list, _LINK_OR_OBJECT.match)
+_OBJECT = re.compile(r"\s*\{.*(?:givens|grid)")
+_SIGNS_OF_A_PUZZLE = (holds_a_puzzle, has_list, _OBJECT.match, HOLDS_A_PUZZLE.match)
 # A fenced block of Markdown, or a line with a bracket.
 _MAY_BE_CODE = re.compile(r"(?m)^(?: *```.*\n((?:(?! *```).*\n)*+)(?: *```.*\n|\Z)|.*?[\[{].*\n)")
 
@@ -27,11 +28,11 @@ def guess_puzzles(chunks: Iterable[str], reading: Reading) -> Items:
     head = next(chunks, "")
     if reading.is_among_data and not any(test(head) for test in _SIGNS_OF_A_PUZZLE):
         return
+    if is_one_iss_puzzle(head):
+        yield read_link(_whole(head, chunks).strip(), reading.at(1))
+        return
     if is_program(head):
-        for chunk in chunks:
-            if len(head := head + chunk) > MAX_TEXT:
-                raise InputError(f"{TOO_LONG} A longer list must be JSON.")
-        yield from (found := read_program(head, reading.at(1)))
+        yield from (found := read_program(_whole(head, chunks), reading.at(1)))
         if not (found or reading.is_among_data):
             raise InputError("No puzzle was found among its plain lists. Nothing is evaluated.")
         return
@@ -42,6 +43,13 @@ def guess_puzzles(chunks: Iterable[str], reading: Reading) -> Items:
         else:
             yield from _lines_and_code(lines, reader)
     yield from reader.finish()
+
+
+def _whole(head: str, chunks: Iterable[str]) -> str:
+    for chunk in chunks:
+        if len(head := head + chunk) > MAX_TEXT:
+            raise InputError(f"{TOO_LONG} A longer list must be JSON.")
+    return head
 
 
 def _lines_and_code(lines: str, reader: TextReader) -> Items:

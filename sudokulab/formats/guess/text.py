@@ -11,9 +11,9 @@ from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats.answers import ANSWER_TITLE, keeps_givens
 from sudokulab.formats.coordinates import order_in
 from sudokulab.formats.draft import Draft, RegionMap
-from sudokulab.formats.fpuzzles.links import LINK, read_link
 from sudokulab.formats.guess import paragraphs
 from sudokulab.formats.guess.lines import Line, cells_of_record, classify
+from sudokulab.formats.links import LINK, read_link
 from sudokulab.formats.reading import Block, Entry, Items, Reading, digits_of
 from sudokulab.formats.source import MAX_TEXT, TOO_LONG
 from sudokulab.formats.statements import Statements
@@ -64,7 +64,11 @@ class TextReader:
             yield from self._feed(lines[:half])
             yield from self._feed(lines[half:])
         elif link := LINK.match(lines):
-            yield from self.insert([read_link(link[1], self.reading.at(self.line + 1))], 1)
+            if link[2] and link[2][0] == "." and self._previous:
+                self.reading.notice("Each ISS string on a line is read as a puzzle of its own.")
+            yield from self.insert(
+                [read_link(link[1] or link[2], self.reading.at(self.line + 1))], 1
+            )
         elif lines:
             self.line, text = self.line + 1, lines.strip("\n\x1a\f")
             yield from self._read_line(classify(self.line, text, bool(self.reading.alphabet)))

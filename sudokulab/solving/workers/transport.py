@@ -11,7 +11,7 @@ from typing import Any
 import cloudpickle
 
 from sudokulab.core.board import Board
-from sudokulab.core.rule import LOWERINGS, users_lowerings
+from sudokulab.core.rule import LOWERINGS, users_lowerings, users_rules
 
 _sent: dict[int, type] = {}  # by id, in the parent
 _received: dict[type, int] = {}  # in the worker
@@ -33,11 +33,11 @@ class _RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if type(value) is not Board or value.is_classic:
             return super().reducer_override(value)
-        own = (type(rule.unshuffled) for rule in value.rules if not rule.is_built_in)
+        own = map(type, users_rules(value.rules))
         kinds = {id(kind): kind for kind in own}
         _sent.update(kinds)
         state = kinds, users_lowerings(value.rules)
-        return Board, (value.side, value.box, value.rules, value.grids), state, None, None, _receive
+        return *value.__reduce__(), state, None, None, _receive
 
 
 class _ReplyPickler(cloudpickle.Pickler):  # type: ignore[misc]
