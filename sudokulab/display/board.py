@@ -1,6 +1,6 @@
 """The SVG of a board: its grids, its regions, and each rule in the style that the rule declares."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
@@ -28,7 +28,7 @@ from sudokulab.rules import AllOf
 
 _NO_CAGE = "#a050c8"  # the outline of cells whose digits may repeat
 _GENERAL = "#d3aee6"  # a lighter purple, for a line behind the digits
-_MOST_SPELT_OUT = 6  # general rules. Of more, the legend has only the names.
+_MOST_SPELT_OUT = 6
 _ARROWS = {(-1, -1): "↖", (-1, 0): "↑", (-1, 1): "↗", (0, -1): "←", (0, 1): "→"}
 _ARROWS |= {(1, -1): "↙", (1, 0): "↓", (1, 1): "↘"}
 
@@ -51,9 +51,7 @@ def legend(board: Board) -> list[str]:
     if outlined:
         unmarked.append(f"Purple outline, not a cage: {', '.join(dict.fromkeys(outlined))}")
     if general:
-        names = (rule.name or type(rule).__name__ for rule in general)
-        said = map(str, general) if len(general) <= _MOST_SPELT_OUT else dict.fromkeys(names)
-        unmarked.append(f"In purple: {'. '.join(said)}")
+        unmarked.append(f"In purple: {'; '.join(_described(general))}")
     return [f"{sentence}." for sentence in dict.fromkeys(unmarked)]
 
 
@@ -76,6 +74,20 @@ def board_shapes(board: Board) -> Iterator[str]:
     yield from (shape for rule in extra if rule.cells for shape in _above_grid(rule, board))
     yield from _outside_clues(extra, board)
     yield from _corner_values(extra, board)
+
+
+def _described(rules: list[Any]) -> list[str]:
+    """A few general rules in full. Of more, the names, with a cell if that tells them apart."""
+    if len(rules) <= _MOST_SPELT_OUT:
+        return list(map(str, rules))
+    names = Counter(rule.name or type(rule).__name__ for rule in rules)
+    first = {
+        rule.name: f" at {rule.cells[0]}" for rule in rules if rule.cells and not rule.inner_rules
+    }
+    return [
+        name + (first.get(name, "") if count == 1 else f" ({count})")
+        for name, count in names.items()
+    ]
 
 
 def _drawn(rules: Iterable[Rule]) -> Iterator[Any]:

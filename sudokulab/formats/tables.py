@@ -22,8 +22,7 @@ Rows = tuple[Sequence[int], list[Row]]  # the line on which each row starts, and
 
 _TITLE = re.compile(r"%|\w*[^\W\d]{3}")
 _CODE = re.compile(r"(?=\S*[0-9])\S{8,}")  # an id, a hash, a link or a grid
-_UNITS = re.compile(r"(?:\([^()]*\))+")
-_RULING = re.compile(r"[-+:| ]*--[-+:| ]*")  # as below the header of Markdown or of psql
+_BELOW_HEADER = re.compile(r"(?:\([^()]*\))+|[-+:| ]*--[-+:| ]*")  # units, or a ruled line
 _COMMENT = re.compile(rf"(?!{SHEET_ERROR.pattern})(?:#(?![0-9]{{1,9}}\b)|//)")  # "#1" is data.
 
 
@@ -105,7 +104,7 @@ def table_in(rows: list[Row], reading: Reading) -> Table | None:
     for title in (" ".join(row).strip() for row in rows[: max(top - 1, 0)]):
         stated = stated.after_remark(title) if title.startswith("#") else stated.after_title(title)
     header = _names_in(rows[top - 1]) if top else [""] * width
-    if rows[top:] and _UNITS.fullmatch("".join(rows[top])):
+    if rows[top:] and top and width > 1 and _BELOW_HEADER.fullmatch("".join(rows[top])):
         top += 1
     table = Table(header, _places(header), top, reading.stating(stated))
     body = list(filter(_is_data, rows[top:]))
@@ -191,5 +190,4 @@ def _is_data(row: Row) -> bool:
     text = "".join(row)
     is_prompt = row and ("\n" in row[0] or (re.match(r"##+ \w", row[0]) and any(row[1:])))
     is_comment = row and _COMMENT.match(row[0]) and not is_prompt
-    is_ruling = _RULING.fullmatch(text) and (len(row) == 1 or all("-" in field for field in row))
-    return row == [""] or bool(text.strip() and not is_comment and not is_ruling)
+    return row == [""] or bool(text.strip() and not is_comment)

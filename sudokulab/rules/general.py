@@ -89,6 +89,12 @@ class Allowed(Nameable):
         placed = [(index, digit) for index, digit in enumerate(partial) if digit]
         return any(all(row[index] == digit for index, digit in placed) for row in self.tuples)
 
+    def __str__(self) -> str:
+        if self.name or type(self.tuples) is not frozenset or not 0 < len(self.tuples) <= 4:
+            return super().__str__()
+        rows = (" ".join(map(str, row)) for row in sorted(self.tuples))
+        return f"Allowed {' or '.join(rows)} at {' '.join(map(str, self.cells))}"
+
     def as_record(self) -> dict[str, Any]:
         return super().as_record() | ({"tuples": sorted(self.tuples)} if self.is_built_in else {})
 

@@ -73,7 +73,7 @@ class Combination(Nameable, is_base=True):
 
     def __str__(self) -> str:
         if self.name:
-            return super().__str__() if 0 < len(self.cells) <= 16 else self.name
+            return self.name
         listed = [
             *map(str, self.rules[:4]),
             *[f"{len(self.rules) - 4} more"] * (len(self.rules) > 4),

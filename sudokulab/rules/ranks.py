@@ -27,10 +27,9 @@ def full_rank(line: Line, values: range, rank: int, may_tie: bool) -> Rule:
             yield from (_compared(other, line, values, outcomes) for other in side)
 
     first, lower = divmod(rank - 1, 4)
-    choices = AnyOf(
-        *(AllOf(*choice(sides)) for sides in combinations(others, lower)), name=f"rank {rank}"
-    )
-    return AllOf(recipes.one_of(line[0], values[first : first + 1]), choices, name=f"rank {rank}")
+    name = f"rank {rank} from {line[0]} to {line[-1]}"
+    choices = AnyOf(*(AllOf(*choice(sides)) for sides in combinations(others, lower)), name=name)
+    return AllOf(recipes.one_of(line[0], values[first : first + 1]), choices, name=name)
 
 
 def no_ties(values: range) -> Rule:

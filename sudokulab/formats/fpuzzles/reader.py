@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from sudokulab.core.board import Board
-from sudokulab.core.errors import InputError
+from sudokulab.core.errors import InputError, faults_named
 from sudokulab.core.notation import Key
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats.fpuzzles.shapes import Item, number_of, read_shape
@@ -33,6 +33,8 @@ _ITEM_KEYS = {
     *("cell", "cells", "cloneCells", "lines", "value", "values", "direction"),
     *("outlineC", "fontC", "baseC", "width"),
 }
+
+_within = partial(faults_named, program="f-puzzles")
 
 
 def is_fpuzzles(data: Item) -> bool:
@@ -134,14 +136,3 @@ def _refuse_unknown(item: Item, known: Iterable[str]) -> None:
             raise InputError(
                 f"The key {key!r} is not known. It may be a rule, so it cannot be ignored."
             )
-
-
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"In {place}: {error}") from None
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        lacking = f": {error} is missing or unknown" if isinstance(error, KeyError) else ""
-        raise InputError(f"In {place}: This is not how f-puzzles writes it{lacking}.") from None
