@@ -65,6 +65,8 @@ def locked_candidates(marks: Marks) -> Iterator[Step]:
     for index, unit in enumerate(board.units):
         for digit, places in _places_by_digit(marks, unit).items():
             for other in _shared_units(marks, places):
+                if other == index:
+                    continue
                 cells = _places(marks, board.units[other], digit)
                 if lost := [(cell, digit) for cell in cells if cell not in places]:
                     names = board.unit_names[index], board.unit_names[other]
@@ -159,16 +161,19 @@ def _places(marks: Marks, unit: Sequence[int], digit: int) -> list[int]:
 
 
 def _places_by_digit(marks: Marks, unit: Sequence[int]) -> dict[int, tuple[int, ...]]:
-    places: dict[int, tuple[int, ...]] = {}
+    places: list[list[int]] = [[] for _ in range(marks.board.side + 1)]
     for cell in unit:
         for digit in digits_of(marks.candidates[cell]):
-            places[digit] = (*places.get(digit, ()), cell)
-    return dict(sorted(places.items()))
+            places[digit].append(cell)
+    return {digit: tuple(cells) for digit, cells in enumerate(places) if cells}
 
 
 def _shared_units(marks: Marks, cells: Sequence[int]) -> list[int]:
     units_of = marks.board.units_of
-    return [unit for unit in units_of[cells[0]] if all(unit in units_of[cell] for cell in cells)]
+    shared = [unit for unit in units_of[cells[0]] if unit in units_of[cells[-1]]]
+    if len(shared) == 1:  # The cells always come from one unit, so this is that one.
+        return shared
+    return [unit for unit in shared if all(unit in units_of[cell] for cell in cells)]
 
 
 def _tight_sets(items: list[tuple[int, int]], size: int) -> Iterator[tuple[tuple[int, ...], int]]:
