@@ -158,7 +158,7 @@ def test_no_explanation_of_the_fpuzzles_removes_a_true_digit(corpus):
         )
     assert (
         sum(bool(explanation.steps) and not explanation.guesses for explanation in explanations)
-        == 29
+        == 35
     )
 
 

@@ -113,7 +113,7 @@ def _needed(followed: list[tuple[Step, Masks]], end: Step, marks: Marks) -> list
 def _looks_at(step: Step, marks: Marks) -> Masks:
     """The candidates whose absence a step may rest on."""
     board = marks.board
-    if step.technique not in ("hidden single", NO_PLACE):
+    if step.technique not in ("hidden single", "locked candidates", NO_PLACE):
         return dict.fromkeys(step.cells, mask_of(board.digits))
     named = zip(board.unit_names, board.units, strict=True)
     cells = (cell for name, unit in named if name == step.units[0] for cell in unit)

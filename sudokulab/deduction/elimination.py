@@ -5,23 +5,21 @@ The techniques work from a rule's primitives, so they serve a user's rule as the
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress, count, groupby, islice
-from operator import ne, or_
+from functools import partial
+from itertools import compress, count, groupby
+from operator import ne
+from typing import NamedTuple
 
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.backends.handwritten.techniques import DeadEndError, Step
-from sudokulab.core.board import Board
-from sudokulab.core.masks import digits_of
+from sudokulab.core.board import Board, Cells
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.wording import listed
+from sudokulab.deduction.fillings import Domains, Fillings
 from sudokulab.encodings.model import OneOfSets, Primitive, lower
 from sudokulab.encodings.passes.implied import innies_and_outies
-from sudokulab.encodings.propagation.filters import all_different
-from sudokulab.encodings.propagation.network import Network
 
 RULE, IMPLIED = "rule", "innies and outies"
-
-_MOST_NODES = 200  # in the search for one filling, after which the candidate stays
 
 Named = Iterable[tuple[str, list[Primitive]]]
 
@@ -30,23 +28,35 @@ class BrokenRuleError(DeadEndError):
     """A rule has no filling left. The one argument is a Step with the rule's name and cells."""
 
 
+class Pattern(NamedTuple):
+    """One place to look for a step. `find` reads the domains of the `watched` cells alone."""
+
+    watched: Cells
+    find: Callable[[Domains], Step | None]
+
+
 class Elimination:
-    """A technique that eliminates candidates by propagating one rule at a time.
+    """A technique that looks at a pattern again only when one of its watched cells has changed.
 
-    The technique caches its work, so later calls must pass a subset of the first call's candidates.
-
-    Propagating each primitive is quick, but misses what only several primitives show together. With
-    `is_exact`, it searches for fillings instead, and only of rules with several primitives.
+    The patterns are built at the first call, so later calls must pass a subset of its candidates.
+    The technique finds nothing more once `has_time` is false.
     """
 
-    def __init__(self, name: str, rules: Callable[[Board], Named], is_exact: bool = False) -> None:
-        self._name, self._rules, self._is_exact = name, rules, is_exact
-        self._propagators: list[_RulePropagator] = []
-        self._watching: dict[int, list[int]] = defaultdict(list)  # the propagators on each cell
-        self._waiting: set[int] = set()  # the propagators that may eliminate something
+    def __init__(
+        self,
+        patterns: Callable[[Board, Domains], Iterable[Pattern]],
+        has_time: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self._build, self._has_time = patterns, has_time
+        self._patterns: list[Pattern] = []
+        self._watching: dict[int, list[int]] = defaultdict(list)  # the patterns on each cell
+        self._waiting: set[int] = set()  # the patterns that may eliminate something
         self._seen: list[int] = []  # the domains at the last call
+        self._known: dict[tuple[int, ...], Step | None] = {}  # by pattern and watched domains
 
     def __call__(self, marks: Marks) -> Iterator[Step]:
+        if not self._has_time():
+            return
         pairs = zip(marks.digits, marks.candidates, strict=True)
         domains = [1 << digit - 1 if digit else mask for digit, mask in pairs]
         if not self._seen:
@@ -55,25 +65,62 @@ class Elimination:
             self._waiting.update(self._watching[cell])
         self._seen = domains
         for number in sorted(self._waiting):
-            propagator = self._propagators[number]
-            if (lost := propagator.eliminations(domains)) == ():
+            watched, find = self._patterns[number]
+            if (key := (number, *[domains[cell] for cell in watched])) not in self._known:
+                if not self._has_time():
+                    return
+                self._known[key] = _unless_broken(find(domains), domains)
+            if (step := self._known[key]) is None:
                 self._waiting.remove(number)
-                continue
-            step = Step(self._name, (), propagator.cells, (propagator.name,), (), lost or ())
-            if lost is None:
+            elif step.eliminations:
+                yield step
+            else:
                 raise BrokenRuleError(step)
-            yield step
 
-    def _begin(self, board: Board, domains: list[int]) -> None:
-        self._propagators = [
-            _RulePropagator(name, primitives, board.side, domains, self._is_exact)
-            for name, primitives in self._rules(board)
-            if len(primitives) > 1 or not self._is_exact
-        ]
-        self._waiting = set(range(len(self._propagators)))
-        for number, propagator in enumerate(self._propagators):
-            for cell in propagator.cells:
+    def _begin(self, board: Board, domains: Domains) -> None:
+        self._patterns = list(self._build(board, domains))
+        self._waiting = set(range(len(self._patterns)))
+        for number, pattern in enumerate(self._patterns):
+            for cell in pattern.watched:
                 self._watching[cell].append(number)
+
+
+def _unless_broken(step: Step | None, domains: Domains) -> Step | None:
+    """A step that would leave a cell no digit loses its eliminations, to stand for a dead end."""
+    if step is None:
+        return None
+    left = {cell: domains[cell] for cell, _ in step.eliminations}
+    for cell, digit in step.eliminations:
+        left[cell] &= ~(1 << digit - 1)
+    return step if all(left.values()) else step._replace(eliminations=())
+
+
+def propagated_rules(board: Board, within: Domains) -> Iterator[Pattern]:
+    """Propagate each rule's primitives. This misses what only several of them show together."""
+    return _each_alone(RULE, stated(board), board, within, is_exact=False)
+
+
+def searched_rules(board: Board, within: Domains) -> Iterator[Pattern]:
+    """Search for the fillings of each rule that has several primitives."""
+    several = ((name, primitives) for name, primitives in stated(board) if len(primitives) > 1)
+    return _each_alone(RULE, several, board, within, is_exact=True)
+
+
+def implied_sums(board: Board, within: Domains) -> Iterator[Pattern]:
+    """Propagate each innie and outie."""
+    return _each_alone(IMPLIED, implied(board), board, within, is_exact=False)
+
+
+def _each_alone(
+    technique: str, rules: Named, board: Board, within: Domains, is_exact: bool
+) -> Iterator[Pattern]:
+    def find(name: str, fillings: Fillings, domains: Domains) -> Step | None:
+        lost = fillings.unsupported(domains) if is_exact else fillings.filtered_out(domains)
+        return Step(technique, (), fillings.cells, (name,), (), lost) if lost else None
+
+    for name, primitives in rules:
+        fillings = Fillings(primitives, board.side, within)
+        yield Pattern(fillings.cells, partial(find, name, fillings))
 
 
 def stated(board: Board) -> Named:
@@ -97,53 +144,3 @@ def implied(board: Board) -> Named:
             cells = listed([str(board.position(cell)) for cell in leftover.cells])
             name = f"the sum of {leftover.shared_total} that the cages and units leave for {cells}"
             yield name, [leftover]
-
-
-class _RulePropagator:
-    """Propagates one rule's primitives on that rule's cells alone, and caches the outcomes."""
-
-    def __init__(
-        self, name: str, primitives: list[Primitive], side: int, within: list[int], is_exact: bool
-    ) -> None:
-        self.name, self._searches = name, is_exact
-        variables = dict.fromkeys(cell for primitive in primitives for cell in primitive.cells)
-        self.cells = tuple(cell for cell in variables if cell < len(within))
-        auxiliary = {
-            variable: (1 << size) - 1
-            for primitive in primitives
-            for variable, size in zip(primitive.cells, primitive.sizes, strict=False)
-            if variable >= len(within)
-        }
-        self._auxiliary_domains = tuple(auxiliary.values())
-        places = {variable: place for place, variable in enumerate([*self.cells, *auxiliary])}
-        local = (
-            primitive.moved_to(tuple(places[cell] for cell in primitive.cells), primitive.rule)
-            for primitive in primitives
-        )
-        domains = [*(within[cell] for cell in self.cells), *self._auxiliary_domains]
-        self._network = Network(local, side, domains, all_different)
-        self._known: dict[tuple[int, ...], tuple[tuple[int, int], ...] | None] = {}
-
-    def eliminations(self, domains: list[int]) -> tuple[tuple[int, int], ...] | None:
-        """The cells and digits that the rule eliminates, or None if the rule has no filling."""
-        own = tuple([domains[cell] for cell in self.cells])
-        if own not in self._known:
-            kept = self._network.propagated(own + self._auxiliary_domains)
-            kept = self._supported(kept) if kept and self._searches else kept
-            changes = zip(self.cells, own, kept or own, strict=False)
-            lost = ((cell, digit) for cell, old, new in changes for digit in digits_of(old ^ new))
-            self._known[own] = tuple(lost) if kept else None
-        return self._known[own]
-
-    def _supported(self, domains: list[int]) -> list[int] | None:
-        """Keep each digit that some filling has, or for which the search gives up."""
-        kept = [0] * len(domains)
-        for cell, mask in enumerate(domains):
-            for bit in (1 << digit - 1 for digit in digits_of(mask)):
-                if not kept[cell] & bit:
-                    nodes = self._network.search([*domains[:cell], bit, *domains[cell + 1 :]])
-                    if filling := next(filter(None, islice(nodes, _MOST_NODES)), None):
-                        kept = list(map(or_, kept, filling))
-                    elif list(islice(nodes, 1)):
-                        kept[cell] |= bit
-        return kept if all(kept) else None

@@ -5,12 +5,12 @@ from contextlib import closing
 from dataclasses import replace
 
 from sudokulab.backends.handwritten.marks import Marks
-from sudokulab.backends.handwritten.techniques import SINGLES, SUBSETS, Step, deduce
+from sudokulab.backends.handwritten.techniques import Step, Technique, deduce
 from sudokulab.core.arguments import typed
+from sudokulab.core.board import Grid
 from sudokulab.core.masks import digits_of
 from sudokulab.core.progress import progress
-from sudokulab.deduction import contradiction, diagnosis, elimination
-from sudokulab.deduction.elimination import IMPLIED, RULE, Elimination
+from sudokulab.deduction import contradiction, diagnosis, ladder
 from sudokulab.deduction.explanation import GUESS, Explanation
 from sudokulab.deduction.oracle import Oracle, UndecidedError
 from sudokulab.formats.read import PuzzleLike, parse
@@ -54,24 +54,35 @@ def _with_steps(known: Explanation, oracle: Oracle) -> Explanation:
     Where the techniques run out, a cell with the fewest candidates takes its digit from the
     solution, as a guess.
 
-    Looking for contradictions is slow, so it stops when half of the time is gone.
+    The slow techniques, and the search for contradictions, stop when half of the time is gone.
     """
     marks, solution = Marks(known.puzzle), known.result.solutions[0]
     steps, message = list[Step](), ""
-    quick = SINGLES | {RULE: Elimination(RULE, elimination.stated)}
-    exact = {"exact rule": Elimination(RULE, elimination.stated, is_exact=True)}
-    innies = {IMPLIED: Elimination(IMPLIED, elimination.implied)}
+    techniques = ladder.techniques(has_time=lambda: oracle.share_left > 0.5)
     while True:
-        steps += deduce(marks, quick | exact | SUBSETS | innies, oracle.check_time)
+        steps += deduce(marks, techniques, oracle.check_time)
         if not (empty := marks.empty_cells()):
             return replace(known, steps=tuple(steps), message=message)
-        if oracle.share_left <= 0.5:
-            message = "There was no time to look for every contradiction, so fewer guesses may do."
-        elif step := contradiction.find_short(marks, solution, quick | innies, oracle.check_time):
+        if step := _contradiction(marks, solution, techniques, oracle):
             steps.append(step)
             marks.eliminate(*step.eliminations[0])
             continue
+        if oracle.share_left <= 0.5:
+            message = "There was no time to look for every contradiction, so fewer guesses may do."
         cell = min(empty, key=lambda cell: marks.candidates[cell].bit_count())
         digits, placed = digits_of(marks.candidates[cell]), (cell, solution[cell])
         steps.append(Step(GUESS, digits, (cell,), (), (placed,)))
         marks.place(*placed)
+
+
+def _contradiction(
+    marks: Marks, solution: Grid, techniques: dict[str, Technique], oracle: Oracle
+) -> Step | None:
+    """A contradiction by the plainest kinds of link that give one, while half the time is left."""
+    for names in ladder.LINKS:
+        links = {name: technique for name, technique in techniques.items() if name in names}
+        if oracle.share_left > 0.5 and (
+            step := contradiction.find_short(marks, solution, links, oracle.check_time)
+        ):
+            return step
+    return None

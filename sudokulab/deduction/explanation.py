@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from sudokulab.backends.handwritten.techniques import SINGLES, SUBSETS, Step
+from sudokulab.backends.handwritten.techniques import Step
 from sudokulab.core.board import Cells
 from sudokulab.core.picture import Mark, Picture
 from sudokulab.core.puzzle import Puzzle
@@ -12,15 +12,15 @@ from sudokulab.core.result import Result
 from sudokulab.core.rule import Rule
 from sudokulab.core.shown import Pictured
 from sudokulab.core.wording import listed, plural, printable
+from sudokulab.deduction import ladder
 from sudokulab.deduction.contradiction import CONTRADICTION, Contradiction
 from sudokulab.deduction.diagnosis import MOST_REPAIRS
-from sudokulab.deduction.elimination import IMPLIED, RULE
 from sudokulab.deduction.words import Findings, as_lines, cell_names, sentence
 from sudokulab.formats.write import draw
 
 GUESS = "guess"
 
-_FROM_EASY_TO_HARD = list(dict.fromkeys([*SINGLES, RULE, *SUBSETS, IMPLIED, CONTRADICTION, GUESS]))
+_FROM_EASY_TO_HARD = [*ladder.techniques(), CONTRADICTION, GUESS]
 
 
 @dataclass(frozen=True, repr=False)

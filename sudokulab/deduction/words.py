@@ -6,6 +6,7 @@ from sudokulab.backends.handwritten.techniques import Step
 from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.wording import listed, printable, printable_lines
+from sudokulab.deduction.combinations import COMBINATIONS, CONFINED, NEEDED, SPARED, TWO_RULES
 from sudokulab.deduction.contradiction import NO_DIGIT, NO_PLACE, Contradiction
 from sudokulab.deduction.elimination import IMPLIED, RULE
 
@@ -37,17 +38,36 @@ def sentence(step: Step, puzzle: Puzzle) -> str:
     if isinstance(step, Contradiction):
         chain = "; ".join(_link(link, puzzle) for link in step.chain)
         return f"contradiction: if {cells} were {digits}, then {chain}. So {cells} is not {digits}"
-    if step.technique in (RULE, IMPLIED):
-        lost = _removals(puzzle, step.eliminations)
-        them = "them" if step.eliminations[1:] else "it"
-        return f"{step.units[0]} removes {lost}, as no way to fill its cells has {them}"
-    if step.technique == "locked candidates":
-        found = f"locked candidates: {digits} in {step.units[0]} lies in {step.units[1]}, which"
-    elif step.technique.startswith("hidden"):
-        found = f"{step.technique} {digits} in {cells} of {step.units[0]}"
-    else:
-        found = f"{step.technique} {digits} in {cells}"
-    return f"{found} removes {_removals(puzzle, step.eliminations)}"
+    lost = _removals(puzzle, step.eliminations)
+    them = "them" if step.eliminations[1:] else "it"
+    if step.technique in (RULE, IMPLIED, COMBINATIONS):
+        rule, *groups = step.units
+        return f"{rule} removes {lost}, as no way to fill its cells has {them}{_repeat(groups)}"
+    if step.technique == TWO_RULES:
+        first, second, *groups = step.units
+        both = f"two parts of {first}" if first == second else f"{first} and {second}"
+        reason = f"no way to fill the cells of both has {them}{_repeat(groups)}"
+        return f"two rules: {both} together remove {lost}, as {reason}"
+    if step.technique.startswith("hidden"):
+        return f"{step.technique} {digits} in {cells} of {step.units[0]} removes {lost}"
+    if step.technique.startswith("naked"):
+        return f"{step.technique} {digits} in {cells} removes {lost}"
+    return f"{step.technique}: {_reason(step, puzzle)}, which removes {lost}"
+
+
+def _reason(step: Step, puzzle: Puzzle) -> str:
+    """What a needed, confined or spared digit, or locked candidates, say about the digits."""
+    digits, cells = _digits(puzzle, step.digits), cell_names(puzzle, step.cells)
+    if step.technique == NEEDED:
+        each = "each of " if step.digits[1:] else ""
+        places = _either([str(puzzle.board.position(cell)) for cell in step.cells])
+        return f"every way to fill {step.units[0]} has {each}{digits} in {places}"
+    if step.technique == CONFINED:
+        rule, unit = step.units
+        return f"{digits} in {unit} lies in {cells}, so {rule} must have it there"
+    if step.technique == SPARED:
+        return f"{step.units[0]} must leave one of {digits} for {cells}"
+    return f"{digits} in {step.units[0]} lies in {step.units[1]}"
 
 
 def _link(step: Step, puzzle: Puzzle) -> str:
@@ -63,9 +83,24 @@ def _link(step: Step, puzzle: Puzzle) -> str:
             if step.units
             else f"{cells} can only be {digits}"
         )
-    if step.eliminations:
-        return f"{step.units[0]} removes {_removals(puzzle, step.eliminations, ' and ')}"
-    return f"{step.units[0]} cannot be kept"
+    lost = _removals(puzzle, step.eliminations, " and ")
+    if step.technique == "locked candidates":
+        return f"{_reason(step, puzzle)}, which removes {lost}"
+    if step.technique == "naked pair":
+        return f"the pair {digits} in {cells} removes {lost}"
+    rule, *groups = step.units
+    if not step.eliminations:
+        return f"{rule} cannot be kept{_repeat(groups)}"
+    return f"{rule},{_repeat(groups)}, removes {lost}" if groups else f"{rule} removes {lost}"
+
+
+def _repeat(groups: list[str]) -> str:
+    return f" without a repeat in {_either(groups)}" if groups else ""
+
+
+def _either(names: list[str]) -> str:
+    """As in "row 1, row 2 or box 3"."""
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _removals(puzzle: Puzzle, eliminations: Iterable[tuple[int, int]], gap: str = "; ") -> str:

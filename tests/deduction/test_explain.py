@@ -39,7 +39,7 @@ def test_a_step_in_words():
 def test_it_says_where_the_techniques_run_out(cli):
     done = cli("explain", HARD)
     assert done.code == 0
-    assert "1. the techniques run out, so guess: r8c7 is one of 3,9" in done.lines[0]
+    assert ". the techniques run out, so guess: r8c7 is one of 3,9" in done.out
     (record,) = cli("explain", HARD, "--format", "json").records
     assert record["guesses"] == done.out.count("so guess") > 0
     assert (record["hardest"], f"needs {record['guesses']} guesses" in done.out) == ("guess", True)

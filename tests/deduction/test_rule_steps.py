@@ -10,7 +10,7 @@ import sudokulab as sl
 from sudokulab import rules
 from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.core.rule import BUILT_IN
-from sudokulab.deduction.elimination import Elimination, stated
+from sudokulab.deduction.elimination import Elimination, searched_rules
 from sudokulab.deduction.oracle import Oracle
 from sudokulab.deduction.words import sentence
 from sudokulab.encodings import model
@@ -81,8 +81,9 @@ def place(board, marks, cell, digit):
         marks[peer].discard(digit)
 
 
-def test_each_contradiction_follows_from_just_the_steps_that_it_shows():
-    puzzle = next(sl.generate(seed=5, level="search"))
+@pytest.mark.parametrize("is_hard", [False, True])
+def test_each_contradiction_follows_from_just_the_steps_that_it_shows(is_hard):
+    puzzle = sl.parse(HARD) if is_hard else next(sl.generate(seed=5, level="search"))
     board, steps = puzzle.board, sl.explain(puzzle).steps
     marks, units = (
         [set(board.digits) for _ in board.cells],
@@ -95,15 +96,14 @@ def test_each_contradiction_follows_from_just_the_steps_that_it_shows():
             trial = [set(candidates) for candidates in marks]
             place(board, trial, *step.eliminations[0])
             for link in step.chain:
-                if link.units:
-                    assert (
-                        tuple(
-                            cell for cell in units[link.units[0]] if link.digits[0] in trial[cell]
-                        )
-                        == link.cells
-                    )
+                if link.units and link.technique != "naked pair":
+                    unit = units[link.units[0]]
+                    places = {cell for cell in unit if link.digits[0] in trial[cell]}
+                    assert places <= set(link.cells)
                 else:
-                    assert trial[link.cells[0]] == set(link.digits)
+                    assert all(trial[cell] <= set(link.digits) for cell in link.cells)
+                for cell, digit in link.eliminations:
+                    trial[cell].discard(digit)
                 for cell, digit in link.placements:
                     place(board, trial, cell, digit)
             assert sentence(step, puzzle).startswith(
@@ -113,7 +113,9 @@ def test_each_contradiction_follows_from_just_the_steps_that_it_shows():
             place(board, marks, cell, digit)
         for cell, digit in step.eliminations:
             marks[cell].discard(digit)
-    assert "contradiction" in {step.technique for step in steps}
+    links = {link.technique for step in steps for link in getattr(step, "chain", ())}
+    assert "naked single" in links
+    assert ({"locked candidates", "naked pair"} <= links) == is_hard
 
 
 def test_a_solve_that_guessed_names_no_easier_technique_as_its_hardest():
@@ -132,7 +134,7 @@ def test_a_solve_that_guessed_names_no_easier_technique_as_its_hardest():
 )
 def test_a_rule_of_several_primitives_strikes_all_that_no_filling_has(rule, left):
     marks = Marks(sl.Puzzle(sl.Board.classic(9)).with_rules(rule))
-    (step,) = Elimination("rule", stated, is_exact=True)(marks)
+    (step,) = Elimination(searched_rules)(marks)
     assert set(step.eliminations) == set(product(step.cells, set(range(1, 10)) - set(left)))
 
 
