@@ -149,7 +149,8 @@ def test_the_multigrids_have_their_published_solutions(corpus, spec):
 
 
 def test_no_explanation_of_the_fpuzzles_removes_a_true_digit(corpus):
-    explanations = list(map(sl.explain, sl.read(corpus / "variants" / "fpuzzles")))
+    puzzles = sl.read(corpus / "variants" / "fpuzzles")
+    explanations = [sl.explain(puzzle, timeout=None) for puzzle in puzzles]
     for explanation in explanations:
         assert all(
             explanation.result.solution[c] != d

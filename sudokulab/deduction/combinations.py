@@ -16,7 +16,7 @@ from sudokulab.core.masks import digits_of
 from sudokulab.deduction.elimination import Pattern, stated
 from sudokulab.deduction.fillings import Case, Domains, Fillings, cells_of
 from sudokulab.deduction.groups import Groups, differing
-from sudokulab.encodings.model import Distinct, Primitive
+from sudokulab.encodings.model import Distinct, Primitive, Table
 
 COMBINATIONS, TWO_RULES = "combinations", "two rules"
 NEEDED, CONFINED, SPARED = "needed digit", "confined digit", "spared digit"
@@ -101,8 +101,9 @@ class Combinations:
         for number, rule in enumerate(rules):
             for cell in (cells := _open(rule.cells, within)):
                 on_cell[cell].append(number)
-            for unit in _units_with_several(cells, board):
-                in_unit[unit].append(number)
+            if not _is_loose_pair(rule.primitives, board.side):
+                for unit in _units_with_several(cells, board):
+                    in_unit[unit].append(number)
         meetings = [*on_cell.values(), *in_unit.values()]
         for i, j in sorted({pair for numbers in meetings for pair in combinations(numbers, 2)}):
             names = rules[i].names + rules[j].names
@@ -168,6 +169,17 @@ def _spared(rule: _Subject, seen: Cells, other: int, domains: Domains) -> Step |
         return None
     lost = rule.fillings.unsupported(domains, [_without(digit, seen) for digit in digits])
     return Step(SPARED, digits, (other,), rule.names, (), lost) if lost else None
+
+
+def _is_loose_pair(primitives: list[Primitive], side: int) -> bool:
+    """Whether two cells may hold most pairs of digits, as two that lack a dot may.
+
+    A board has hundreds of such rules, and they seldom compete for the digits of a unit.
+    """
+    match primitives:
+        case [Table((_, _)) as table]:
+            return 2 * sum(map(int.bit_count, table.supports(side)[0])) > side * side
+    return False
 
 
 def _without(digit: int, cells: Cells) -> Case:

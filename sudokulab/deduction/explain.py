@@ -59,11 +59,12 @@ def _with_steps(known: Explanation, oracle: Oracle) -> Explanation:
     marks, solution = Marks(known.puzzle), known.result.solutions[0]
     steps, message = list[Step](), ""
     techniques = ladder.techniques(has_time=lambda: oracle.share_left > 0.5)
+    link_sets = [ladder.PLAIN_LINKS, ladder.WIDER_LINKS]
     while True:
         steps += deduce(marks, techniques, oracle.check_time)
         if not (empty := marks.empty_cells()):
             return replace(known, steps=tuple(steps), message=message)
-        if step := _contradiction(marks, solution, techniques, oracle):
+        if step := _contradiction(marks, solution, techniques, link_sets, oracle):
             steps.append(step)
             marks.eliminate(*step.eliminations[0])
             continue
@@ -73,13 +74,18 @@ def _with_steps(known: Explanation, oracle: Oracle) -> Explanation:
         digits, placed = digits_of(marks.candidates[cell]), (cell, solution[cell])
         steps.append(Step(GUESS, digits, (cell,), (), (placed,)))
         marks.place(*placed)
+        link_sets = [ladder.PLAIN_LINKS]  # The wider links only pay if they avoid all guesses.
 
 
 def _contradiction(
-    marks: Marks, solution: Grid, techniques: dict[str, Technique], oracle: Oracle
+    marks: Marks,
+    solution: Grid,
+    techniques: dict[str, Technique],
+    link_sets: list[set[str]],
+    oracle: Oracle,
 ) -> Step | None:
-    """A contradiction by the plainest kinds of link that give one, while half the time is left."""
-    for names in ladder.LINKS:
+    """A contradiction by the first set of links that gives one, while half the time is left."""
+    for names in link_sets:
         links = {name: technique for name, technique in techniques.items() if name in names}
         if oracle.share_left > 0.5 and (
             step := contradiction.find_short(marks, solution, links, oracle.check_time)

@@ -14,10 +14,9 @@ from sudokulab.deduction.combinations import (
 )
 from sudokulab.deduction.elimination import IMPLIED, RULE, Elimination
 
-_PLAIN_LINKS = {*SINGLES, RULE, IMPLIED}
-
-# The techniques that a contradiction may use. The second set is tried only if the first fails.
-LINKS = (_PLAIN_LINKS, {*_PLAIN_LINKS, COMBINATIONS, "locked candidates", "naked pair"})
+# The techniques that a contradiction may use. The wider set is much slower.
+PLAIN_LINKS = {*SINGLES, RULE, IMPLIED}
+WIDER_LINKS = {*PLAIN_LINKS, COMBINATIONS, "locked candidates", "naked pair"}
 
 
 def techniques(has_time: Callable[[], bool] = lambda: True) -> dict[str, Technique]:

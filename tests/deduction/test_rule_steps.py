@@ -115,7 +115,7 @@ def test_each_contradiction_follows_from_just_the_steps_that_it_shows(is_hard):
             marks[cell].discard(digit)
     links = {link.technique for step in steps for link in getattr(step, "chain", ())}
     assert "naked single" in links
-    assert ({"locked candidates", "naked pair"} <= links) == is_hard
+    assert ("locked candidates" in links) == is_hard
 
 
 def test_a_solve_that_guessed_names_no_easier_technique_as_its_hardest():
