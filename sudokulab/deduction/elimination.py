@@ -14,6 +14,7 @@ from sudokulab.backends.handwritten.marks import Marks
 from sudokulab.backends.handwritten.techniques import DeadEndError, Step
 from sudokulab.core.board import Board, Cells
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.rule import is_ours
 from sudokulab.core.wording import listed
 from sudokulab.deduction.fillings import Domains, Fillings
 from sudokulab.encodings.model import OneOfSets, Primitive, lower
@@ -129,12 +130,15 @@ def stated(board: Board) -> Named:
     A part of a rule, such as one of a region sum line, goes by the whole rule's name.
     """
     drawn = (rule for rule in board.extra_rules if rule.is_built_in and rule.cells)
-    names = {part: str(rule) for rule in drawn for part in rule.parts_on_board(board)}
+    names = {part: str(rule) for rule in drawn for part in board.parts_of(rule)}
     lowered = lower(Puzzle(board), implied=False)
     for _, group in groupby(lowered.beyond_units, lambda primitive: id(primitive.rule)):
         primitives = list(group)
         rule = primitives[0].rule
-        yield names[rule] if rule and rule.is_built_in and rule in names else str(rule), primitives
+        yield (
+            names[rule] if rule and is_ours(type(rule)) and rule in names else str(rule),
+            primitives,
+        )
 
 
 def implied(board: Board) -> Named:
@@ -142,5 +146,6 @@ def implied(board: Board) -> Named:
     for leftover in innies_and_outies(board, board.side // 2):
         if isinstance(leftover, OneOfSets) and leftover.sets:
             cells = listed([str(board.position(cell)) for cell in leftover.cells])
-            name = f"the sum of {leftover.shared_total} that the cages and units leave for {cells}"
+            total = sum(leftover.sets[0]) + (board.lowest - 1) * len(leftover.cells)
+            name = f"the sum of {total} that the cages and units leave for {cells}"
             yield name, [leftover]

@@ -90,10 +90,11 @@ class Allowed(Nameable):
         return any(all(row[index] == digit for index, digit in placed) for row in self.tuples)
 
     def __str__(self) -> str:
-        if self.name or type(self.tuples) is not frozenset or not 0 < len(self.tuples) <= 4:
+        is_short = type(self.tuples) is frozenset and 0 < len(self.tuples) * len(self.cells) <= 12
+        if self.name or not is_short:
             return super().__str__()
         rows = (" ".join(map(str, row)) for row in sorted(self.tuples))
-        return f"Allowed {' or '.join(rows)} at {' '.join(map(str, self.cells))}"
+        return f"having {' or '.join(rows)} at {' '.join(map(str, self.cells))}"
 
     def as_record(self) -> dict[str, Any]:
         return super().as_record() | ({"tuples": sorted(self.tuples)} if self.is_built_in else {})

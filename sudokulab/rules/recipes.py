@@ -53,7 +53,7 @@ def pairs(
 
 def one_of(cell: Position, values: Sequence[int]) -> Allowed:
     """The cell holds one of these values."""
-    return Allowed((cell,), frozenset((value,) for value in values), name="the candidates")
+    return Allowed((cell,), frozenset((value,) for value in values))
 
 
 def plain_sum(cells: Cells, total: int) -> Rule:

@@ -10,6 +10,7 @@ import pytest
 import sudokulab as sl
 from sudokulab import rules
 from sudokulab.core.shuffle import Shuffle
+from sudokulab.deduction import elimination
 from sudokulab.encodings import model
 
 from helpers import all_4x4_grids
@@ -102,3 +103,11 @@ def test_a_shuffle_keeps_the_values():
 def test_letters_count_from_one_and_scrambled_numbers_have_no_order(alphabet, status):
     puzzle = sl.parse("." * 81, alphabet=alphabet).with_rules(rules.Thermometer(TWO))
     assert sl.solve(puzzle, limit=1).status == status
+
+
+def test_an_explanation_speaks_of_values():
+    puzzle = sl.parse("." * 16, alphabet="0-3").with_rules(rules.Cage(THREE, 3))
+    named = [name for name, _ in elimination.implied(puzzle.board)]
+    assert "the sum of 3 that the cages and units leave for r1c4" in named
+    line = rules.RegionSum("r1c1 r1c2 r1c3")
+    assert [name for name, _ in elimination.stated(SMALL.with_rules(line).board)] == [str(line)]
