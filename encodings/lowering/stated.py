@@ -44,7 +44,7 @@ class Lowerer:
         if rule.is_exactly(AnyOf):
             made = list(self._combined(rule, cells, None))
         elif not rule.is_built_in:
-            made = self._of_users_rule(rule.unshuffled, cells)
+            made = self._on_own_cells(rule.unshuffled, cells)
         else:
             arguments = (value for key, value in vars(rule).items() if key not in ("cells", "name"))
             if (key := (type(rule), len(cells), *arguments)) not in self._templates:
@@ -81,8 +81,8 @@ class Lowerer:
             for own_switch, (inner, own) in enumerate(rule.shared_out(cells), first):
                 yield from self._combined(inner, own, own_switch)
 
-    def _of_users_rule(self, rule: Rule, cells: Cells) -> list[Primitive]:
-        """The primitives of a user's rule, tested against `holds`, or those of a revalued rule."""
+    def _on_own_cells(self, rule: Rule, cells: Cells) -> list[Primitive]:
+        """A user's rule or a revalued one gets no template. A user's lowering is also tested."""
         original = rule.original.unshuffled if isinstance(rule, Revalued) else rule
         board, kind, own = self.board, original.lowered_as(), list[Auxiliary]()
         if not kind:

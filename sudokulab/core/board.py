@@ -317,6 +317,11 @@ class Board(Pictured):
     def reads_values(self) -> bool:
         return any(True for _ in self.rules_that_read("values"))
 
+    @property
+    def is_revalued(self) -> bool:
+        """Whether the digits do not start at 1, and some rule can tell."""
+        return self.lowest != 1 and self.reads_values
+
     def rules_that_read(self, *reads: Reads) -> Iterator[Rule]:
         """The rules with a part that depends on this much of its digits."""
         for rule in self.rules:
@@ -349,9 +354,10 @@ class Board(Pictured):
         """Compare rules by `Rule.__eq__`. Boards are cache keys, so an override is not trusted."""
         return self is other or (
             isinstance(other, Board)
-            and (self.box, self.grids, self.extra_cells, self.lowest, len(self.rules))
-            == (other.box, other.grids, other.extra_cells, other.lowest, len(other.rules))
+            and (self.box, self.grids, self.extra_cells, len(self.rules))
+            == (other.box, other.grids, other.extra_cells, len(other.rules))
             and all(map(Rule.__eq__, self.rules, other.rules))
+            and (self.lowest == other.lowest or not self.reads_values)
         )
 
     def __hash__(self) -> int:
@@ -359,7 +365,7 @@ class Board(Pictured):
         return hash((self.side, self.box, len(self.rules), last[:3]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self.is_classic:
+        if self.is_classic and self.lowest == 1:
             return _classic, (self.side, self.box)
         return Board, (self.side, self.box, self.rules, self.grids, self.extra_cells, self.lowest)
 

@@ -27,8 +27,8 @@ class Puzzle(Pictured):
     `source` says where the puzzle came from, `alphabet` how its digits were written, and `prose`
     what it said of its rules in words. `unread` names the titles, keys and drawings beside it that
     the reader passed over. `meta` has the other fields of its row or record. None of these counts
-    when puzzles are compared. But if a rule does arithmetic, an alphabet of numbers such as 0 to 8
-    sets the board's `lowest`.
+    when puzzles are compared. But on a variant, an alphabet of numbers such as 0 to 8 sets the
+    board's `lowest`.
     """
 
     board: Board
@@ -56,7 +56,7 @@ class Puzzle(Pictured):
         _check_givens(board, grid)
         if board.lowest != 1 and not alphabet:
             alphabet = tuple(str(board.lowest + digit - 1) for digit in board.digits)
-        if alphabet and not board.is_classic:
+        if alphabet and (board.lowest != 1 or not board.is_classic):
             board = _valued(board, alphabet)
         marks = None
         if candidates is not None:
@@ -140,7 +140,7 @@ class Puzzle(Pictured):
             record |= self.board.differences_from_plain()
         if self.board.extra_cells:
             record["extra_cells"] = " ".join(map(str, self.board.extra_cells))
-        if self.board.lowest != 1:
+        if self.board.is_revalued:
             record["lowest"] = self.board.lowest
         return record
 
@@ -181,22 +181,22 @@ def require_ordered_digits(puzzle: Puzzle) -> None:
 
 
 def _starts(alphabet: tuple[str, ...]) -> set[int]:
-    """The value of the first digit, as each number in the alphabet implies it."""
-    return {int(symbol) - index for index, symbol in enumerate(alphabet) if symbol.isdecimal()}
+    """The value of the first digit, as each number implies it. A letter in front implies 1."""
+    starts = {int(symbol) - index for index, symbol in enumerate(alphabet) if symbol.isdecimal()}
+    return starts | {1} if starts and not alphabet[0].isdecimal() else starts
 
 
 def _valued(board: Board, alphabet: tuple[str, ...]) -> Board:
-    """The board with the `lowest` of this alphabet. It stays 1 if no rule could tell."""
-    if len(starts := _starts(alphabet)) != 1:
+    """The board with the `lowest` of this alphabet, if that has one."""
+    if len(starts := _starts(alphabet)) != 1 or board.lowest in starts:
         return board
-    lowest = starts.pop() if starts != {1} and board.reads_values else 1
-    return board if lowest == board.lowest else replace(board, lowest=lowest)
+    return replace(board, lowest=starts.pop())
 
 
 def _version_for(board: Board) -> int:
     """The oldest version of the JSON format that holds the board. No release then misreads it."""
     is_general = (isinstance(rule.rule_notation.style, General) for rule in board.rules)
-    if board.extra_cells or board.lowest != 1 or (not board.is_classic and any(is_general)):
+    if board.extra_cells or board.is_revalued or (not board.is_classic and any(is_general)):
         return 3
     return 2 if board.is_multigrid else 1
 

@@ -1,7 +1,7 @@
 """The SVG of a board: its grids, its regions, and each rule in the style that the rule declares."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from math import atan2, cos, sin
@@ -24,7 +24,7 @@ from sudokulab.display.shapes import (
     path,
     square,
 )
-from sudokulab.rules import AllOf
+from sudokulab.rules.logic import flattened
 
 _NO_CAGE = "#a050c8"  # the outline of cells whose digits may repeat
 _GENERAL = "#d3aee6"  # a lighter purple, for a line behind the digits
@@ -35,13 +35,13 @@ _ARROWS |= {(1, -1): "↙", (1, 0): "↓", (1, 1): "↘"}
 
 def has_outside_clues(board: Board) -> bool:
     """Whether some clue stands outside the grid, so that the picture needs a margin for it."""
-    return any(_inward(rule, board) for rule in _drawn(board.extra_rules))
+    return any(_inward(rule, board) for rule in flattened(board.extra_rules))
 
 
 def legend(board: Board) -> list[str]:
     """What the shapes do not show, as short sentences."""
-    unmarked, outlined, general = [], [], []
-    for rule in _drawn(board.extra_rules):
+    unmarked, outlined, general = [], [], list[Rule]()
+    for rule in flattened(board.extra_rules):
         if isinstance(style := rule.rule_notation.style, styles.Legend):
             unmarked.append(style.words)
         elif isinstance(style, styles.General):
@@ -58,7 +58,7 @@ def legend(board: Board) -> list[str]:
 def board_shapes(board: Board) -> Iterator[str]:
     """Everything but the digits, from the bottom layer to the top."""
     extra = sorted(
-        _drawn(board.extra_rules),
+        flattened(board.extra_rules),
         key=lambda rule: not isinstance(rule.rule_notation.style, styles.Tint),
     )
     yield from (shape for rule in extra for shape in _below_grid(rule, board))
@@ -88,13 +88,6 @@ def _described(rules: list[Any]) -> list[str]:
         name + (first.get(name, "") if count == 1 else f" ({count})")
         for name, count in names.items()
     ]
-
-
-def _drawn(rules: Iterable[Rule]) -> Iterator[Any]:
-    """The rules, with those of an AllOf in its place unless it has a name."""
-    for rule in rules:
-        is_plain_list = isinstance(rule, AllOf) and rule.is_exactly(AllOf) and not rule.name
-        yield from _drawn(rule.inner_rules) if is_plain_list else [rule]
 
 
 def _below_grid(rule: Any, board: Board) -> Iterator[str]:

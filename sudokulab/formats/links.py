@@ -17,7 +17,8 @@ from sudokulab.formats.source import MAX_TEXT
 
 _ISS = (  # a constraint with arguments, or one of those that have none
     r"\.[A-Za-z]*~[\w~-]"
-    r"|\.(?:Anti[A-Z]|Strict[KX]|Global[EM]|DisjointS|Windoku|NoBoxes|Dutch|Chaos|(?:Or|And)[.\s])"
+    r"|\.(?:Anti[A-Z]|Strict[KX]|Global[EM]|DisjointS|Windoku|NoBoxes|Dutch|Chaos|Doppel|RegionS"
+    r"|(?:Or|And)[.\s])"
 )
 _ISS_LINK = rf"\S*[?&]q=(?={_ISS}|(?:\.|%2[Ee])[A-Za-z]*%7[Ee])"
 LINK = re.compile(
@@ -47,7 +48,7 @@ def read_link(link: str, reading: Reading) -> Entry:
 
     try:
         if start := re.match(_ISS_LINK, link):
-            return read_iss(unquote(re.split(r"[&#\s]", link[start.end() :])[0]), reading.place())
+            return read_iss(unquote(re.split("[&#]", link[start.end() :])[0]), reading.place())
         if link.startswith((".", "#")):
             return read_iss(link, reading.place())
         if packed := re.match(r"sudokumaker.*?[?&]puzzle=([^&#]+)", link):
@@ -63,12 +64,22 @@ def read_link(link: str, reading: Reading) -> Entry:
 
 
 def is_one_iss_puzzle(text: str) -> bool:
-    """Whether a text is in ISS's own layout, a constraint to a line, and not a puzzle to a line."""
+    """Whether a text is one ISS string, perhaps on several lines, and not a puzzle to a line."""
     if not re.match(rf"(?:\s*#.*)*+\s*(?:{_ISS})", text):
         return False
     lines = re.findall(r"(?m)^\s*([^#\s].*)", text)
-    single = sum(bool(re.fullmatch(r"\.[A-Z][^.]*|~[^.]*", line)) for line in lines)
-    return 2 * single >= len(lines) and all(line[0] in ".~" for line in lines)
+    return len(lines) == 1 or 2 * sum(map(is_whole_line, lines)) <= len(lines)
+
+
+def is_whole_line(line: str) -> bool:
+    """Whether a line may be a puzzle by itself: a link, several kinds of constraint, or many cells.
+
+    In ISS's own layout a line has one kind. A block such as an Or counts as one.
+    """
+    outside_blocks = re.sub(r"(\.(?:Or|And|Replicate)\b).*", r"\1", line)
+    kinds = set(re.findall(r"\.([A-Za-z]*)", outside_blocks))
+    are_plain = kinds <= {"", "Cage"} and len(re.findall(r"~R\wC\w", line)) >= 17
+    return bool(LINK.match(line)) and (line[0] != "." or len(kinds) > 1 or are_plain)
 
 
 def _unpacked(packed: str) -> Any:

@@ -6,6 +6,7 @@ around the grid.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from operator import index
 from typing import Any
 
 from sudokulab import rules
@@ -46,7 +47,7 @@ class _Element:
 
     def edge(self, number: int) -> tuple[Position, Position]:
         """Each row numbers the edges left of its cells, and then those below them."""
-        row, place = divmod(number, 2 * self.board.side)
+        row, place = divmod(index(number), 2 * self.board.side)
         is_below, column = divmod(place, self.board.side)
         other = Position(row + 2, column + 1) if is_below else Position(row + 1, column)
         return min(other, own := Position(row + 1, column + 1)), max(other, own)
@@ -55,10 +56,10 @@ class _Element:
         """The line and the value of each outside clue that has a value."""
         side = self.board.side
         for clue in (clue for clue in self.data["clues"] if clue.get("value") is not None):
-            row, column = divmod(clue["outerCell"], side + 2)
+            row, column = divmod(index(clue["outerCell"]), side + 2)
             down, across = ((place == 0) - (place == side + 1) for place in (row, column))
             if self.data["type"] == 500:  # A diagonal of 1 rises to the right.
-                slope = -clue["diagonal"]
+                slope = {1: -1, -1: 1}[clue["diagonal"]]
                 down, across = (down, slope * down) if down else (slope * across, across)
             line = (Position(row + n * down, column + n * across) for n in range(1, side + 1))
             if not (
@@ -77,7 +78,8 @@ def read_sudokumaker(blob: Item, source: str) -> Puzzle:
             name = str(script.get("name") or script["definition"]["name"])[:80]
             raise InputError(f"The constraint {name!r} is a script, which is never run.")
         values = _values(data)
-        board, found = _board(data, enabled, len(values)), list[Rule]()
+        board = _board(data, enabled, len(values))
+        found = list(_further_regions(board, enabled))
         cells = [cell or {} for cell in data["cells"]]
         cells += [{}] * (len(board.cells) - len(cells))
         givens = [values.index(cell["value"]) + 1 if cell.get("given") else 0 for cell in cells]
@@ -86,7 +88,7 @@ def read_sudokumaker(blob: Item, source: str) -> Puzzle:
             found += _rules(_Element(element, board, values, enabled), kind)
     drawn = (_DRAWINGS[element["type"]] for element in enabled if element["type"] in _DRAWINGS)
     return Puzzle(
-        board.with_rules(*_further_regions(board, enabled), *found),
+        board.with_rules(*found),
         givens,
         source=source,
         alphabet=tuple(map(str, values)) if values.start != 1 else None,
@@ -129,7 +131,7 @@ def _further_regions(board: Board, enabled: list[Item]) -> Iterator[Rule]:
     for labels in (element["regions"] for element in enabled if element["type"] == _REGIONS):
         for label in sorted(set(labels) - {-1}):
             cells = tuple(
-                at for at, own in zip(board.positions, labels, strict=False) if own == label
+                at for at, own in zip(board.positions, labels, strict=True) if own == label
             )
             if cells not in board.regions:
                 yield rules.AllDifferent(cells)
@@ -163,17 +165,13 @@ def _dots(element: _Element, kind: Callable[[Line, int], Rule], negated: str) ->
 
 
 def _non_consecutive(element: _Element) -> Iterable[Rule]:
-    """Unlike NonConsecutive, it makes no exception for a dot."""
-    rule, has_dots = (
-        rules.NonConsecutive(),
-        any(each["type"] in _EXEMPTS for each in element.others),
-    )
-    return rule.parts_on_board(element.board.plain) if has_dots else [rule]
+    has_dots = any(each["type"] in _EXEMPTS for each in element.others)
+    return recipes.never_consecutive(element.board, has_dots)
 
 
 def _quadruples(element: _Element) -> Iterator[Rule]:
     for clue in element.data["clues"]:
-        around = recipes.square(Position(*divmod(clue["corner"], element.board.side + 1)))
+        around = recipes.square(Position(*divmod(index(clue["corner"]), element.board.side + 1)))
         yield rules.Quadruple(
             tuple(at for at in around if element.board.has_cell(*at)), clue["digits"]
         )

@@ -104,7 +104,7 @@ def table_in(rows: list[Row], reading: Reading) -> Table | None:
     for title in (" ".join(row).strip() for row in rows[: max(top - 1, 0)]):
         stated = stated.after_remark(title) if title.startswith("#") else stated.after_title(title)
     header = _names_in(rows[top - 1]) if top else [""] * width
-    if rows[top:] and top and width > 1 and _BELOW_HEADER.fullmatch("".join(rows[top])):
+    if rows[top:] and top and _BELOW_HEADER.fullmatch("".join(rows[top])):
         top += 1
     table = Table(header, _places(header), top, reading.stating(stated))
     body = list(filter(_is_data, rows[top:]))

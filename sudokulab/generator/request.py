@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isqrt
 from numbers import Real
@@ -84,7 +84,8 @@ def _partner(board: Board, symmetry: str | None, cell: int) -> int:
     (rows, columns), (row, column) = board.extent, board.position(cell)
     image = row if symmetry == "mirror" else rows + 1 - row, columns + 1 - column
     if not board.has_cell(*image):
-        raise UsageError(f"A {board} has no {symmetry} symmetry.")
+        extra = " with these extra cells" if board.extra_cells else ""
+        raise UsageError(f"A {board}{extra} has no {symmetry} symmetry.")
     return board.cell(*image)
 
 
@@ -136,8 +137,10 @@ def _request(
             raise unknown(kind, name, known)
     if board.side < 4:
         raise UsageError(f"The smallest board to generate on is 4x4, not {board}.")
-    if killer and (board.lowest != 1 or board.extra_cells):
+    if killer and (board.is_revalued or board.extra_cells):
         raise UsageError("Cages are generated only for digits from 1, and without extra cells.")
+    if killer and board.lowest != 1:
+        board = replace(board, lowest=1)
     if budget is None:
         budget = min(max(len(board.cells), 100), 2500)
     require_positive("budget", budget)

@@ -17,6 +17,7 @@ from sudokulab.core.layouts import rows_of
 from sudokulab.core.notation import Badge, Key, Legend, Line, Notation, PartLine
 from sudokulab.core.rule import AllDifferent, Composite, Position, Rule
 from sudokulab.rules.lines import Thermometer
+from sudokulab.rules.logic import flattened
 from sudokulab.rules.pairs import XV, Difference, Ratio, Unmarked
 from sudokulab.rules.sums import EqualSums
 
@@ -104,7 +105,9 @@ class AllRatiosMarked(Composite):
     rule_notation = Notation((), (Key("ratio", "negative"),), Legend("All black dots are shown"))
 
     def parts_on_board(self, board: Board) -> Iterator[Rule]:
-        dots = (rule for rule in board.rules if isinstance(rule, Ratio) and rule.is_exactly(Ratio))
+        dots = (
+            rule for rule in _stated(board) if isinstance(rule, Ratio) and rule.is_exactly(Ratio)
+        )
         values = tuple(sorted({dot.value for dot in dots})) or (2,)
         return _unmarked(board, (Difference, Ratio), ratios=values)
 
@@ -164,6 +167,11 @@ class RegionSum(Composite):
         return (EqualSums(first + second, len(first)) for first, second in pairwise(runs))
 
 
+def _stated(board: Board) -> Iterator[Rule]:
+    """The rules that hold whatever else does: those that are in no AnyOf."""
+    return flattened(board.rules, keeps_named=False)
+
+
 def _grids(board: Board) -> Iterator[tuple[list[tuple[Position, ...]], str]]:
     """The rows of each grid, and a suffix for names, such as " of grid 2"."""
     for number, corner in enumerate(board.grids, 1):
@@ -187,7 +195,7 @@ def _unmarked(
     board: Board, marks: tuple[type[Rule], ...], **forbidden: tuple[int, ...]
 ) -> Iterator[Rule]:
     """An Unmarked for each pair of adjacent cells with none of these marks between them."""
-    marked = {frozenset(rule.cells) for rule in board.rules if isinstance(rule, marks)}
+    marked = {frozenset(rule.cells) for rule in _stated(board) if isinstance(rule, marks)}
     every = _all_unmarked(board.plain, **forbidden)
     return (rule for rule in every if frozenset(rule.cells) not in marked)
 
@@ -199,7 +207,7 @@ def _all_unmarked(plain: Board, **forbidden: tuple[int, ...]) -> list[Rule]:
 
 def _unlike_neighbours(rule: Rule, kind: type[Rule], board: Board) -> Iterator[Position]:
     """The cells adjacent to the rule's cell that have no rule of this kind themselves."""
-    alike = {other.cells[0] for other in board.rules if other.is_exactly(kind)}
+    alike = {other.cells[0] for other in _stated(board) if other.is_exactly(kind)}
     row, column = rule.cells[0]
     for down, across in [(-1, 0), (0, -1), (0, 1), (1, 0)]:
         neighbour = Position(row + down, column + across)

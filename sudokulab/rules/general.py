@@ -136,6 +136,8 @@ class Regular(Nameable):
             raise InputError(f"{self} needs transitions such as {{('a', 1): 'b'}}.") from None
         if self.start not in [*accepting, *(before for before, _, _ in triples)] and triples:
             raise InputError(f"In {self}, no transition leaves the start, {self.start!r}.")
+        if accepting and {self.start, *(after for *_, after in triples)}.isdisjoint(accepting):
+            raise InputError(f"In {self}, no transition leads to an accepting state.")
         are_plain = all(type(state) in (str, int) for state in states)
         known = {state: state if are_plain else number for number, state in enumerate(states)}
         moves = _Transitions()

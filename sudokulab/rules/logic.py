@@ -96,6 +96,15 @@ class AllOf(Combination):
         return (part for rule in self.rules for part in rule.parts_on_board(board))
 
 
+def flattened(rules: Iterable[Rule], keeps_named: bool = True) -> Iterator[Rule]:
+    """The rules, with each AllOf replaced by its own. One with a name may be kept whole."""
+    for rule in rules:
+        if type(rule) is AllOf and not (keeps_named and rule.name):
+            yield from flattened(rule.rules, keeps_named)
+        else:
+            yield rule
+
+
 class AnyOf(Combination):
     """At least one of the rules holds."""
 

@@ -3,12 +3,14 @@
 `values` is the range of the digits' values on the board. `name` becomes the name of the rule.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
 from typing import Any
 
+from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError
 from sudokulab.core.rule import Position, Rule
+from sudokulab.rules.boardwide import NonConsecutive
 from sudokulab.rules.general import Allowed, Regular, WeightedSum
 from sudokulab.rules.sums import EqualSums, Sum
 
@@ -242,6 +244,11 @@ def flatmates(column: Cells, values: range) -> Rule:
         return "below 1" if value == 1 else "needs 9" if (value, state) == (5, "free") else "free"
 
     return automaton("Dutch flatmates", column, values, "free", step, lambda s: s != "needs 9")
+
+
+def never_consecutive(board: Board, may_have_dots: bool) -> Iterable[Rule]:
+    """As NonConsecutive, but with no exception for a dot."""
+    return NonConsecutive().parts_on_board(board.plain) if may_have_dots else [NonConsecutive()]
 
 
 def square(corner: Position) -> tuple[Position, ...]:

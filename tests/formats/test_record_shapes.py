@@ -59,6 +59,7 @@ CASES = {
     "a number sign": (f"title,puzzle\nA,{ONE}\n#1 of the week,{TWO}\n", [ONE, TWO]),
     "a heading in a field": (f'prompt,id\n"# Sudoku\n{GRID}",1\n"Solve\n{GRID}",2\n', [ONE] * 2),
     "a ruled header": (f"id | puzzle\n---|---\n1 | {ONE}\n2 | {TWO}\n", [ONE, TWO]),
+    "one ruled column": (f"puzzle\n------\n{ONE}\n", [ONE]),
     "dashes for a lost row": (f"id,puzzle\n1,{ONE}\n-,-\n", [ONE, None]),
     "many empty rows": ("id,puzzle\n" + "7,\n" * 55 + f"8,{ONE}\n", [None] * 55 + [ONE]),
     "an example in each prompt": (

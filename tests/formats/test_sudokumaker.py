@@ -128,6 +128,8 @@ def test_a_custom_puzzle_has_rows_and_columns_only_if_it_says_so():
         (link({"type": 777, "name": "Ropes"}), "Ropes, of type 777"),
         (link({"type": 404, "lines": [], "singleRegionTotals": True}), "singleRegionTotals"),
         (link({"type": 400, "lines": [[0, -1]]}), "In the renban lines"),
+        (link({"type": 1, "regions": 5}), "not how SudokuMaker"),
+        (link({"type": 200, "clues": [{"edge": 1.5, "value": 1}]}), "In the white dots"),
         (link(width=4, height=6), "rectangular"),
         (link(type="custom"), "digits 1 to 9 on a side of 4"),
         (link()[:-30], "cut off"),

@@ -78,6 +78,8 @@ def test_the_board_says_what_its_digits_are_worth():
     assert puzzle != sl.parse("." * 81).with_rules(cage)
     by_board = sl.Puzzle(replace(sl.Board.classic(9), lowest=0).with_rules(cage))
     assert (by_board, by_board.alphabet) == (puzzle, tuple("012345678"))
+    assert FROM_ZERO.with_rules(rules.Diagonal()).board.lowest == 0
+    assert sl.Puzzle(replace(sl.Board.classic(9), lowest=0)).board.lowest == 0
     assert pickle.loads(pickle.dumps(puzzle)) == puzzle
     assert sl.check(SMALL.with_rules(rules.Cage(TWO, 1)), all_4x4_grids()[0]) is None
 
@@ -99,7 +101,9 @@ def test_a_shuffle_keeps_the_values():
     assert set(found) == set(sl.solve(puzzle, "reference", limit=300).solutions) != set()
 
 
-@pytest.mark.parametrize(("alphabet", "status"), [("A-I", "solved"), ("987654321", "error")])
+@pytest.mark.parametrize(
+    ("alphabet", "status"), [("A-I", "solved"), ("987654321", "error"), ("ABCDEFGH1", "error")]
+)
 def test_letters_count_from_one_and_scrambled_numbers_have_no_order(alphabet, status):
     puzzle = sl.parse("." * 81, alphabet=alphabet).with_rules(rules.Thermometer(TWO))
     assert sl.solve(puzzle, limit=1).status == status

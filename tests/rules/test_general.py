@@ -34,6 +34,7 @@ class Low(rules.Rule):
         (lambda: rules.Regular(TWO, {1: 2}, 1, [2]), "needs transitions"),
         (lambda: rules.Regular(TWO, [(0, 1, 0), (0, 1, 1)], 0, [1]), "two transitions"),
         (lambda: rules.Regular(TWO, {}, "start", "start"), "a list of states"),
+        (lambda: rules.Regular(TWO, {(0, 1): 1}, 0, [2]), "leads to an accepting state"),
         (lambda: rules.AnyOf([rules.Odd("r1c1")]), "is a rule"),
         (lambda: reduce(lambda rule, _: rules.AnyOf(rule), range(99), NESTED), "limit of 24"),
         (lambda: EMPTY.with_rules(rules.AnyOf(rules.Odd("r5c1"))), "r5c1 is off"),
@@ -53,6 +54,7 @@ def test_nonsense_is_named(make, said):
         (rules.AllOf(), 288),
         (rules.AnyOf(rules.AllOf(), rules.Odd("r1c1")), 288),
         (rules.AnyOf(rules.Diagonal(), rules.Diagonal()), 48),  # A grid counts once.
+        (rules.AllOf(rules.Minimum("r1c1"), rules.Minimum("r1c2")), 66),
         (rules.AnyOf(Low("r1c1"), Low("r1c2")), 240),
     ],
     ids=str,

@@ -15,7 +15,7 @@ def as_fpuzzles(puzzle: Puzzle) -> str:
     """The puzzle, without decoration. Raises RefusedError for a rule that the format lacks."""
     if (board := puzzle.board).is_multigrid:
         raise RefusedError(f"f-puzzles has no way to say a {board}: it holds one grid.")
-    if board.extra_cells or board.lowest != 1:
+    if board.extra_cells or board.is_revalued:
         raise RefusedError(
             "f-puzzles has no way to say extra cells, or digits that do not start at 1."
         )

@@ -13,7 +13,7 @@ from sudokulab.formats.coordinates import order_in
 from sudokulab.formats.draft import Draft, RegionMap
 from sudokulab.formats.guess import paragraphs
 from sudokulab.formats.guess.lines import Line, cells_of_record, classify
-from sudokulab.formats.links import LINK, read_link
+from sudokulab.formats.links import LINK, is_whole_line, read_link
 from sudokulab.formats.reading import Block, Entry, Items, Reading, digits_of
 from sudokulab.formats.source import MAX_TEXT, TOO_LONG
 from sudokulab.formats.statements import Statements
@@ -64,14 +64,19 @@ class TextReader:
             yield from self._feed(lines[:half])
             yield from self._feed(lines[half:])
         elif link := LINK.match(lines):
-            if link[2] and link[2][0] == "." and self._previous:
-                self.reading.notice("Each ISS string on a line is read as a puzzle of its own.")
-            yield from self.insert(
-                [read_link(link[1] or link[2], self.reading.at(self.line + 1))], 1
-            )
+            yield from self.insert([self._linked(link[1] or link[2])], 1)
         elif lines:
             self.line, text = self.line + 1, lines.strip("\n\x1a\f")
             yield from self._read_line(classify(self.line, text, bool(self.reading.alphabet)))
+
+    def _linked(self, link: str) -> Entry:
+        here = self.reading.at(self.line + 1)
+        if link[0] == "." and not is_whole_line(link):
+            text = "This looks like a part of an ISS string. Put the whole string on one line"
+            return here.invalid(f"{text}, or in a file whose other lines start with #.")
+        if link[0] == "." and self._previous:
+            self.reading.notice("Each ISS string on a line is read as a puzzle of its own.")
+        return read_link(link, here)
 
     def _read_line(self, line: Line) -> Iterator[Entry]:
         stated = self.reading.stated

@@ -39,14 +39,19 @@ def _outside(make: Callable[[Line, range, int], Rule]) -> Meaning:
     return lambda clue: (make(line, clue.values, number) for line, number in clue.from_both_ends())
 
 
-def _in_a_cage(make: Callable[[Line, range, int], Rule]) -> Meaning:
-    return _whole(
-        lambda clue: [rules.Cage(clue.cells(1)), make(clue.cells(1), clue.values, clue.number)]
-    )
+def _in_a_cage(make: Callable[[Line, range, int], Rule], least: int) -> Meaning:
+    def meaning(clue: Clue) -> Iterable[Rule]:
+        if len(cells := clue.cells(1)) < 2 or clue.number < least:
+            raise InputError(f"It needs two cells, and a sum of at least {least}.")
+        return [rules.Cage(cells), make(cells, clue.values, clue.number)]
+
+    return _whole(meaning)
 
 
 def _givens(clue: Clue) -> Iterator[Rule]:
     for name, *digits in (argument.split("_") for argument in clue.arguments):
+        if not digits:
+            raise InputError(f"{name[:9]} has no digit. Is the string cut off?")
         if strays := [digit for digit in digits if digit not in map(str, clue.values)]:
             raise InputError(f"{strays[0][:9]!r} in {name[:9]} is no digit of this puzzle.")
         yield recipes.one_of(clue.cell(name), list(map(int, digits)))
@@ -86,6 +91,8 @@ def _pill_arrow(clue: Clue) -> Iterator[Rule]:
 def _modular(clue: Clue) -> list[Rule]:
     if clue.number == 3:
         return [rules.Modular(clue.cells(1))]
+    if clue.number < 1:
+        raise InputError("Its modulus is below 1.")
     remainders = range(min(clue.number, 99))
     groups = [[value for value in clue.values if value % clue.number == n] for n in remainders]
     return recipes.group_line(clue.cells(1), clue.values, groups)
@@ -135,7 +142,9 @@ def _full_rank(clue: Clue) -> Iterator[Rule]:
 
 
 def _ties(clue: Clue) -> list[Rule]:
-    is_strict = {"none": True, "only-unclued": False, "any": False}[clue.arguments[0]]
+    is_strict = {"none": True, "only-unclued": False, "any": False}[
+        clue.settings["FullRankTies"][0]
+    ]
     return [ranks.no_ties(clue.values)] if is_strict else []
 
 
@@ -238,10 +247,8 @@ def _disjoint_sets(clue: Clue) -> Iterable[Rule]:
 
 
 def _anti_consecutive(clue: Clue) -> Iterable[Rule]:
-    """Unlike NonConsecutive, it makes no exception for a dot."""
-    if not {"WhiteDot", "BlackDot", "And", "Replicate"} & clue.settings.keys():
-        return [rules.NonConsecutive()]
-    return rules.NonConsecutive().parts_on_board(clue.board.plain)
+    may_have_dots = not {"WhiteDot", "BlackDot", "And", "Replicate"}.isdisjoint(clue.settings)
+    return recipes.never_consecutive(clue.board, may_have_dots)
 
 
 def _anti_taxicab(clue: Clue) -> Iterator[Rule]:
@@ -319,7 +326,7 @@ MEANINGS: dict[str, Meaning] = {
     "LookAndSay": _whole(
         lambda clue: recipes.look_and_say(clue.cells(1), clue.values, clue.arguments[0])
     ),
-    "Lunchbox": _without_zero(_in_a_cage(recipes.lunchbox)),
+    "Lunchbox": _without_zero(_in_a_cage(recipes.lunchbox, least=0)),
     "Modular": _whole(_modular),
     "NFA": _nfa,
     "NumberedRoom": _outside(recipes.numbered_room),
@@ -334,7 +341,7 @@ MEANINGS: dict[str, Meaning] = {
         automata.regex(clue.arguments[0], run, clue.values) for run in clue.groups(1)
     ),
     "RegionSumLine": _whole(_region_sum),
-    "RellikCage": _in_a_cage(recipes.rellik),
+    "RellikCage": _in_a_cage(recipes.rellik, least=1),
     "Renban": _plain(rules.Renban),
     "SameValues": _whole(_same_values),
     "Sandwich": _without_zero(

@@ -12,6 +12,7 @@ from sudokulab.formats.iss.automata import set_bits
 from sudokulab.formats.iss.clues import Clue, Written, constraints_in
 from sudokulab.formats.iss.meanings import MEANINGS
 from sudokulab.rules import AllOf, Allowed, AnyOf
+from sudokulab.rules.logic import flattened
 
 MAX_SIDE, MAX_CELLS = 16, 1000  # as in ISS
 _MOST_COPIES = 100_000  # that the Replicates of one puzzle make
@@ -22,19 +23,20 @@ _NOT_READ = {
     "ConnectedValues": "connected cells",
     "Doppelganger": "more digits than a row has cells",
 }
-# These shape the board, or change nothing on a board with as many digits as its side.
-_NO_RULES = ("Shape", "NoBoxes", "Var", "RegionSize", "RegionSameValues", "SearchPriority")
+_SHAPES_THE_BOARD = ("Shape", "NoBoxes", "Var", "RegionSize")
+_NO_RULES = (*_SHAPES_THE_BOARD, "RegionSameValues", "SearchPriority")
+_MAY_SAY_NOTHING = ("FullRankTies", "Jigsaw", "Modular", "RegionSumLine", "DisjointSets", "Windoku")
 
 
 def read_iss(text: str, source: str) -> Puzzle:
     """The puzzle. Raises InputError, with its name, for a constraint that cannot be stated."""
     written = constraints_in(text)
-    for name in filter(_NOT_READ.__contains__, re.findall(r"\.(\w+)", text)):
+    for name in filter(_NOT_READ.__contains__, re.findall(r"\.(\w+)", re.sub("#.*", "", text))):
         raise InputError(f"ISS's {name} cannot be read: there is no rule for {_NOT_READ[name]}.")
-    _refuse_second_clues(written)
+    _refuse_misplaced(written)
     top = _top_level(written)
     candidates, found = [set(top.values) for _ in top.board.cells], []
-    for rule in _flat(_rules_in(written, top)):
+    for rule in flattened(_rules_in(written, top)):
         if isinstance(rule, Allowed) and len(rule.cells) == 1:
             candidates[top.board.cell(*rule.cells[0])] &= {value for (value,) in rule.tuples}
         elif rule.cells not in top.board.regions or not top.board.is_unit(rule):
@@ -47,8 +49,8 @@ def read_iss(text: str, source: str) -> Puzzle:
 def _top_level(written: list[Written]) -> Clue:
     """The board, its values and its extra cells, as the setting of every clue."""
     settings = {each.name: each.arguments for each in written}
-    if len({tuple(each.arguments) for each in written if each.name == "Shape"}) > 1:
-        raise InputError("There are two different .Shape constraints.")
+    if sum(each.name == "Shape" for each in written) > 1:
+        raise InputError("There is a second .Shape. Put each puzzle on one line of its own.")
     values, is_raw = _shape("~".join(settings.get("Shape", ["9x9"])))
     board, extra = Board.classic(len(values)), _extra_cells(written, len(values))
     if settings.get("RegionSize", [str(board.side)]) != [str(board.side)]:
@@ -95,8 +97,8 @@ def _extra_cells(written: list[Written], side: int) -> dict[str, Position]:
     return places
 
 
-def _refuse_second_clues(written: list[Written]) -> None:
-    """Of two clues of one kind in one place, ISS drops the first. The setter may not know that."""
+def _refuse_misplaced(written: list[Written]) -> None:
+    """Refuse a board's setting inside a block, and a clue that makes ISS drop an earlier one."""
     seen: dict[tuple[str, str, int], object] = {}
     for each in written:
         places: dict[tuple[str, int], object] = {}
@@ -112,7 +114,10 @@ def _refuse_second_clues(written: list[Written]) -> None:
                 places = {(place, end): number for end, number in enumerate(ends) if number}
         if any(seen.setdefault((each.name, *at), said) != said for at, said in places.items()):
             raise InputError(f"{each} stands in the place of another. ISS would drop that one.")
-        _refuse_second_clues(each.inside if each.name != "Or" else [])
+        for block in [[inner] for inner in each.inside] if each.name == "Or" else [each.inside]:
+            _refuse_misplaced(block)
+        if stray := next((inner for inner in each.inside if inner.name in _SHAPES_THE_BOARD), None):
+            raise InputError(f"{stray} cannot stand inside {each}.")
 
 
 def _rules_in(written: list[Written], outer: Clue, room: int = _MOST_COPIES) -> Iterator[Rule]:
@@ -136,6 +141,8 @@ def _meaning(clue: Clue) -> list[Rule]:
         raise InputError(f"ISS's constraint {clue.written.name[:40]!r} is not known.")
     with faults_named(str(clue.written), "ISS"):
         found = list(MEANINGS[clue.written.name](clue))
+        if not (list(flattened(found)) or clue.written.name in _MAY_SAY_NOTHING):
+            raise InputError("It says nothing. Is the string cut off?")
         for cell in (cell for rule in found for cell in rule.cells):
             clue.board.cell(*cell)
     return found
@@ -152,11 +159,5 @@ def _copies(clue: Clue) -> list[Clue]:
 
 
 def _single(found: Iterable[Rule]) -> Rule:
-    first, *others = parts = list(_flat(found)) or [AllOf()]
+    first, *others = parts = list(flattened(found)) or [AllOf()]
     return AllOf(*parts) if others else first
-
-
-def _flat(found: Iterable[Rule]) -> Iterator[Rule]:
-    """The rules, with each AllOf that has no name replaced by its own rules."""
-    for rule in found:
-        yield from _flat(rule.rules) if isinstance(rule, AllOf) and not rule.name else [rule]

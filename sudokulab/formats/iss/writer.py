@@ -4,7 +4,7 @@ A rule that ISS has is written by its name. Any other is lowered, and its primit
 sums, tables of pairs and automata.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -23,6 +23,7 @@ from sudokulab.rules.logic import Combination
 from sudokulab.rules.recipes import adjacent_pairs
 
 _BASE_17 = "0123456789abcdefg"
+_NEVER = ".Or.End"  # a choice among nothing
 _HEAVIEST, _MOST_STATES = 100, 1 << 12  # ISS's limits on a weight and on an automaton
 
 # The rules that ISS has on any line of three or more different cells, and those without cells.
@@ -84,12 +85,17 @@ class _Writer:
                 yield from self._by_parts(rule)
             elif role == "extra" or (role == "region" and not has_boxes):
                 yield from self._rule(rule)
-        narrowed = (cell for cell in board.cells if len(list(puzzle.allowed(cell))) < side)
-        givens = [self._given(cell, puzzle.allowed(cell)) for cell in narrowed]
-        yield "~".join([".", *givens]) if givens else ""
+        allowed = {cell: list(puzzle.allowed(cell)) for cell in board.cells}
+        yield self._givens({cell: digits for cell, digits in allowed.items() if len(digits) < side})
 
-    def _given(self, cell: int, digits: Iterable[int]) -> str:
-        return "_".join([self.names[cell], *(str(digit + self.lowest - 1) for digit in digits)])
+    def _givens(self, allowed: dict[int, list[int]]) -> str:
+        if not all(allowed.values()):
+            return _NEVER
+        values = (
+            (self.names[cell], *(digit + self.lowest - 1 for digit in allowed[cell]))
+            for cell in allowed
+        )
+        return "~".join([".", *("_".join(map(str, given)) for given in values)]) if allowed else ""
 
     def _rule(self, rule: Rule) -> Iterator[str]:
         if named := rule.is_built_in and self._named(rule):
@@ -147,7 +153,7 @@ class _Writer:
         digits, cells = self.board.digits, self._on(primitive.cells)
         if len(set(primitive.cells)) == 1:
             fitting = (digit for digit in digits if primitive.holds([digit] * len(primitive.cells)))
-            return f".~{self._given(primitive.cells[0], fitting)}"
+            return self._givens({primitive.cells[0]: list(fitting)})
         if isinstance(primitive, Distinct):
             return f".AllDifferent{cells}"
         if isinstance(primitive, Linear):
@@ -165,7 +171,7 @@ class _Writer:
         side = self.board.side
         layers = automaton.unrolled([self.board.digits] * len(automaton.cells))
         if not layers[0]:
-            return f".~{self.names[0]}"
+            return _NEVER
         numbers, moves = {(0, 0): 0, (len(layers), 0): 1}, dict[tuple[int, int], int]()
         for place, edges in enumerate(layers):
             for state, digit, to in edges:
