@@ -15,16 +15,17 @@ grid       a digit for every cell, as one flat tuple; also each of the squares o
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import isqrt
-from typing import Any, Literal
+from typing import Any
 
 from sudokulab.core.arguments import blame, typed
 from sudokulab.core.clock import in_time
 from sudokulab.core.errors import InputError, RefusedError, UsageError, unknown
 from sudokulab.core.layouts import LAYOUTS, ONE_GRID, Corners, name_of, positions_of, units
+from sudokulab.core.regions import Role, labelled, roles_of
 from sudokulab.core.rule import AllDifferent, Position, Reads, Rule, at
 from sudokulab.core.shown import Pictured
 
@@ -198,26 +199,12 @@ class Board(Pictured):
         The labels may come in rows, or as text with a character for each cell. A cell labelled None
         is in no region, so a board with only such labels is a Latin square.
         """
-        listed = list("".join(labels.split()) if isinstance(labels, str) else labels)
-        if len(listed) == self.side and all(isinstance(row, Iterable) for row in listed):
-            listed = [label for row in listed for label in row]
-        if len(listed) != (count := len(self.plain.cells)):
-            raise InputError(f"Regions for {len(listed)} cells, but the board has {count}.")
-        regions: dict[Hashable, tuple[Position, ...]] = {}
-        for cell, label in enumerate(listed):
-            if label is not None:
-                regions[label] = (*regions.get(label, ()), self.position(cell))
-        for cells in regions.values():
-            if len(cells) != self.side:
-                raise InputError(
-                    f"The region of {cells[0]} has {len(cells)} cells, not {self.side}."
-                )
-        if tuple(regions.values()) == self.regions:
+        if (regions := labelled(labels, self.plain.positions, self.side)) == self.regions:
             return self
         kept = (rule for rule, role in self.roles if role != "region")
         added = (
             AllDifferent(cells, f"region {number}").as_region()
-            for number, cells in enumerate(regions.values(), 1)
+            for number, cells in enumerate(regions, 1)
         )
         return replace(self, rules=(*kept, *added))
 
@@ -279,23 +266,9 @@ class Board(Pictured):
         return name_of(self.grids, self.rules) if self.side == 9 else None
 
     @cached_property
-    def roles(self) -> tuple[tuple[Rule, Literal["line", "region", "extra"]], ...]:
+    def roles(self) -> tuple[tuple[Rule, Role], ...]:
         """Each rule with its role. Rows and columns are lines, and boxes count as regions."""
-        unmatched = set(self.plain.rules)
-        jigsaw = (rule for rule in self.rules if type(rule) is AllDifferent and rule.is_region)
-        in_jigsaw = {cell for region in jigsaw for cell in region.cells}
-
-        def role(rule: Rule) -> Literal["line", "region", "extra"]:
-            if type(rule) is not AllDifferent:
-                return "extra"
-            if rule in unmatched:
-                unmatched.remove(rule)
-                if not rule.name.startswith("box"):
-                    return "line"
-                return "region" if in_jigsaw.isdisjoint(rule.cells) else "extra"
-            return "region" if rule.is_region else "extra"
-
-        return tuple((rule, role(rule)) for rule in self.rules)
+        return roles_of(self.rules, self.plain.rules)
 
     @cached_property
     def has_usual_boxes(self) -> bool:

@@ -47,6 +47,7 @@ def test_a_file_may_have_a_string_on_each_line():
     (first, second, third), notice = notices(f"{KILLER}\n.Cage~3.AntiKing\n{KILLER}\n")
     assert (first, third, second.source[-2:]) == (PUZZLE, PUZZLE, ":2")
     assert "a puzzle of its own" in notice
+    assert read(f"{KILLER}\n.AntiKing\n{KILLER}")[1].board.extra_rules == (rules.AntiKing(),)
 
 
 @pytest.mark.parametrize(

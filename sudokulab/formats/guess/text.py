@@ -30,6 +30,7 @@ class TextReader:
         self._previous: Entry | None = None
         self._held: list[Puzzle] = []  # the last grid, since a map of its regions may follow
         self._answer_follows = False
+        self._has_whole_link = False  # Below one, even a short ISS string is a puzzle.
 
     def feed(self, lines: str) -> Items:
         """The entries that these whole lines complete."""
@@ -71,7 +72,8 @@ class TextReader:
 
     def _linked(self, link: str) -> Entry:
         here = self.reading.at(self.line + 1)
-        if link[0] == "." and not is_whole_line(link):
+        self._has_whole_link |= is_whole_line(link) or link[0] != "."
+        if not self._has_whole_link:
             text = "This looks like a part of an ISS string. Put the whole string on one line"
             return here.invalid(f"{text}, or in a file whose other lines start with #.")
         if link[0] == "." and self._previous:

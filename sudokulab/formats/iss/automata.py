@@ -3,7 +3,7 @@
 import re
 from base64 import urlsafe_b64decode
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from io import StringIO
 from itertools import accumulate, product
@@ -14,7 +14,8 @@ from urllib.parse import unquote
 
 from sudokulab.core.errors import InputError
 from sudokulab.core.rule import Position, Rule
-from sudokulab.rules import recipes
+from sudokulab.formats.iss.clues import Clue, Line
+from sudokulab.rules import AllOf, recipes
 
 BASE_64 = ascii_uppercase + ascii_lowercase + digits + "-_"
 
@@ -30,8 +31,41 @@ def set_bits(packed: str) -> list[int]:
     return [6 * at + bit for (at, word), bit in product(words, range(6)) if word >> bit & 1]
 
 
+def pair_table(
+    choose: Callable[[Line], Iterable[Sequence[Position]]], is_old: bool = False
+) -> Callable[[Clue], Iterable[Rule]]:
+    """A table of pairs, by rows. The old form has - and _ the other way round."""
+
+    def meaning(clue: Clue) -> Iterator[Rule]:
+        key = clue.arguments[0].translate(str.maketrans("-_", "_-") if is_old else {})
+        values = clue.values
+        rows = [*product(values, values)]
+        fitting = {rows[bit] for bit in set_bits(key) if bit < len(rows)}
+        for cells in clue.groups(1):
+            pairs = recipes.pairs(
+                _name(clue), [*choose(cells)], values, lambda *row: row in fitting
+            )
+            yield AllOf(*pairs)
+
+    return meaning
+
+
+def nfas(clue: Clue) -> Iterator[Rule]:
+    """A rule for each group of cells. A dash parts a group's segments."""
+    for run in clue.runs(1, "|_.*"):
+        segments = [segment.split() for segment in " ".join(run).split("-")]
+        template = _nfa(clue.arguments[0], tuple(map(len, segments)), clue.values)
+        yield template.moved_to(clue.cell(name) for name in run if name != "-")
+
+
+def _name(clue: Clue) -> str:
+    """The name that the setter gave the constraint, if it has just one."""
+    names = [unquote(text[1:]) for text in clue.arguments[1:] if text.startswith("_")]
+    return names[0] if len(names) == 1 and names[0] else clue.written.name
+
+
 @lru_cache(maxsize=64)
-def nfa(packed: str, lengths: tuple[int, ...], values: range) -> Rule:
+def _nfa(packed: str, lengths: tuple[int, ...], values: range) -> Rule:
     """The rule for segments of these lengths, to be moved to its cells.
 
     Between two segments the automaton reads the symbol after the last digit's. The state is the

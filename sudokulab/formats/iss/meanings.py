@@ -3,9 +3,8 @@
 An entry yields one rule for each of ISS's own constraints, since an Or takes each as a branch.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, groupby, pairwise, product
-from urllib.parse import unquote
 
 from sudokulab import rules
 from sudokulab.core.errors import InputError
@@ -189,36 +188,6 @@ def _equality_cage(clue: Clue) -> Iterator[Rule]:
     yield recipes.balanced(clue.cells(), values, values[:half], values[-half:])
 
 
-def _pair(choose: Callable[[Line], Iterable[Sequence[Position]]], is_old: bool = False) -> Meaning:
-    """A table of pairs, by rows. The old form has - and _ the other way round."""
-
-    def meaning(clue: Clue) -> Iterator[Rule]:
-        key = clue.arguments[0].translate(str.maketrans("-_", "_-") if is_old else {})
-        values = clue.values
-        rows = [*product(values, values)]
-        fitting = {rows[bit] for bit in automata.set_bits(key) if bit < len(rows)}
-        for cells in clue.groups(1):
-            pairs = recipes.pairs(
-                _name(clue), [*choose(cells)], values, lambda *row: row in fitting
-            )
-            yield rules.AllOf(*pairs)
-
-    return meaning
-
-
-def _nfa(clue: Clue) -> Iterator[Rule]:
-    for run in clue.runs(1, "|_.*"):
-        segments = [segment.split() for segment in " ".join(run).split("-")]
-        template = automata.nfa(clue.arguments[0], tuple(map(len, segments)), clue.values)
-        yield template.moved_to(clue.cell(name) for name in run if name != "-")
-
-
-def _name(clue: Clue) -> str:
-    """The name that the setter gave the constraint, if it has just one."""
-    names = [unquote(text[1:]) for text in clue.arguments[1:] if text.startswith("_")]
-    return names[0] if len(names) == 1 and names[0] else clue.written.name
-
-
 def _jigsaw(clue: Clue) -> Iterator[Rule]:
     """The pieces, of which one may have another size and is then no piece."""
     pieces: dict[str, list[Position]] = {}
@@ -296,8 +265,8 @@ MEANINGS: dict[str, Meaning] = {
     "AntiTaxicab": lambda clue: [rules.AllOf(*_anti_taxicab(clue), name="anti-taxicab")],
     "Arrow": _plain(rules.Arrow),
     "Between": _plain(rules.Between),
-    "Binary": _pair(pairwise, is_old=True),
-    "BinaryX": _pair(lambda cells: combinations(cells, 2), is_old=True),
+    "Binary": automata.pair_table(pairwise, is_old=True),
+    "BinaryX": automata.pair_table(lambda cells: combinations(cells, 2), is_old=True),
     "BlackDot": _between_adjacent(rules.Ratio),
     "Cage": _whole(_cage),
     "ContainAtLeast": lambda clue: [rules.Quadruple(clue.cells(1), _numbers(clue))],
@@ -328,10 +297,10 @@ MEANINGS: dict[str, Meaning] = {
     ),
     "Lunchbox": _without_zero(_in_a_cage(recipes.lunchbox, least=0)),
     "Modular": _whole(_modular),
-    "NFA": _nfa,
+    "NFA": automata.nfas,
     "NumberedRoom": _outside(recipes.numbered_room),
-    "Pair": _pair(pairwise),
-    "PairX": _pair(lambda cells: combinations(cells, 2)),
+    "Pair": automata.pair_table(pairwise),
+    "PairX": automata.pair_table(lambda cells: combinations(cells, 2)),
     "Palindrome": _plain(rules.Palindrome),
     "PillArrow": _whole(_pill_arrow),
     "Quad": lambda clue: [
