@@ -5,7 +5,7 @@ job, so no backend can call a puzzle unique, or pass a timeout off as unsolvable
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,6 +24,7 @@ from sudokulab.events import Event
 
 Solutions = Generator[Grid, None, None]
 Tallies = Generator[tuple[int, Grid], None, None]  # a number of new solutions, and one of them
+Solve = Callable[[Grid], Any]  # a user's function from the givens to a grid, or to None
 BatchSolutions = Iterator[tuple[Any, Any]]  # arrays: the indices of puzzles, and a grid for each
 
 LONGEST_STEP = 0.5  # seconds that a search in this process may go without a look at the clock
@@ -40,6 +41,8 @@ class Run:
         self.counters: Mapping[str, int | None] = {}
         self.size: dict[str, int] = {}
         self.complete = True  # A search that has skipped a branch sets this to False.
+        self.remark = ""  # what to add to the message if an incomplete search gives up
+        self.idle_cpu = 0.0  # CPU seconds that went into watching a program, and do not count
         self.phase_seconds = {"encode": 0.0, "load": 0.0, "solve": 0.0, "other": 0.0}
         self._phase = "other"
         self._since = perf_counter()
@@ -241,3 +244,6 @@ class Backend(ABC):
     def __reduce__(self) -> tuple[Any, ...]:
         """A backend travels to a worker as its recipe, since no solver pickles."""
         return Recipe.build, (self.as_recipe(),)
+
+
+BackendLike = str | Backend | Solve  # a SPEC, a backend, or a function

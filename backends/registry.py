@@ -1,9 +1,11 @@
 """Every backend by name. Each is imported only when it is asked for."""
 
+from collections.abc import Iterable
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from sudokulab.backends.interface import Backend
+from sudokulab.backends.adapters.function import Function
+from sudokulab.backends.interface import Backend, BackendLike
 from sudokulab.backends.spec import format_spec, parse_spec
 from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError, describe, unknown
@@ -21,6 +23,7 @@ _BUILT_IN = {
     "simd": "sudokulab.backends.handwritten.simd:Simd",
     "beliefs": "sudokulab.backends.handwritten.beliefs:Beliefs",
     "external": "sudokulab.backends.adapters.external:External",
+    "program": "sudokulab.backends.adapters.program:Program",
     "reference": "sudokulab.backends.handwritten.reference:Reference",
 }
 _registered: dict[str, type[Backend]] = {}
@@ -43,12 +46,20 @@ def names() -> list[str]:
 
 
 @typed
-def create(spec: str | Backend, /, **settings: Any) -> Backend:
-    """The backend of a SPEC. Keywords add settings, which may be Python objects."""
+def create(spec: BackendLike, /, **settings: Any) -> Backend:
+    """The backend of a SPEC or a function. Keywords add settings, which may be Python objects."""
     if isinstance(spec, Backend):
         return spec.as_recipe(**settings).build()
+    if callable(spec):
+        return Function(spec, **settings)
     name, listed = parse_spec(spec)
     return lookup(name)(**{key: values[0] for key, values in listed.items()} | settings)
+
+
+def listed_backends(backends: Iterable[BackendLike] | BackendLike) -> list[BackendLike]:
+    """Several backends, or one alone, as a list."""
+    is_one = isinstance(backends, str | Backend) or callable(backends)
+    return [backends] if is_one else list(backends)  # type: ignore[arg-type,list-item]
 
 
 def lookup(name: str) -> type[Backend]:

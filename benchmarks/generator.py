@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from itertools import combinations
 
 import sudokulab as sl
 
@@ -58,6 +59,32 @@ def evenness(draws):
     print(f"{draws:,} full 4x4: {len(counts)} of 288 grids, chi-squared {spread:.0f} on 287")
 
 
+def subsquares(grid, side):
+    """How many pairs of rows and pairs of columns cross in cells that hold only two digits."""
+    rows = [grid[start : start + side] for start in range(0, len(grid), side)]
+    columns = list(combinations(range(side), 2))
+    return sum(
+        upper[a] == lower[b] and upper[b] == lower[a]
+        for upper, lower in combinations(rows, 2)
+        for a, b in columns
+    )
+
+
+def bias(board, draws, **options):
+    """Compare draws with all grids. Those with one first row stand for all, by relabelling."""
+    side = board.side
+    first_row = sl.Puzzle(board, [*board.digits, *[0] * (side * side - side)])
+    every = sl.solve(first_row, "dlx", limit=10**6).solutions
+    exact = Counter(subsquares(grid, side) for grid in every)
+    made = sl.generate(board=board, fill=1, count=draws, seed=1, **options)
+    drawn = Counter(subsquares(puzzle.givens, side) for puzzle in made)
+    shares = {n: (exact[n] / len(every), drawn[n] / draws) for n in sorted(exact)}
+    print(f"{board!r} {options}: 2x2 subsquares, share of all grids, share of {draws:,} draws")
+    for count, (true, seen) in shares.items():
+        print(f"  {count:2} {true:6.2%} {seen:6.2%}")
+    print(f"  total variation {sum(abs(true - seen) for true, seen in shares.values()) / 2:.2%}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=10_000, help="of 9x9 puzzles")
@@ -69,3 +96,6 @@ if __name__ == "__main__":
     large(25, 5)
     large(100, 1)
     evenness(100_000)
+    bias(sl.Board.classic(6), 200_000)
+    for latin in (False, True):
+        bias(sl.Board.classic(5, (1, 5)), 200_000, latin=latin)

@@ -34,6 +34,8 @@ from .research.measurement import Measurement as Measurement
 from .research.prove import Proof as Proof
 from .research.prove import prove as prove
 from .research.prove import verify_proof as verify_proof
+from .research.symmetry import canonical as canonical
+from .research.symmetry import shuffled as shuffled
 from .research.verify import Verification as Verification
 from .research.verify import verify_amo as verify_amo
 from .research.verify import verify_scheme as verify_scheme

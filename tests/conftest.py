@@ -84,7 +84,10 @@ def pytest_collection_finish(session):
         return
     tasks = {
         **{name: lambda name=name: create(name).prepare() for name in BACKENDS},
-        "generator": lambda: [*sl.generate(seed=1), *sl.generate(6, killer=True, seed=1)],
+        "generator": lambda: [
+            *sl.generate(seed=1),
+            *sl.generate(6, killer=True, latin=True, seed=1),
+        ],
     }
     for name, task in tasks.items():
         lock = compile_lock(session.config, name)
@@ -100,7 +103,7 @@ def pytest_runtest_setup(item):
     if hasattr(item.config, "workerinput"):
         with compile_lock(item.config, name):
             pass
-    for program in re.findall(r"command=(cadical|minisat)\b", spec):
+    for program in re.findall(r"command=(cadical|minisat|qqwing)\b", spec):
         if not shutil.which(program):
             pytest.skip(f"{program} is not installed")
     kind = lookup(name)

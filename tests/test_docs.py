@@ -14,6 +14,7 @@ from helpers import EASY, HARD, python
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+OPTIONAL = ("cadical", "qqwing")
 PLAIN_COMMAND = r"sudokulab [\w ./:=,'-]+( > [\w.]+)?"
 
 
@@ -42,7 +43,7 @@ def test_the_commands_run(name, cli, tmp_path, monkeypatch):
     Path("puzzle.txt").write_text(EASY)
     Path("puzzles.txt").write_text(f"{EASY}\n{HARD}\n")
     for command in commands_of(name):
-        if command.startswith("cadical") and not shutil.which("cadical"):
+        if any(program in command and not shutil.which(program) for program in OPTIONAL):
             continue
         if not re.fullmatch(PLAIN_COMMAND, command):
             done = subprocess.run(command, shell=True, capture_output=True)

@@ -4,9 +4,7 @@ The program is run once for each solution, with the earlier ones blocked. It is 
 models are checked, and PySAT confirms its claim that there is none.
 """
 
-import os
 import re
-import shlex
 import shutil
 import subprocess
 import tempfile
@@ -15,6 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
+from sudokulab.backends.adapters import commands
 from sudokulab.backends.adapters.pysat import ENCODING_OPTIONS, CnfAdapter, enumerate_grids
 from sudokulab.backends.adapters.sat_solvers import COUNTERS, Solver, wrapper
 from sudokulab.backends.interface import Run, Solutions
@@ -40,23 +39,14 @@ _COUNTER_LINES = [  # "c conflicts: 49", unless rounded to K or M, and PicoSAT's
 ]
 
 
-def split_command(command: str) -> list[str]:
-    """Split as a shell does, but keep the backslashes of a path: only spaces and quotes escape."""
-    protected = re.sub(r"""\\(?![ "'])""", "\0", command)
-    return [word.replace("\0", "\\") for word in shlex.split(protected)]
-
-
-def _command(text: object) -> str:
-    split_command(str(text))  # It raises ValueError if the quotes do not pair up.
-    return str(text)
-
-
 class External(CnfAdapter):
     """CNF, on any program that reads DIMACS."""
 
     name = "external"
     options: ClassVar = {
-        "command": Option("", _command, "the program and its arguments; {cnf} and {out} are files"),
+        "command": Option(
+            "", commands.checked, "the program and its arguments; {cnf} and {out} are files"
+        ),
         **ENCODING_OPTIONS,
         "confirm": Option(True, boolean, "have PySAT confirm each claim that there is no model"),
     }
@@ -66,7 +56,7 @@ class External(CnfAdapter):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        if not split_command(self.settings["command"]):
+        if not commands.split(self.settings["command"]):
             raise UsageError("external needs a command, as in external:command=cadical.")
         if (self.settings["seed"] is not None) != any("{seed}" in word for word in self._words()):
             raise UsageError(
@@ -81,15 +71,13 @@ class External(CnfAdapter):
 
     @property
     def _program(self) -> str:
-        return Path(*split_command(self.settings["command"])[:1]).name.lower()
+        return Path(*commands.split(self.settings["command"])[:1]).name.lower()
 
     def provenance(self) -> tuple[str, str]:
         return "an outside program, encoded in Python", "nothing but what the command says"
 
     def outside_files(self) -> list[Path]:
-        """The program, and any script or other file that the command names."""
-        named = (shutil.which(word) or word for word in split_command(self.settings["command"]))
-        return [Path(name) for name in named if os.path.isfile(name)]
+        return commands.files_named(self.settings["command"])
 
     def prepare(self) -> None:
         import pysat.card  # noqa: F401
@@ -129,7 +117,7 @@ class External(CnfAdapter):
     def _words(self) -> list[str]:
         """The command, with any placeholder that it lacks and its program is known to need."""
         command = self.settings["command"]
-        words, program = split_command(command), self._program
+        words, program = commands.split(command), self._program
         if self.settings["seed"] is not None and "{seed}" not in command:
             words += [flag for name, flag in _SEED_FLAGS.items() if program.startswith(name)]
         if "{cnf}" not in command:
@@ -164,7 +152,7 @@ def _count(name: str, printed: str, run: Run) -> int | None:
 def _ask(arguments: list[str], result: Path) -> tuple[dimacs.Claim, list[int], str]:
     """The program's claim, its model and all that it printed. The exit code must fit the claim."""
     done = subprocess.run(arguments, capture_output=True, text=True, errors="replace", check=False)
-    complaint = "".join(f" It said: {line[:200]}" for line in done.stderr.strip().splitlines()[-1:])
+    complaint = commands.last_words("said", done.stderr)
     ended = f"{arguments[0]} {describe_exit(done.returncode)}."
     if done.returncode not in (0, *chain(*_EXIT_CODES.values())):
         raise SudokulabError(ended + complaint)

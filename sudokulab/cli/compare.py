@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,7 +25,14 @@ Measure = Annotated[
 ]
 Against = Annotated[
     str | None,
-    typer.Option(metavar="fill|side", help="Also draw cost and the share solved against this."),
+    typer.Option(
+        metavar="FIELD",
+        help="Also draw cost and the share solved against fill, side or a field such as rating.",
+    ),
+]
+Width = Annotated[
+    str | None,
+    typer.Option(metavar="LENGTH", help="The width of the figures, as in 3.5in, 85mm or 252pt."),
 ]
 
 
@@ -76,6 +84,7 @@ def compare(
     ] = None,
     by: Measure = "wall",
     against: Against = None,
+    width: Width = None,
     box: options.BoxShape = None,
     alphabet: options.Alphabet = None,
     column: options.Column = None,
@@ -86,11 +95,14 @@ def compare(
     Examples:
       sudokulab compare
       sudokulab compare puzzles.txt -b pysat:scheme=extended/triad -b dlx
+      sudokulab compare puzzles.txt -b "program:command=qqwing --solve" -b pysat
       sudokulab compare puzzles.txt --seeds 3 --timeout 5 --out results
     """
+    from sudokulab.comparison.fields import values_of
+    from sudokulab.comparison.figures import inches
     from sudokulab.comparison.plan import make_plan
     from sudokulab.comparison.runs import carry_out
-    from sudokulab.comparison.sample import AXES, COUNTERS, TIMES
+    from sudokulab.comparison.sample import COUNTERS, TIMES
     from sudokulab.core.fingerprint import is_ours
 
     entries = options.read_inputs(inputs, box, alphabet, column) if inputs else None
@@ -100,9 +112,12 @@ def compare(
     if all(is_ours(type(entrant)) for entrant in plan.backends.values()):
         options.chosen("measure", by, [*TIMES, *COUNTERS])
     if against:
-        options.chosen("axis", against, list(AXES))
-        if not out:
-            raise UsageError("--against draws a figure, so it needs --out.")
+        values_of(plan.study, against)
+    if (against or width) and not out:
+        raise UsageError(
+            f"--{'against' if against else 'width'} is for figures, so it needs --out."
+        )
+    conclude = partial(_conclude, against=against, keep_figures=True, width=inches(width))
     for message in plan.study.unreadable:
         say(message)
     with progress("Comparing") as meter:
@@ -113,9 +128,9 @@ def compare(
                 say(f"Interrupted. {meter.done:,} runs are kept, and the same command resumes.")
             raise
     try:
-        code = _conclude(study, out, by, against=against, keep_figures=True)
+        code = conclude(study, out, by)
     except UsageError:  # No backend kept that counter. The runs are still worth seeing.
-        _conclude(study, out, "wall", against=against, keep_figures=True)
+        conclude(study, out, "wall")
         raise
     leave(max(code, Exit.BAD_INPUT if plan.study.unreadable else Exit.OK))
 
@@ -126,6 +141,7 @@ def report(
     ],
     by: Measure = "wall",
     against: Against = None,
+    width: Width = None,
     scatter: Annotated[
         list[str] | None,
         typer.Option(
@@ -150,17 +166,18 @@ def report(
     \b
     Examples:
       sudokulab report results
-      sudokulab report results --by conflicts --against fill
+      sudokulab report results --by conflicts --against rating --width 85mm
       sudokulab report monday tuesday --scatter pysat --scatter dlx
     """
     from sudokulab.comparison.combine import combined
+    from sudokulab.comparison.figures import inches
     from sudokulab.comparison.store import load
 
     if len(scatter or ()) > 2:
         raise UsageError("A scatter plot has two backends.")
     studies = [load(folder) for folder in folders]
     out = out or (folders[0] if len(folders) == 1 else folders[0] / "combined")
-    code = _conclude(combined(studies), out, by, scatter or (), against)
+    code = _conclude(combined(studies), out, by, scatter or (), against, width=inches(width))
     is_complete = all(len(study.rows) == study.planned for study in studies)
     leave(max(code, Exit.OK if is_complete else Exit.UNSOLVED))
 
@@ -172,6 +189,7 @@ def _conclude(
     versus: Sequence[str] = (),
     against: str | None = None,
     keep_figures: bool = False,
+    width: float | None = None,
 ) -> Exit:
     """Write the report and print the rankings. The overview comes last, to stay on the screen."""
     from sudokulab.comparison import tables
@@ -180,7 +198,8 @@ def _conclude(
 
     analysis = Analysis(study, by)
     if folder:
-        say(f"The report is in {write_report(analysis, folder, versus, against, keep_figures)}")
+        page = write_report(analysis, folder, versus, against, keep_figures, width)
+        say(f"The report is in {page}")
     if found := analysis.disagreements:
         print(f"THE BACKENDS DISAGREE on {len(found):,} of the puzzles:")
         print(*(f"  {printable(line)}" for line in found[:MOST_LISTED]), "", sep="\n")

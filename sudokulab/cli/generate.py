@@ -15,6 +15,7 @@ from sudokulab.core.wording import plural
 
 if TYPE_CHECKING:
     from sudokulab.core.board import Board
+    from sudokulab.generator.attempts import Made
 
 FORMATS = ("line", "grid", "json", "csv", "svg", "fpuzzles", "iss")
 
@@ -48,6 +49,9 @@ Rules = Annotated[
         "NAME", "diagonals, anti-knight, anti-king, non-consecutive or disjoint.", _BOARD, "--rule"
     ),
 ]
+Latin = Annotated[
+    bool, _option(None, "A Latin square: no boxes, and drawn uniformly.", _BOARD, "--latin")
+]
 Symmetry = Annotated[str | None, _option("NAME", "rotational or mirror.", _KIND)]
 Level = Annotated[
     str | None, _option("NAME", "The weakest that solves it: singles, subsets or search.", _KIND)
@@ -63,6 +67,10 @@ Fill = Annotated[
         "Keep this share of a full grid: not always unique. 0.4/0.45 gives --count of each.",
         _KIND,
     ),
+]
+Balanced = Annotated[
+    bool,
+    _option(None, "With --fill: spread the holes evenly over the lines.", _KIND, "--balanced"),
 ]
 Unsolvable = Annotated[
     bool, _option(None, "A near miss: no solution, and no visible clash.", _KIND, "--unsolvable")
@@ -85,11 +93,13 @@ def generate(
     like: Like = None,
     regions: Regions = None,
     rules: Rules = None,
+    latin: Latin = False,
     symmetry: Symmetry = None,
     level: Level = None,
     givens: Givens = None,
     minimal: Minimal = None,
     fill: Fill = None,
+    balanced: Balanced = False,
     unsolvable: Unsolvable = False,
     killer: Killer = False,
     budget: Budget = None,
@@ -103,14 +113,17 @@ def generate(
       sudokulab generate --format grid --symmetry rotational --level subsets
       sudokulab generate --count 1000 --seed 1 > puzzles.txt
       sudokulab generate --size 25 --fill 0.4/0.45/0.5 --count 20 --seed 1
+      sudokulab generate --latin --balanced --size 30 --fill 0.6
       sudokulab generate --killer --format svg > killer.svg
     """
     from sudokulab.cli.puzzles import PuzzlePrinter
     from sudokulab.generator.request import make_requests
     from sudokulab.generator.stream import is_doubtful, streams
 
+    if box == "none":  # This is how the commands that read puzzles name a Latin square.
+        box, latin = None, True
     requests = make_requests(
-        _board(size, box, like, grids, regions, rules or []),
+        _board(size, box, like, grids, regions, rules or [], latin),
         seed,
         count,
         jobs,
@@ -122,20 +135,32 @@ def generate(
         unsolvable=unsolvable,
         killer=killer,
         budget=budget,
+        latin=latin,
+        balanced=balanced,
     )
     request = requests[0]
-    show, doubtful = PuzzlePrinter(options.chosen("format", form, FORMATS), request), 0
+    show, doubtful = PuzzlePrinter(options.chosen("format", form, FORMATS)), 0
     if seed is None:
         say(f"The seed is {request.seed}. Add --seed {request.seed} to get the same again.")
     puzzles = streams(requests)
     with progress("Generating", count * len(requests)) as meter, closing(puzzles), closing(show):
         for made in puzzles:
-            show(made)
+            show(made.puzzle, **_facts(made, form, unsolvable))
             sys.stdout.flush()
             meter.done += 1
             doubtful += is_doubtful(made, request)
     if doubtful:
         say(f"{plural(doubtful, 'puzzle')} may not be minimal. --minimal insists on it.")
+
+
+def _facts(made: Made, form: str, unsolvable: bool) -> dict[str, object]:
+    """What `json` and `csv` say beside the puzzle."""
+    from sudokulab.formats.write import as_line
+
+    puzzle, solution = made.puzzle, None if unsolvable else made.grid
+    if form == "csv":
+        return {"solution": as_line(puzzle, solution) if solution else "", "source": puzzle.source}
+    return {"solution": solution, "minimal": made.is_minimal, "source": puzzle.source}
 
 
 def _shares(text: str) -> list[float]:
@@ -152,6 +177,7 @@ def _board(
     grids: str | None,
     regions: str | None,
     names: list[str],
+    latin: bool,
 ) -> Board:
     from math import isqrt
 
@@ -162,7 +188,8 @@ def _board(
     labels = read_layout(regions) if regions is not None else None
     if labels and not (size or box or like or grids):
         size = isqrt(len(labels))
-    board = board_of(size, box, options.read_one(like, box, None, None).board if like else None)
+    copied = options.read_one(like, box, None, None).board if like else None
+    board = board_of(size, box, copied, latin)
     if grids is not None:
         if like:
             raise UsageError("--board brings its own grids, so it does not go with --grids.")

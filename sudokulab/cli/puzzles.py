@@ -1,35 +1,27 @@
-"""Print generated puzzles, one at a time, in the chosen --format."""
+"""Print puzzles, one at a time, in the chosen --format."""
 
-import csv
-import sys
-
+from sudokulab.cli.table import CsvTable
 from sudokulab.core.picture import Picture
+from sudokulab.core.puzzle import Puzzle
 from sudokulab.display.svg import Sheet
 from sudokulab.formats import write
-from sudokulab.generator.attempts import Made
-from sudokulab.generator.request import Request
 
 
 class PuzzlePrinter:
-    """Prints puzzles to standard output. `json` and `csv` have a solution too."""
+    """Prints puzzles to standard output. `json` and `csv` keep each one's `meta`."""
 
-    def __init__(self, form: str, request: Request) -> None:
-        self._form, self._request = form, request
+    def __init__(self, form: str) -> None:
+        self._form = form
         self._started = False
-        self._sheet = Sheet()
+        self._sheet, self._table = Sheet(), CsvTable()
 
-    def __call__(self, made: Made) -> None:
-        """Print one puzzle."""
-        puzzle, solution = made.puzzle, None if self._request.unsolvable else made.grid
+    def __call__(self, puzzle: Puzzle, **facts: object) -> None:
+        """Print one puzzle. The `facts` are further keys in `json`, and columns in `csv`."""
         if self._form == "json":
-            facts = {"solution": solution, "minimal": made.is_minimal, "source": puzzle.source}
-            print(write.as_json(puzzle, **facts))
+            print(write.as_json(puzzle, **facts, **({"meta": puzzle.meta} if puzzle.meta else {})))
         elif self._form == "csv":
-            table = csv.writer(sys.stdout, lineterminator="\n")
-            if not self._started:
-                table.writerow(["puzzle", "solution", "source"])
-            answer = write.as_line(puzzle, solution) if solution else ""
-            table.writerow([write.write(puzzle, "line"), answer, puzzle.source])
+            own = {"puzzle": write.write(puzzle, "line"), **facts}
+            self._table.add(own, puzzle.meta, puzzle.source)
         elif self._form == "svg":
             self._sheet.add(Picture(puzzle, caption=puzzle.source))
         else:

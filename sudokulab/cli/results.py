@@ -1,24 +1,22 @@
 """Print the results of solving, one at a time, in the chosen --format."""
 
-import csv
 import json
-import re
 import sys
 from typing import Any
 
-from sudokulab.cli.terminal import in_colour, paint, say
+from sudokulab.cli.table import CsvTable
+from sudokulab.cli.terminal import in_colour, paint
 from sudokulab.core.board import Board, Grid
 from sudokulab.core.picture import Picture
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
-from sudokulab.core.wording import by_column, escape_formula, printable, printable_lines
+from sudokulab.core.wording import escape_formula, printable
 from sudokulab.display.svg import Sheet
 from sudokulab.formats import write
 from sudokulab.formats.stored import JSON_VERSION
 from sudokulab.solving.results import Results
 
 _GRIDS_SHOWN = 2
-_COLUMNS = ("puzzle", "solution", "status", "count", "source", "message")
 
 
 class Printer:
@@ -27,9 +25,7 @@ class Printer:
     def __init__(self, form: str) -> None:
         self._form = form
         self._started = False
-        self._sheet = Sheet()
-        self._meta_columns: list[str] = []
-        self._left_out: set[str] = set()
+        self._sheet, self._table = Sheet(), CsvTable()
 
     def __call__(self, results: Results) -> None:
         """Print some results."""
@@ -63,28 +59,16 @@ class Printer:
             self._sheet.add(Picture(result.puzzle, grid, f"{result.source}: {result}"))
 
     def _csv(self, result: Result) -> None:
-        """The header has the `meta` fields of the first result, since the rest are not yet read."""
-        table, meta = csv.writer(sys.stdout, lineterminator="\n"), by_column(result.meta, _COLUMNS)
-        if not self._started:
-            self._meta_columns = list(meta)
-            table.writerow([*_COLUMNS, *(_as_field(printable(name)) for name in meta)])
-        for name in sorted(meta.keys() - self._meta_columns - self._left_out):
-            say(f"The field {name!r} has no column here. --format json keeps it.", result.source)
-            self._left_out.add(name)
         puzzle, grid = result.puzzle, result.solution
-        cells = [
-            write.write(puzzle, "line") if puzzle else "",
-            write.as_line(puzzle, grid) if puzzle and grid else "",
-        ]
-        texts = (escape_formula(printable(text)) for text in (result.source, result.message))
-        fields = (_as_field(meta.get(name)) for name in self._meta_columns)
-        table.writerow([*cells, result.status, result.count, *texts, *fields])
-
-
-def _as_field(value: object) -> str:
-    """A user's value for CSV. Text keeps its lines, and a negative number is no formula."""
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
-    return text if re.fullmatch(r"-[0-9.]+", text) else escape_formula(printable_lines(text))
+        own = {
+            "puzzle": write.write(puzzle, "line") if puzzle else "",
+            "solution": write.as_line(puzzle, grid) if puzzle and grid else "",
+            "status": result.status,
+            "count": result.count,
+            "source": escape_formula(printable(result.source)),
+            "message": escape_formula(printable(result.message)),
+        }
+        self._table.add(own, result.meta, result.source)
 
 
 def _drawn(puzzle: Puzzle, grid: Grid) -> str:

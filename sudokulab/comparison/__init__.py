@@ -7,5 +7,6 @@ sample, statistics             pair the runs, and compute means, intervals and t
 analysis, verdict              rank the backends, and say which one wins
 report, tables, figures        write the HTML report, its tables and its figures
 plots, sweep, looks            draw each figure
+fields                         give the puzzles' own numbers, for the frame and the sweep
 frame                          offer all of this from Python, as a pandas frame
 """

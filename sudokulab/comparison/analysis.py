@@ -19,7 +19,7 @@ import numpy as np
 from sudokulab.comparison import statistics
 from sudokulab.comparison.sample import COUNTERS, TIMES, Entry, Sample, entries_of
 from sudokulab.comparison.statistics import Floats, Score
-from sudokulab.comparison.study import Study
+from sudokulab.comparison.study import Study, is_program
 from sudokulab.comparison.verdict import Verdict, judge
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.wording import duration, plural
@@ -136,7 +136,8 @@ class Analysis:
     def notes(self) -> list[str]:
         """What a reader must know before trusting the ranking."""
         on_sample = [*self.study.caveats, *self.left_out(), *self.copies()]
-        return [*on_sample, *self._remarks(), *self._incomplete_backends(), *self._failures()]
+        on_backends = [*self._incomplete_backends(), *self._failures()]
+        return [*on_sample, *self._remarks(), *self._start_ups(), *on_backends]
 
     @cached_property
     def overall(self) -> Ranking | None:
@@ -226,6 +227,19 @@ class Analysis:
             yield (
                 f"{label} is incomplete: it cannot prove a puzzle unique or unsolvable. A run that "
                 f"gives up before it has {plural(limit, 'solution')} counts as unsolved.{advice}"
+            )
+
+    def _start_ups(self) -> Iterator[str]:
+        """A program is started for each run, while any other backend's process is kept."""
+        rows = defaultdict(list)
+        for entry in self.entries:
+            if entry.is_solved and is_program(entry.row["backend"]):
+                rows[entry.label].append((entry.row["load"], entry.row["solve"]))
+        for label, times in rows.items():
+            starting, solving = map(duration, np.median(np.array(times, float), axis=0))
+            yield (
+                f"{label} took a median of {starting} to start and {solving} to solve. Like the "
+                "imports of other backends, start-up is left out of wall time. CPU time has it."
             )
 
     def _remarks(self) -> Iterator[str]:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
@@ -14,10 +12,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import pandas as pd
 
-from sudokulab.backends import Backend
+from sudokulab.backends.interface import BackendLike
+from sudokulab.backends.registry import listed_backends
 from sudokulab.comparison import report, store
 from sudokulab.comparison.analysis import Analysis, Ranking
 from sudokulab.comparison.combine import combined
+from sudokulab.comparison.fields import meta_columns
+from sudokulab.comparison.figures import Width, inches
 from sudokulab.comparison.plan import make_plan
 from sudokulab.comparison.runs import carry_out
 from sudokulab.comparison.sample import TIMES, Entry, entries_of
@@ -25,22 +26,20 @@ from sudokulab.comparison.study import Row, Study, digest, fill_of, key_of
 from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError
 from sudokulab.core.progress import progress
-from sudokulab.core.wording import by_column
 from sudokulab.formats.read import PuzzleLike, entries, read
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _COPIED = ("seed", "status", "stop", "count", "wall", "cpu", "encode", "load", "solve", "memory")
-# An id such as 007 and a grid of 16 digits stay text.
-_NUMBER = re.compile(r" *(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)? *")
 
 
 class Comparison(pd.DataFrame):
     """A frame with a row for each run. Its rankings and plots also work on a selection of rows.
 
-    `by` is "wall", "cpu", "solve", or a counter such as "conflicts". The column `run` ties a row to
-    the comparison that it came from, so keep it when filtering or concatenating.
+    `by` is "wall", "cpu", "solve", or a counter such as "conflicts". A figure's `width` is in
+    inches, or text such as "85mm". The column `run` ties a row to the comparison that it came from,
+    so keep it when filtering or concatenating.
     """
 
     _metadata: ClassVar = ["_studies"]
@@ -79,40 +78,53 @@ class Comparison(pd.DataFrame):
         )
 
     @typed
-    def plot_cactus(self, by: str = "wall") -> Figure:
+    def plot_cactus(self, by: str = "wall", *, width: Width = None) -> Figure:
         """Plot each backend's solved runs, sorted by cost."""
         from sudokulab.comparison import plots
 
-        return plots.cactus(self._analysis(by))
+        return plots.cactus(self._analysis(by), inches(width))
 
     @typed
     def plot_scatter(
-        self, first: str | None = None, second: str | None = None, by: str = "wall"
+        self,
+        first: str | None = None,
+        second: str | None = None,
+        by: str = "wall",
+        *,
+        width: Width = None,
     ) -> Figure:
         """Plot each run of one backend against the same run of another, by default the best two."""
         from sudokulab.comparison import plots
 
-        return plots.scatter(self._analysis(by), first, second)
+        return plots.scatter(self._analysis(by), first, second, inches(width))
 
-    def plot_phases(self) -> Figure:
+    @typed
+    def plot_phases(self, *, width: Width = None) -> Figure:
         """Plot how each backend's time divides into encoding, loading and solving."""
         from sudokulab.comparison import plots
 
-        return plots.phases(self._analysis())
+        return plots.phases(self._analysis(), inches(width))
 
     @typed
-    def plot_against(self, variable: str, by: str = "wall") -> Figure:
-        """Plot each backend's cost and its share of solved runs against "fill" or "side"."""
+    def plot_against(self, variable: str, by: str = "wall", *, width: Width = None) -> Figure:
+        """Plot each backend's cost and share of solved runs against "fill", "side" or a `meta`."""
         from sudokulab.comparison import sweep
 
-        return sweep.against(self._analysis(by), variable)
+        return sweep.against(self._analysis(by), variable, inches(width))
 
     @typed
     def write_report(
-        self, folder: str | os.PathLike[str], by: str = "wall", against: str | None = None
+        self,
+        folder: str | os.PathLike[str],
+        by: str = "wall",
+        against: str | None = None,
+        *,
+        width: Width = None,
     ) -> Path:
-        """Write report.html, with its pictures and tables, and return its path."""
-        return report.write_report(self._analysis(by), Path(folder), against=against)
+        """Write report.html, with its figures, their points and its tables, and return its path."""
+        return report.write_report(
+            self._analysis(by), Path(folder), against=against, width=inches(width)
+        )
 
     @property
     def _constructor(self) -> type[Comparison]:
@@ -175,7 +187,7 @@ class Comparison(pd.DataFrame):
 @typed
 def compare(
     puzzles: Iterable[PuzzleLike] | str | os.PathLike[str] | None = None,
-    backends: Sequence[str | Backend] | str | Backend | None = None,
+    backends: Sequence[BackendLike] | BackendLike | None = None,
     *,
     limit: int = 2,
     timeout: float | None = None,
@@ -188,14 +200,17 @@ def compare(
     """Run every backend on every puzzle, as `sudokulab compare` does.
 
     `puzzles` is an iterable of them, or a file or folder. Without it the built-in suite is used.
+    A backend may be a function from the givens to a grid or None. Beside such a one, or a
+    `program`, every backend looks for one solution.
+
     If `out` holds a comparison, only the runs that it lacks are made, and all of it is returned.
     Reused rows, unreadable entries and disagreements each raise a warning.
     """
     source = "None" if puzzles is None else "puzzles"
     if isinstance(puzzles, str | os.PathLike):
         source, puzzles = repr(os.fspath(puzzles)), read(puzzles)
-    specs = [backends] if isinstance(backends, str | Backend) else list(backends or ())
-    named = [getattr(spec, "spec", spec) for spec in specs] or None
+    specs = listed_backends(backends or ())
+    named = [getattr(spec, "spec", getattr(spec, "__name__", spec)) for spec in specs] or None
     options = {"limit": limit, "timeout": timeout, "memory": memory, "seeds": seeds, "jobs": jobs}
     listed = "".join(f", {key}={value!r}" for key, value in options.items() if value is not None)
     command = f"sl.compare({source}, {named!r}{listed})"
@@ -225,7 +240,7 @@ def _comparison(study: Study) -> Comparison:
     fills = list(map(fill_of, study.puzzles))
     order = sorted(range(len(listed)), key=lambda index: key_of(study.rows[index]))
     rows = [_flat(listed[index], study, fills) | {"run": f"{key}:{index}"} for index in order]
-    metas = _meta_columns(study, {name for row in rows for name in row})
+    metas = meta_columns(study, {name for row in rows for name in row})
     comparison = Comparison([row | metas[int(row["puzzle"])] for row in rows])
     comparison._studies, comparison._shows_summary = {key: study}, bool(listed)
     messages = list(study.caveats)
@@ -236,17 +251,6 @@ def _comparison(study: Study) -> Comparison:
     for message in messages:
         warnings.warn(message, stacklevel=4)
     return comparison
-
-
-def _meta_columns(study: Study, taken: set[str]) -> list[dict[str, Any]]:
-    """Each puzzle's `meta` by column. A column of text that is all numbers becomes numbers."""
-    metas = [by_column(puzzle.get("meta", {}), taken) for puzzle in study.puzzles]
-    for name in {name for meta in metas for name in meta}:
-        holders = [meta for meta in metas if name in meta]
-        if all(isinstance(meta[name], str) and _NUMBER.fullmatch(meta[name]) for meta in holders):
-            for meta in holders:
-                meta[name] = json.loads(meta[name].strip() or "null")
-    return metas
 
 
 def _flat(entry: Entry, study: Study, fills: list[float]) -> dict[str, Any]:

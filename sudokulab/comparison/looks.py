@@ -12,16 +12,29 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from sudokulab.comparison.analysis import Analysis
 from sudokulab.core.wording import printable
 
-WIDE, NARROW = 8.0, 4.0  # figure widths in inches, for a page and for a phone
+WIDE = 8.0  # the usual width of a figure, in inches
 FLOOR = 1e-6  # the least time that is drawn, in seconds, since a logarithmic axis has no zero
 MARKERS = "os^DvPX<>*h"
 
 _DASHES = ["-", "--", "-.", ":"]
+_LEAST_ROOM = 4.0  # inches that a figure needs with 10-point text
+_SMALLEST_TEXT = 7  # points
+
+
+def text_scale(width: float) -> float:
+    """The size of the text as a share of the usual. It shrinks in a journal's column."""
+    return 1 if width >= _LEAST_ROOM else 0.8 if width >= 3 else 0.7
+
+
+def room(width: float) -> float:
+    """The width that would hold as many letters of the usual size."""
+    return width / text_scale(width)
 
 
 def look(analysis: Analysis, label: str) -> dict[str, Any]:
@@ -60,18 +73,35 @@ def label_costs(analysis: Analysis, axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
-    """Add a legend below the plot, in as many columns as fit. The figure grows to make room."""
+def finish(figure: Figure, legend: dict[str, Any]) -> None:
+    """Size the text for the figure's width, and add a legend below. The figure grows for that."""
     width, height = figure.get_size_inches()
-    letters = int(width * 11.5)
-    labels = [wrapped(label, letters - 8) for label in entries]
+    scale, letters = text_scale(width), int(room(width) * 11.5)
+    for text in figure.findobj(Text):
+        text.set_fontsize(max(float(text.get_fontsize()) * scale, _SMALLEST_TEXT))
+    for axes in figure.axes:
+        axes.tick_params(labelsize=10 * scale)
+    for line in (line for axes in figure.axes for line in axes.lines):
+        line.set_markersize(line.get_markersize() * scale**2)
+    labels = [wrapped(label, letters - 8) for label in legend]
     columns = max(min(letters // (max(map(len, labels), default=0) + 8), 4), 1)
     lines = sum(label.count("\n") + 1 for label in labels)
-    figure.set_size_inches(width, height + 0.22 * -(-lines // columns))
-    handles: Sequence[Any] = list(entries.values())
-    figure.legend(handles, labels, loc="outside lower center", ncols=columns, handlelength=3)
+    figure.set_size_inches(width, height + 0.22 * scale * -(-lines // columns))
+    handles: Sequence[Any] = list(legend.values())
+    figure.legend(
+        handles,
+        labels,
+        loc="outside lower center",
+        ncols=columns,
+        handlelength=3,
+        fontsize=10 * scale,
+    )
 
 
 def wrapped(label: str, width: int) -> str:
     """Wrap a label to a width, breaking a long SPEC after a comma or a colon."""
-    return re.sub("([,:]) ", r"\1", fill(re.sub("([,:])", r"\1 ", printable(label)), width))
+    return re.sub(
+        "([,:]) ",
+        r"\1",
+        fill(re.sub("([,:])", r"\1 ", printable(label)), width, break_on_hyphens=False),
+    )

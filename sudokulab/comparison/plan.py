@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from sudokulab.backends import Backend
-from sudokulab.backends.registry import lookup, shortened
+from sudokulab.backends.adapters.function import common_limit
+from sudokulab.backends.interface import BackendLike
+from sudokulab.backends.registry import create, lookup, shortened
 from sudokulab.backends.spec import format_spec, parse_spec
 from sudokulab.comparison.study import Study, digest, machine, numbered, versions
 from sudokulab.core.errors import InputError, UsageError, require_positive
@@ -37,7 +39,7 @@ class Plan:
 
 def make_plan(
     entries: Iterable[Puzzle | Invalid] | None,
-    specs: Sequence[str | Backend] | None,
+    specs: Sequence[BackendLike] | None,
     limit: int,
     timeout: float | None,
     memory: int | str | None,
@@ -49,9 +51,12 @@ def make_plan(
         timeout = SUITE_TIMEOUT if entries is None else DEFAULT_TIMEOUT
     if not isfinite(timeout):
         raise UsageError("A comparison needs a finite timeout, since PAR-2 is counted from it.")
-    limits = Limits(limit, float(timeout), parse_size(memory))
+    require_positive("limit", limit)
     require_positive("seeds", seeds)
-    entrants = _entrants(specs or FAMILIES, limits.solutions)
+    asked = [entrant for spec in specs or FAMILIES for entrant in expand(spec)]
+    limit = common_limit((backend for backend, _ in asked), limit)
+    limits = Limits(limit, float(timeout), parse_size(memory))
+    entrants = _entrants(asked, limit)
     listed = list(suite() if entries is None else entries)
     puzzles = [entry for entry in listed if isinstance(entry, Puzzle)]
     unreadable = [str(entry) for entry in listed if isinstance(entry, Invalid)]
@@ -81,10 +86,13 @@ def make_plan(
     return Plan(study, puzzles, backends)
 
 
-def expand(spec: str | Backend) -> Iterator[tuple[Backend, str]]:
+def expand(spec: BackendLike) -> Iterator[tuple[Backend, str]]:
     """Each backend that a SPEC with alternatives stands for, and a short label for it."""
     if isinstance(spec, Backend):
         yield spec, shortened(spec.spec, type(spec))
+        return
+    if callable(spec):
+        yield (backend := create(spec)), backend.name
         return
     name, listed = parse_spec(spec, alternatives=True)
     for values in product(*listed.values()):
@@ -110,14 +118,14 @@ def parse_size(size: int | str | None) -> int | None:
     return value
 
 
-def _entrants(specs: Sequence[str | Backend], limit: int) -> dict[str, tuple[Backend, str]]:
+def _entrants(listed: list[tuple[Backend, str]], limit: int) -> dict[str, tuple[Backend, str]]:
     """Each backend and its label, keyed by the SPEC that really runs.
 
     A backend that is listed twice runs once. Different backends with one SPEC are numbered.
     """
     entrants: dict[str, tuple[Backend, str]] = {}
     seen: list[list[Any]] = []
-    for asked, label in [entrant for spec in specs for entrant in expand(spec)]:
+    for asked, label in listed:
         backend = asked.as_recipe(**asked.compared_settings()).build()
         if (
             recipe := [part if is_ours(part) else id(part) for part in _ingredients(backend)]

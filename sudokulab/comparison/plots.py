@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -16,35 +15,47 @@ from sudokulab.comparison.analysis import VIRTUAL_BEST, Analysis
 from sudokulab.comparison.looks import FLOOR, WIDE
 from sudokulab.comparison.sample import Sample
 from sudokulab.comparison.statistics import Floats
+from sudokulab.comparison.study import is_program
 from sudokulab.core.errors import UsageError, unknown
-from sudokulab.display.charts import blank_figure, new_figure, style
+from sudokulab.core.wording import plural
+from sudokulab.display.charts import Chart, blank_figure, new_figure, style
 
 _PHASES = {"encode": (0.25, "////"), "load": (0.55, "||"), "solve": (1, ""), "the rest": (0, "")}
 
 
 @style()
-def cactus(analysis: Analysis, width: float = WIDE) -> Figure:
+def cactus(analysis: Analysis, width: float | None = None) -> Chart:
     """Plot each backend's solved runs, sorted by cost. A counter gets a panel for each size."""
     groups = {0: analysis.entries} if analysis.is_time else analysis.by_size
     samples = {side: analysis.sample(entries) for side, entries in groups.items()}
     samples = {side: sample for side, sample in samples.items() if sample.costs.size}
     if not samples:
         raise UsageError("There is nothing to plot: the backends have no runs in common.")
+    width = width or WIDE
     height = min(0.85 * width, 4.4) if len(samples) == 1 else 2.6 * len(samples)
     figure, legend = blank_figure(width, height), dict[str, Any]()
+    figure.columns = ["side"] * (not analysis.is_time) + ["backend", "runs", analysis.by]
     for axes, (side, sample) in zip(
         figure.subplots(len(samples), squeeze=False)[:, 0], samples.items(), strict=True
     ):
-        legend |= _cactus_panel(analysis, sample, axes)
+        curves = _cactus_curves(analysis, sample)
+        legend |= _cactus_panel(analysis, sample, curves, axes)
+        for label, costs in curves.items():
+            figure.points += (
+                [side] * bool(side) + [label, *point] for point in enumerate(costs, 1)
+            )
         axes.set_title(f"{side}x{side}" if side else "", loc="left", fontsize=10)
-    looks.add_legend(figure, legend)
+    looks.finish(figure, legend)
     return figure
 
 
 @style()
 def scatter(
-    analysis: Analysis, first: str | None = None, second: str | None = None, width: float = WIDE
-) -> Figure:
+    analysis: Analysis,
+    first: str | None = None,
+    second: str | None = None,
+    width: float | None = None,
+) -> Chart:
     """Plot each run of one backend against the same run of another, by default the best two."""
     for label in (first, second):
         if label is not None and label not in analysis.labels:
@@ -59,7 +70,17 @@ def scatter(
         raise UsageError(f"{first} and {second} have no runs in common with {analysis.measure}.")
     pair = np.array([sample.row(first), sample.row(second)])
     x, y = np.where(np.isinf(pair), 2 * analysis.timeout, _floored(analysis, pair))
-    figure, axes = new_figure(size := min(width, 6.2), size - 0.2)
+    figure, axes = new_figure(size := width or 6.2, size - 0.2)
+    figure.columns = [
+        "puzzle",
+        "source",
+        "seed",
+        *(f"{analysis.by} of {n}" for n in (first, second)),
+    ]
+    figure.points = [
+        [number, analysis.study.puzzles[number]["source"], seed, *costs]
+        for (number, seed), costs in zip(sample.instances.tolist(), pair.T, strict=True)
+    ]
     sides = np.array([analysis.study.puzzles[number]["side"] for number in sample.puzzles])
     legend: dict[str, Any] = {}
     # Sizes are in grey, since colours stand for backends.
@@ -69,7 +90,7 @@ def scatter(
         legend[f"{side}x{side}"] = axes.scatter(
             x[sides == side],
             y[sides == side],
-            28 if x.size < 500 else 9,
+            (28 if x.size < 500 else 9) * looks.text_scale(size) ** 3,
             marker=marker,
             facecolors="none",
             edgecolors=grey,
@@ -89,31 +110,37 @@ def scatter(
         looks.scale_costs(analysis, axes, which)
         axes.set(**{f"{which}lim": (low, high)})
         looks.label_costs(analysis, axis)
-        lower = f"{analysis.measure}: lower in {wins.sum():,} runs"
+        lower = f"{analysis.measure}: lower in {plural(wins.sum(), 'run')}"
         axis.set_label_text(
-            f"{looks.wrapped(label, int(9 * size))}\n{lower}", color=analysis.colour(label)
+            f"{looks.wrapped(label, int(9 * looks.room(size)))}\n{lower}",
+            color=analysis.colour(label),
         )
     axes.grid()
-    looks.add_legend(figure, legend)
+    looks.finish(figure, legend)
     return figure
 
 
 @style()
-def phases(analysis: Analysis, width: float = WIDE) -> Figure:
+def phases(analysis: Analysis, width: float | None = None) -> Chart:
     """Plot the share of each phase in each backend's wall time, over the runs that it solved."""
+    width = width or WIDE
     ranked, parts = _best_first(analysis), defaultdict(list)
     for row, label in ((entry.row, entry.label) for entry in analysis.entries if entry.is_solved):
-        known = [row["encode"] or 0, row["load"] or 0, row["solve"] or 0]
+        load = 0 if is_program(row["backend"]) else row["load"]
+        known = [row["encode"] or 0, load or 0, row["solve"] or 0]
         parts[label].append([*known, max(row["wall"] - sum(known), 0)])
     names = [
-        f"{looks.wrapped(label, int(5 * width))}\n{len(parts[label]):,} solved" for label in ranked
+        f"{looks.wrapped(label, int(5 * looks.room(width)))}\n{len(parts[label]):,} solved"
+        for label in ranked
     ]
-    figure, axes = new_figure(
-        width, 0.8 + 0.2 * len(ranked) * (2 + max(name.count("\n") for name in names))
-    )
+    lines = len(ranked) * (2 + max(name.count("\n") for name in names))
+    figure, axes = new_figure(width, (0.8 + 0.2 * lines) * looks.text_scale(width))
+    figure.columns = ["backend", "solved", "phase", "seconds", "share"]
     for place, label in enumerate(ranked):
         totals = np.sum(parts[label] or [[0] * 4], axis=0)
         shares = totals / max(totals.sum(), FLOOR)
+        for point in zip(_PHASES, totals, shares, strict=True):
+            figure.points.append([label, len(parts[label]), *point])
         for share, left, phase in zip(shares, shares.cumsum() - shares, _PHASES, strict=True):
             axes.barh(
                 place, share, 0.65, left, clip_on=False, **_shading(analysis.colour(label), phase)
@@ -123,25 +150,31 @@ def phases(analysis: Analysis, width: float = WIDE) -> Figure:
         xlim=(0, 1), ylim=(len(ranked) - 0.5, -0.5), xlabel="share of wall time in solved runs"
     )
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    looks.add_legend(figure, {phase: Patch(**_shading("#666666", phase)) for phase in _PHASES})
+    looks.finish(figure, {phase: Patch(**_shading("#666666", phase)) for phase in _PHASES})
     return figure
 
 
-def _cactus_panel(analysis: Analysis, sample: Sample, axes: Axes) -> dict[str, Any]:
+def _cactus_curves(analysis: Analysis, sample: Sample) -> dict[str, Floats]:
+    """The sorted costs of each backend's solved runs, and for times those of the virtual best."""
+    costs = {label: sample.row(label) for label in _best_first(analysis) if label in sample.labels}
+    if analysis.is_time and len(costs) > 1:
+        costs[VIRTUAL_BEST] = sample.costs.min(axis=0)
+    return {label: np.sort(row[np.isfinite(row)]) for label, row in costs.items()}
+
+
+def _cactus_panel(
+    analysis: Analysis, sample: Sample, curves: dict[str, Floats], axes: Axes
+) -> dict[str, Any]:
     """Draw one panel's lines, and return them keyed by their names in the legend."""
-
-    def draw(costs: Floats, **look: Any) -> Any:
-        solved = np.sort(_floored(analysis, costs[np.isfinite(costs)]))
-        return axes.plot(np.arange(1, len(solved) + 1), solved, **look)[0]
-
-    ranked, runs, lines = _best_first(analysis), len(sample.puzzles), {}
-    for place, label in enumerate(label for label in ranked if label in sample.labels):
-        step = max(int(np.isfinite(sample.row(label)).sum()) // 9, 1)
+    runs, lines = len(sample.puzzles), dict[str, Any]()
+    for place, (label, costs) in enumerate(curves.items()):
+        step = max(len(costs) // 9, 1)
         # The backends' markers are staggered, so that none hides another.
-        every = place * step // len(ranked), step
-        lines[label] = draw(sample.row(label), markevery=every, **looks.look(analysis, label))
-    if analysis.is_time and len(lines) > 1:
-        lines[VIRTUAL_BEST] = draw(sample.costs.min(axis=0), color="#c8c8c8", linewidth=5, zorder=1)
+        every = place * step // len(analysis.labels), step
+        look: dict[str, Any] = {"color": "#c8c8c8", "linewidth": 5, "zorder": 1}
+        if label in sample.labels:
+            look = {"markevery": every, **looks.look(analysis, label)}
+        (lines[label],) = axes.plot(np.arange(1, len(costs) + 1), _floored(analysis, costs), **look)
     looks.scale_costs(analysis, axes, "y")
     xlabel = f"runs solved, of {runs:,}" if analysis.is_time else "runs that all finished"
     axes.set(xlim=(0, runs * 1.02 + 0.3), xlabel=xlabel, ylabel=f"{analysis.measure} of a run")

@@ -20,7 +20,10 @@ from sudokulab.display.shapes import escape
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from sudokulab.display.charts import Chart
+
 _FORMS = ("svg", "pdf")
+_PHONE = 4.0  # the width of a figure on a phone, in inches
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff;
        max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
@@ -101,8 +104,9 @@ def write_report(
     versus: Sequence[str] = (),
     against: str | None = None,
     keep_figures: bool = False,
+    width: float | None = None,
 ) -> Path:
-    """Write report.html, each picture as SVG and PDF, and summary.csv and summary.tex.
+    """Write report.html, each figure as SVG, PDF and CSV, and summary.csv and summary.tex.
 
     With `keep_figures`, a figure for which no option is given keeps those that it had in the
     folder. Without it, the figures of an earlier report are replaced or removed.
@@ -111,6 +115,9 @@ def write_report(
     earlier = figures.remembered(folder) if keep_figures else {}
     for name in earlier.keys() - {"against"}:  # These must show the measure that the tables have.
         earlier[name] = earlier[name]._replace(by=analysis.by)
+    if width := width or next((options.width for options in earlier.values()), None):
+        for chosen in (requested, earlier):
+            chosen |= {name: options._replace(width=width) for name, options in chosen.items()}
     files, pictures, drawn = dict[str, bytes](), [], {}
     for name in figures.NAMES:
         if name == "scatter" and len(analysis.labels) < 2:
@@ -118,8 +125,9 @@ def write_report(
         if choice := _first_drawable(name, requested.get(name), earlier.get(name), analysis):
             drawn[name], figure = choice
             files |= {f"{name}.{form}": rendered(figure, form) for form in _FORMS}
-            narrow = rendered(figures.draw(name, drawn[name], analysis, narrow=True), "svg")
-            pictures.append(_figure(name, files[f"{name}.svg"], narrow))
+            files[f"{name}.csv"] = figures.points_as_csv(figure).encode(errors="replace")
+            narrow = figures.draw(name, drawn[name]._replace(width=_PHONE), analysis)
+            pictures.append(_figure(name, files[f"{name}.svg"], rendered(narrow, "svg")))
     texts = {
         figures.OPTIONS_FILE: figures.as_json(drawn),
         "summary.csv": tables.as_csv(analysis),
@@ -128,7 +136,7 @@ def write_report(
     }
     files |= {name: text.encode(errors="replace") for name, text in texts.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    others = [folder / f"{name}.{form}" for name in figures.NAMES for form in _FORMS]
+    others = [folder / f"{name}.{form}" for name in figures.NAMES for form in (*_FORMS, "csv")]
     for path in (path for path in others if path.name not in files and path.exists()):
         if keep_figures:
             warnings.warn(f"{path} could not be redrawn, so it shows earlier runs.", stacklevel=2)
@@ -144,7 +152,7 @@ def _first_drawable(
     requested: figures.Options | None,
     earlier: figures.Options | None,
     analysis: Analysis,
-) -> tuple[figures.Options, "Figure"] | None:
+) -> tuple[figures.Options, "Chart"] | None:
     """A figure and its options: the earlier ones, unless others are given or they no longer fit."""
     choices = [requested] if requested and requested.arguments else [earlier, requested]
     for options in filter(None, choices):

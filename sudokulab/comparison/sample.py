@@ -29,7 +29,6 @@ COUNTERS = (
     "failures",
     "iterations",
 )
-AXES = {"fill": "share of the cells that are given", "side": "side of the board"}
 
 
 class Entry(NamedTuple):
@@ -81,11 +80,13 @@ class Sample:
     """`costs` has a row for each label and a column for each instance.
 
     `puzzles` gives each column's observation, which the shuffles and copies of a puzzle share.
+    `instances` gives each column's own puzzle and seed.
     """
 
     labels: list[str]
     costs: Floats
     puzzles: NDArray[np.int64]
+    instances: NDArray[np.int64]
 
     @staticmethod
     def of(entries: Sequence[Entry], labels: Sequence[str], by: str) -> "Sample":
@@ -99,12 +100,15 @@ class Sample:
         costs = [[instances[key][place] for key in shared] for place in places.values()]
         observations = {entry.row["puzzle"]: entry.observation for entry in entries}
         puzzles = np.array([observations[puzzle] for puzzle, _ in shared], np.int64)
-        return Sample(list(places), np.reshape(costs, (len(places), len(shared))), puzzles)
+        table = np.reshape(costs, (len(places), len(shared)))
+        return Sample(list(places), table, puzzles, np.array(shared, np.int64))
 
     def measured(self) -> "Sample":
         """The sample without the instances on which some cost is missing."""
         shared = ~np.isnan(self.costs).any(axis=0)
-        return Sample(self.labels, self.costs[:, shared], self.puzzles[shared])
+        return Sample(
+            self.labels, self.costs[:, shared], self.puzzles[shared], self.instances[shared]
+        )
 
     def finished_by_all(self) -> "Sample":
         """The sample with only the instances that every backend finished.
@@ -116,7 +120,9 @@ class Sample:
         kept = np.flatnonzero(is_finite.any(axis=1))
         shared = is_finite[kept].all(axis=0) & bool(len(kept))
         labels = [self.labels[place] for place in kept]
-        return Sample(labels, self.costs[kept][:, shared], self.puzzles[shared])
+        return Sample(
+            labels, self.costs[kept][:, shared], self.puzzles[shared], self.instances[shared]
+        )
 
     def row(self, label: str) -> Floats:
         """One backend's costs."""

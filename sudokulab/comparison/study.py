@@ -120,6 +120,11 @@ def key_of(row: Row) -> Key:
     return row["puzzle"], row["backend"], row["seed"]
 
 
+def is_program(spec: str) -> bool:
+    """Whether a run's `load` is a program's start-up, which its `wall` leaves out."""
+    return spec.startswith("program:")
+
+
 def fill_of(puzzle: dict[str, Any]) -> float:
     """The share of a stored puzzle's cells that hold a given."""
     givens: list[int] = puzzle["givens"]

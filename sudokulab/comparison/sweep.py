@@ -1,136 +1,172 @@
-"""Plot each backend's cost and share of solved runs against the puzzles' fill or size.
+"""Plot each backend's cost and share of solved runs against the puzzles' fill, size or `meta`.
 
 Against the fill, which is the share of cells that are given, this shows the phase transition.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from textwrap import fill
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from sudokulab.comparison import looks
+from sudokulab.comparison import fields, looks
 from sudokulab.comparison.analysis import Analysis
 from sudokulab.comparison.looks import FLOOR, WIDE
-from sudokulab.comparison.sample import AXES, Entry, Sample
-from sudokulab.comparison.statistics import Floats, Integers, by_puzzle, median, quantile
-from sudokulab.comparison.study import fill_of
-from sudokulab.core.errors import UsageError, unknown
-from sudokulab.display.charts import blank_figure, style
+from sudokulab.comparison.sample import Entry, Sample
+from sudokulab.comparison.statistics import by_puzzle, median, quantile
+from sudokulab.core.errors import UsageError
+from sudokulab.core.wording import plural, printable
+from sudokulab.display.charts import Chart, blank_figure, style
 
-_MOST_POINTS = 20  # Beyond this many different fills, they are put into bins.
+_MOST_POINTS = 20  # Beyond this many different values, they are put into bins.
 
-Points = dict[float, list[Entry]]
+Groups = dict[float, list[Entry]]
+
+
+class Point(NamedTuple):
+    """One backend at one value. The quartiles are NaN if it has no run there that is compared."""
+
+    x: float
+    runs: int
+    share_solved: float
+    puzzles: int  # behind the quartiles
+    lower_quartile: float
+    median: float
+    upper_quartile: float
+
+
+Curves = dict[str, list[Point]]
 
 
 @style()
-def against(analysis: Analysis, variable: str, width: float = WIDE) -> Figure:
+def against(analysis: Analysis, variable: str, width: float | None = None) -> Chart:
     """Plot the median cost with a band between the quartiles, above the share of solved runs.
 
-    Against `fill`, each size gets its own pair of panels, since the transition moves with size.
+    Unless the variable is `side`, each size gets its own pair of panels.
     """
-    if variable not in AXES:
-        raise unknown("axis", variable, AXES)
-    if not analysis.entries:
-        raise UsageError("There is nothing to plot: no run is left.")
-    if variable == "side":
-        sweeps: dict[str, Points] = {
-            "": {float(n): entries for n, entries in analysis.by_size.items()}
-        }
-    else:
-        sweeps = {
-            f"{n}x{n}": _by_fill(analysis, entries) for n, entries in analysis.by_size.items()
-        }
+    values, width = fields.values_of(analysis.study, variable), width or WIDE
+    sweeps = _sweeps(analysis, variable, values)
     figure, legend = blank_figure(width, min(1.15 * width, 5.2) * len(sweeps)), dict[str, Any]()
+    figure.columns = ["size", "backend", "measure", variable, *Point._fields[1:]]
     panels = figure.subplots(2 * len(sweeps), height_ratios=[2.6, 1] * len(sweeps))
-    for (title, points), costs, shares in zip(
+    for (title, groups), costs, shares in zip(
         sweeps.items(), panels[::2], panels[1::2], strict=True
     ):
+        curves = _curves(analysis, groups)
+        for label, points in curves.items():
+            figure.points += ([title or "all", label, analysis.by, *point] for point in points)
         shares.sharex(costs)
-        legend |= _draw_shares(analysis, points, shares) | _draw_costs(analysis, points, costs)
+        legend |= _draw_shares(analysis, curves, shares) | _draw_costs(analysis, curves, costs)
         costs.set_title(title, loc="left", fontsize=10)
         costs.tick_params(labelbottom=False)
-        shares.set_xlabel(AXES[variable])
+        shares.set_xlabel(_axis_label(analysis, variable, values, width))
         if variable == "fill":
             shares.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        if variable == "side" or len(points) <= 1.5 * width:
-            shares.set_xticks(list(points))
-    looks.add_legend(figure, legend)
+        # A tick at each value needs room for its label, even between the two closest.
+        gaps = np.diff(list(groups))
+        if variable == "side" or (gaps.sum() < 1.5 * looks.room(width) * gaps.min(initial=np.inf)):
+            shares.set_xticks(list(groups))
+    looks.finish(figure, legend)
     return figure
 
 
-def _by_fill(analysis: Analysis, entries: Sequence[Entry]) -> Points:
-    numbers = {entry.row["puzzle"] for entry in entries}
-    fills = {number: fill_of(analysis.study.puzzles[number]) for number in numbers}
-    if len(distinct := set(fills.values())) > _MOST_POINTS:
-        low, step = min(distinct), (max(distinct) - min(distinct)) / 11
-        fills = {number: low + step * round((fill - low) / step) for number, fill in fills.items()}
-    points = defaultdict(list)
-    for entry in entries:
-        points[fills[entry.row["puzzle"]]].append(entry)
-    return dict(sorted(points.items()))
+def _sweeps(analysis: Analysis, variable: str, values: dict[int, float]) -> dict[str, Groups]:
+    """The runs at each value, under the title of each pair of panels."""
+    by_size = {f"{side}x{side}": entries for side, entries in analysis.by_size.items()}
+    sweeps = {}
+    for title, entries in ({"": analysis.entries} if variable == "side" else by_size).items():
+        if valued := [entry for entry in entries if entry.row["puzzle"] in values]:
+            sweeps[title] = _grouped(valued, values, may_bin=variable != "side")
+    if not sweeps:
+        raise UsageError(f"There is nothing to plot: no run is left that has a {variable}.")
+    return sweeps
 
 
-def _runs_of(label: str, samples: dict[float, Sample]) -> dict[float, tuple[Floats, Integers]]:
-    """At each point where a backend has runs, their costs and their puzzles."""
-    return {
-        x: (sample.row(label), sample.puzzles)
-        for x, sample in samples.items()
-        if label in sample.labels and sample.costs.size
-    }
+def _grouped(entries: Sequence[Entry], values: dict[int, float], may_bin: bool) -> Groups:
+    places = [values[entry.row["puzzle"]] for entry in entries]
+    if may_bin and len(set(places)) > _MOST_POINTS:
+        low, step = min(places), (max(places) - min(places)) / 11
+        places = [low + step * round((place - low) / step) for place in places]
+    groups = defaultdict(list)
+    for place, entry in zip(places, entries, strict=True):
+        groups[place].append(entry)
+    return dict(sorted(groups.items()))
 
 
-def _draw_costs(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any]:
+def _axis_label(analysis: Analysis, variable: str, values: dict[int, float], width: float) -> str:
+    label = fields.BUILT_IN.get(variable, f"field {variable}" if variable.isdecimal() else variable)
+    if lacking := len({entry.row["puzzle"] for entry in analysis.entries} - values.keys()):
+        label += f" (left out: {plural(lacking, 'puzzle')} with none)"
+    return fill(printable(label), int(9 * looks.room(width)))
+
+
+def _curves(analysis: Analysis, groups: Groups) -> Curves:
+    curves: Curves = {label: [] for label in analysis.labels}
+    for x, entries in groups.items():
+        timed, compared = Sample.of(entries, analysis.labels, "wall"), analysis.sample(entries)
+        for label in timed.labels if timed.costs.size else ():
+            is_solved = np.isfinite(timed.row(label)).astype(float)
+            share = float(by_puzzle(is_solved, timed.puzzles, 0).mean())
+            curves[label].append(Point(x, len(is_solved), share, *_quartiles(compared, label)))
+    return curves
+
+
+def _quartiles(sample: Sample, label: str) -> tuple[int, float, float, float]:
+    """The number of distinct puzzles, and the three quartiles of a backend's costs on them."""
+    if label not in sample.labels or not sample.costs.size:
+        return 0, np.nan, np.nan, np.nan
+    costs, puzzles = sample.row(label), sample.puzzles
+    lower, upper = quantile(costs, puzzles, 25), quantile(costs, puzzles, 75)
+    return len(set(puzzles)), lower, median(costs, puzzles), upper
+
+
+def _draw_costs(analysis: Analysis, curves: Curves, axes: Axes) -> dict[str, Any]:
     """Draw the cost panel. An unsolved run is drawn at the time limit, which is a lower bound."""
-    samples = {x: analysis.sample(entries) for x, entries in points.items()}
-    for label in analysis.labels:
-        runs = _runs_of(label, samples)
-        quartiles = np.array(
-            [
-                [quantile(costs, puzzles, 25), median(costs, puzzles), quantile(costs, puzzles, 75)]
-                for costs, puzzles in runs.values()
-            ]
-        )
+    counts, lines = dict[float, int](), {}
+    for label, points in curves.items():
+        measured = [point for point in points if point.puzzles]
+        places, quartiles = [point.x for point in measured], np.array([p[-3:] for p in measured])
         if analysis.is_time:
             quartiles = np.where(
                 np.isinf(quartiles), analysis.timeout, np.maximum(quartiles, FLOOR)
             )
         low, middle, high = quartiles.reshape(-1, 3).T
-        axes.fill_between(
-            list(runs), low, high, color=analysis.colour(label), alpha=0.15, linewidth=0
-        )
-        axes.plot(list(runs), middle, **looks.look(analysis, label))
-    lines = {}
-    if any(np.isinf(sample.costs).any() for sample in samples.values()):
+        axes.fill_between(places, low, high, color=analysis.colour(label), alpha=0.15, linewidth=0)
+        axes.plot(places, middle, **looks.look(analysis, label))
+        counts |= {point.x: point.puzzles for point in measured}
+    if analysis.is_time and any(p.share_solved < 1 for points in curves.values() for p in points):
         lines["time limit"] = axes.axhline(analysis.timeout, color="black", linewidth=0.7)
     looks.scale_costs(analysis, axes, "y")
     low, high = np.nan_to_num(axes.dataLim.intervaly, posinf=1, neginf=1)
     high = max(high, analysis.timeout * bool(lines))
     axes.set_ylim(low / 1.4 or -0.2, max(high, FLOOR) * 1.4 if analysis.is_time else 2 * high + 1)
-    for x, sample in samples.items() if not analysis.is_time else ():
-        count = f"n={len(set(sample.puzzles))}"  # The number of puzzles differs between points.
-        axes.text(
-            x, 0.99, count, transform=axes.get_xaxis_transform(), ha="center", va="top", size=7
-        )
+    if not analysis.is_time:  # The number of puzzles differs between points.
+        _draw_counts(counts, axes)
     looks.label_costs(analysis, axes.yaxis)
     axes.set_ylabel(f"{analysis.measure}: median, quartiles")
     axes.grid()
     return lines
 
 
-def _draw_shares(analysis: Analysis, points: Points, axes: Axes) -> dict[str, Any]:
-    samples = {x: Sample.of(entries, analysis.labels, "wall") for x, entries in points.items()}
+def _draw_counts(counts: dict[float, int], axes: Axes) -> None:
+    """Write each point's number of puzzles above it, where there is room for that."""
+    inches = axes.figure.bbox.width / axes.figure.dpi
+    least_gap = (max(counts, default=0) - min(counts, default=0)) * 0.4 / (inches - 1)
+    last = -np.inf
+    for x, count in sorted(counts.items()):
+        if x - last >= least_gap:
+            above = axes.get_xaxis_transform()
+            axes.text(last := x, 0.99, f"n={count}", transform=above, ha="center", va="top", size=7)
+
+
+def _draw_shares(analysis: Analysis, curves: Curves, axes: Axes) -> dict[str, Any]:
     lines = {}
-    for label in analysis.labels:
-        runs = _runs_of(label, samples)
-        shares = [
-            by_puzzle(np.isfinite(costs).astype(float), puzzles, 0).mean()
-            for costs, puzzles in runs.values()
-        ]
-        (lines[label],) = axes.plot(list(runs), shares, **looks.look(analysis, label))
+    for label, points in curves.items():
+        places, shares = [point.x for point in points], [point.share_solved for point in points]
+        (lines[label],) = axes.plot(places, shares, **looks.look(analysis, label))
     axes.set(ylim=(-0.08, 1.08), yticks=[0, 0.5, 1], ylabel="solved")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()

@@ -13,7 +13,14 @@ from matplotlib.text import Text
 from sudokulab.core.wording import printable_lines
 
 
-class _Chart(Figure):
+class Chart(Figure):
+    """A figure that can keep what it shows as a table: `points` has a row for each."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.columns: list[str] = []
+        self.points: list[list[object]] = []
+
     def draw(self, renderer: Any) -> None:
         """Titles and labels may hold a user's text, so control characters are spelled out."""
         for text in self.findobj(Text):
@@ -50,12 +57,12 @@ def style() -> Iterator[None]:
         yield
 
 
-def blank_figure(width: float, height: float) -> Figure:
+def blank_figure(width: float, height: float) -> Chart:
     """A white figure that is not registered with pyplot."""
-    return _Chart((width, height), layout="constrained", facecolor="white")
+    return Chart((width, height), layout="constrained", facecolor="white")
 
 
-def new_figure(width: float, height: float) -> tuple[Figure, Axes]:
+def new_figure(width: float, height: float) -> tuple[Chart, Axes]:
     """A blank figure with one pair of axes."""
     figure = blank_figure(width, height)
     return figure, figure.add_subplot()

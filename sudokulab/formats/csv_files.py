@@ -23,16 +23,16 @@ def read_csv(text: Text, reading: Reading) -> Items | None:
     marks = "\t;," if re.search(r"(?m)^\|", top) else "\t;|,"  # Markdown is free text.
     tables = {}
     for mark in [mark for mark in marks if mark in top] or [","]:
-        batches = (rows for _, rows in _batches(text.rewound(), mark))
-        if table := table_in(list(islice(chain.from_iterable(batches), SAMPLE)), reading):
+        runs = (rows for _, rows in batches(text.rewound(), mark))
+        if table := table_in(list(islice(chain.from_iterable(runs), SAMPLE)), reading):
             tables[table.top > 0, len(table.header)] = table, mark
     if not tables:
         return None
     table, mark = tables[max(tables)]  # A header counts first, and then the number of columns.
-    return table.entries(_batches(text.rewound(), mark))
+    return table.entries(batches(text.rewound(), mark))
 
 
-def _batches(chunks: Iterator[str], delimiter: str) -> Iterator[Rows]:
+def batches(chunks: Iterator[str], delimiter: str) -> Iterator[Rows]:
     """The rows of each run of lines. A quoted field may go on into the next run."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT))
     first, carried = 1, ""

@@ -22,7 +22,18 @@ _BY_HAND = re.compile(r"""("(?:[^"\\]|\\.)*+")|//.*|,(?=\s*[\]}])""")  # comment
 
 
 def read_json(text: Text, reading: Reading) -> Iterator[Entry] | None:
-    """The entries of the text, or None if it only starts like JSON, as a program's list may."""
+    """The entries of the text, or None if it is no JSON."""
+    if not (found := json_values(text, reading)):
+        return None
+    values, is_list = found
+    return (puzzles_in_list if is_list else puzzles_in_items)(values, reading)
+
+
+def json_values(text: Text, reading: Reading) -> tuple[Values, bool] | None:
+    """The values, and whether they are the items of one list.
+
+    It is None if the text only starts like JSON, as a program's list may.
+    """
     head = text.head
     objects = len(re.findall(r'(?m)^\{".*\}$', head[:100_000]))
     is_log = objects > 1 and 2 * objects > head.count("\n", 0, 100_000)  # among other lines
@@ -42,9 +53,7 @@ def read_json(text: Text, reading: Reading) -> Iterator[Entry] | None:
         is_json = 2 * faults < len(values) + are_lines  # Half of the lines may be broken.
     else:  # Short lists on lines of their own are the rows of a grid, which is free text.
         is_json = is_log or bool(values and not faults and (is_list or len(str(values[0])) > 150))
-    if is_json and is_list:
-        return puzzles_in_list(chain(first, items), reading)
-    return puzzles_in_items(chain(first, items), reading) if is_json else None
+    return (chain(first, items), is_list) if is_json else None
 
 
 def _values(chunks: Iterator[str], at: int, is_open: bool, ahead: int, reading: Reading) -> Values:

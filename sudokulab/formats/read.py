@@ -156,10 +156,11 @@ def _from_path(path: Path, reading: Reading) -> Items:
 def _from_stream(stream: IO[Any], reading: Reading) -> Items:
     if isinstance(stream, io.TextIOBase):
         return _at_least_one(_from_text(iter(lambda: stream.read(1 << 20), ""), reading), reading)
-    return _at_least_one(_from_bytes(source.byte_chunks(stream), reading), reading)
+    return _at_least_one(read_bytes(source.byte_chunks(stream), reading), reading)
 
 
-def _from_bytes(chunks: Iterator[bytes], reading: Reading, is_member: bool = False) -> Items:
+def read_bytes(chunks: Iterator[bytes], reading: Reading, is_member: bool = False) -> Items:
+    """The entries of a file's bytes, once they are decompressed."""
     head = next(chunks, b"")
     foreign.refuse_file(head[:256].decode("latin-1"))
     chunks = chain([head], chunks)
@@ -178,7 +179,7 @@ def _from_bytes(chunks: Iterator[bytes], reading: Reading, is_member: bool = Fal
                 raise InputError("An archive within an archive is not read. Unpack it first.")
             for member, inner in archive.members(packed, reading):
                 plain = source.byte_chunks(source.as_stream(member))
-                yield from _at_least_one(_from_bytes(plain, inner, is_member=True), inner)
+                yield from _at_least_one(read_bytes(plain, inner, is_member=True), inner)
     else:
         yield from _from_text(source.decode(chunks), reading)
 

@@ -32,6 +32,7 @@ class Reading:
     line: int = 0
     has_lines: bool = True
     is_among_data: bool = False  # The text is a string among others, and may well be mere prose.
+    answers: str = ""  # a column that is known to hold answers, and so not the puzzles
 
     def at(self, line: int) -> "Reading":
         return replace(self, line=line)

@@ -6,7 +6,7 @@ A record is a dictionary. A column is a path of keys into it, written as in `met
 import re
 import reprlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -86,8 +86,8 @@ def read_value(value: Any, reading: Reading) -> list[Entry]:
 
 def choose_column(sample: Sequence[Record], reading: Reading) -> Column:
     """The column that holds the puzzles, or () if none does. Raises InputError if two may."""
-    known = list(dict.fromkeys(column for record in sample for column, _ in _leaves(record)))
-    if reading.column and len(known := _named(known, reading.column)) == 1:
+    known = list(dict.fromkeys(column for record in sample for column, _ in leaves(record)))
+    if reading.column and len(known := named(known, reading.column)) == 1:
         return known[0]
     allowed = set(known)
     rows = [_grids_by_column(record, allowed, reading.for_trial()) for record in sample]
@@ -95,6 +95,8 @@ def choose_column(sample: Sequence[Record], reading: Reading) -> Column:
     votes = Counter[Column]()
     for row in rows:
         votes.update({column: 3 if is_open(entry) else 1 for column, entry in row.items()})
+    if posed := [column for column in votes if not _has_part(column, reading.answers)]:
+        votes = Counter({column: votes[column] for column in posed})
     leaders = [column for column in votes if 2 * votes[column] > max(votes.values())]
     best = max(leaders, key=lambda column: (_name_rank(column), votes[column]), default=())
     differing = Counter(other for row in rows for other in leaders if _differ(row, best, other))
@@ -133,28 +135,33 @@ def _only_entry(value: Any, reading: Reading) -> Entry:
     return best[0]
 
 
-def _leaves(record: Record) -> Iterator[tuple[Column, Any]]:
+def leaves(record: Mapping[str, Any]) -> Iterator[tuple[Column, Any]]:
+    """Each innermost field of a record, after its column."""
     for key, value in record.items():
         if inner := fields_of(value):
-            yield from (((key, *column), leaf) for column, leaf in _leaves(inner))
+            yield from (((key, *column), leaf) for column, leaf in leaves(inner))
         else:
             yield (key,), value
 
 
-def _named(known: list[Column], name: str) -> list[Column]:
+def named(known: list[Column], name: str) -> list[Column]:
     """The column with this name, or else those that have it as a part, in any case."""
     names = {column: ".".join(column) for column in known}
     exact = [column for column in known if names[column] == name]
-    partly = [column for column in known if f".{name}.".lower() in f".{names[column]}.".lower()]
+    partly = [column for column in known if _has_part(column, name)]
     if not partly:
         raise InputError(str(unknown("column", name, list(names.values())[:30])))
     return exact or partly
 
 
+def _has_part(column: Column, name: str) -> bool:
+    return bool(name) and f".{name}.".lower() in f".{'.'.join(column)}.".lower()
+
+
 def _grids_by_column(record: Record, known: set[Column], reading: Reading) -> dict[Column, Entry]:
     """Each field's entry, for the fields that hold one puzzle and not an answer to another."""
     found = {}
-    for column, value in _leaves(record):
+    for column, value in leaves(record):
         is_named = PUZZLE_NAME.fullmatch(column[-1]) and isinstance(value, str) and len(value) > 3
         if column in known and (is_named or holds_puzzles(column[-1], value, reading)):
             try:

@@ -89,20 +89,27 @@ def attempts(request: Request, numbers: range) -> Iterator[Attempt]:
 def _begin(request: Request, number: int) -> _Draft:
     randomness, work = Randomness(request.seed, number), Work(request.budget)
     work.count(PER_CELL * max(len(request.board.cells), 81))
-    order = randomness.order(len(request.orbits))
-    grid = _first_grid(request.board, randomness)
+    if request.balanced:
+        order = randomness.balanced_order(request.board.side)
+    else:
+        order = randomness.order(len(request.orbits))
+    grid = _first_grid(request, randomness)
     return _Draft(randomness, work, request.board, grid, order, is_trial=number < TRIALS)
 
 
-def _first_grid(board: Board, randomness: Randomness) -> Grid:
+def _first_grid(request: Request, randomness: Randomness) -> Grid:
     """In a multigrid each grid is drawn by itself, and the search mends where they overlap."""
+    board, side = request.board, request.board.side
+
+    def drawn() -> Grid:
+        return randomness.latin_square(side) if request.latin else randomness.grid(board.box)
+
     if not (board.is_multigrid or board.extra_cells):
-        return randomness.grid(board.box)
-    side = board.side
+        return drawn()
     digits = {
         (row + cell // side, column + cell % side): digit
         for row, column in board.grids
-        for cell, digit in enumerate(randomness.grid(board.box))
+        for cell, digit in enumerate(drawn())
     }
     return tuple(digits.get(at, 1) for at in board.positions)
 

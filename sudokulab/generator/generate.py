@@ -28,6 +28,8 @@ def generate(
     killer: bool = False,
     budget: int | None = None,
     jobs: int = 1,
+    latin: bool = False,
+    balanced: bool = False,
 ) -> Generator[Puzzle, None, None]:
     """Puzzles with one solution, lazily. Each one's `source` names the seed.
 
@@ -39,6 +41,8 @@ def generate(
                       or it is a killer of the level "singles" or "subsets".
     fill              Keep this share of a full grid instead. There may be many solutions.
                       A list gives `count` puzzles for each share, from consecutive seeds.
+    latin             No boxes. Each full Latin square is drawn with the same chance.
+    balanced          With `fill`: spread the holes evenly over the rows and the columns.
     unsolvable        Add one wrong given that clashes with nothing.
     killer            Add random cages.
     budget            Millions of solver steps for each stage of an attempt.
@@ -47,7 +51,7 @@ def generate(
     impossible request raises UsageError, and one that is not met within the budget RefusedError.
     """
     requests = make_requests(
-        board_of(size, box, board),
+        board_of(size, box, board, latin),
         seed,
         count,
         jobs,
@@ -59,6 +63,8 @@ def generate(
         unsolvable=unsolvable,
         killer=killer,
         budget=budget,
+        latin=latin,
+        balanced=balanced,
     )
     return counted("Generating", _puzzles(requests, minimal is None), range(count * len(requests)))
 

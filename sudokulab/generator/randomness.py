@@ -3,7 +3,9 @@
 A full grid needs no search. Which band gives a digit to which column of a stack, and then which
 row of a band gives it to which column, are each a split of a regular bipartite graph into perfect
 matchings. By Konig's theorem there always is one, and every grid can come about in this way.
-Some come about more often than others, which a random walk among grids then evens out.
+Some come about more often than others. A random walk among grids lessens that, and for Latin
+squares Jacobson and Matthews' chain removes it. All of this is in one file, since Numba's cache
+watches only the file that defines a function.
 """
 
 from functools import cache
@@ -19,6 +21,7 @@ Numbers = NDArray[np.int64]
 
 _WORD = 0xFFFFFFFF
 _SWAPS = 20  # swaps in the random walk, for each row and column
+_LEAST_VISITS = 200  # of proper squares in the chain, which otherwise visits one for each cell
 
 
 class Randomness:
@@ -39,12 +42,33 @@ class Randomness:
         _walk(self._state, grid, *box)
         return tuple(grid.tolist())
 
+    def latin_square(self, side: int) -> Grid:
+        """A Latin square, each with the same chance."""
+        _prepare_chain()
+        square = _grid(self._state, 1, side) - 1
+        _chain(self._state, square.reshape(side, side), max(side * side, _LEAST_VISITS))
+        return tuple((square + 1).tolist())
+
+    def balanced_order(self, side: int) -> Numbers:
+        """The cells in a random order, of which every start is even over the rows and columns.
+
+        It lists the cells of a Latin square digit by digit.
+        """
+        square, cells = np.array(self.latin_square(side)), self.order(side * side)
+        return cells[np.argsort(square[cells], kind="stable")]
+
 
 @cache
 def _prepare() -> None:
     state = np.ones(4, np.int64)
     with announcing("the generator"):
         _walk(state, _grid(state, 1, 1), 1, 1)
+
+
+@cache
+def _prepare_chain() -> None:
+    with announcing("the chain of Latin squares"):
+        _chain(np.ones(4, np.int64), np.zeros((1, 1), np.int64), 0)
 
 
 @inner
@@ -140,3 +164,49 @@ def _walk(state: Numbers, grid: Numbers, height: int, width: int) -> None:
             place = place_of[digit]
             if place == start:
                 break
+
+
+@compiled
+def _chain(state: Numbers, symbol_at: Numbers, visits: int) -> None:
+    """Run Jacobson and Matthews' chain (1996) on a Latin square of the symbols from 0, in place.
+
+    The square is a cube by row, column and symbol, with a 1 in every line and 0 elsewhere. A move
+    adds 1 at a corner of a box in the cube, and -1 and 1 in turn at its other corners. If the far
+    corner falls to -1, each line through it has two 1s, and the next move starts there.
+
+    The proper squares that the chain visits are uniform in the limit. The first proper square after
+    a fixed number of moves is not, so it is the visits that are counted.
+    """
+    side = len(symbol_at)
+    column_of, row_of = np.empty_like(symbol_at), np.empty_like(symbol_at)
+    for row in range(side):
+        for column in range(side):
+            column_of[row, symbol_at[row, column]] = column
+            row_of[column, symbol_at[row, column]] = row
+    for _ in range(visits):
+        row, column, symbol = _below(state, side), _below(state, side), _below(state, side)
+        far_row, far_column = row_of[column, symbol], column_of[row, symbol]
+        far_symbol = symbol_at[row, column]
+        # Each of the three lines through the corner keeps a 1 here.
+        kept_row, kept_column, kept_symbol = row, column, symbol
+        while True:
+            symbol_at[row, column] = kept_symbol
+            column_of[row, symbol], row_of[column, symbol] = kept_column, kept_row
+            symbol_at[row, far_column] = symbol_at[far_row, column] = far_symbol
+            column_of[row, far_symbol] = column_of[far_row, symbol] = far_column
+            row_of[column, far_symbol] = row_of[far_column, symbol] = far_row
+            if symbol_at[far_row, far_column] == far_symbol:
+                symbol_at[far_row, far_column] = symbol
+                column_of[far_row, far_symbol], row_of[far_column, far_symbol] = column, row
+                break
+            rows = _shuffled_pair(state, row, row_of[far_column, far_symbol])
+            columns = _shuffled_pair(state, column, column_of[far_row, far_symbol])
+            symbols = _shuffled_pair(state, symbol, symbol_at[far_row, far_column])
+            row, column, symbol = far_row, far_column, far_symbol
+            (far_row, kept_row), (far_column, kept_column) = rows, columns
+            far_symbol, kept_symbol = symbols
+
+
+@inner
+def _shuffled_pair(state: Numbers, first: int, second: int) -> tuple[int, int]:
+    return (first, second) if _below(state, 2) else (second, first)

@@ -40,6 +40,8 @@ class Request:
     unsolvable: bool
     killer: bool
     budget: int
+    latin: bool  # Full grids come from the chain of Latin squares.
+    balanced: bool
 
     def partner(self, cell: int) -> int:
         """The cell that the symmetry pairs with this one, which may be itself."""
@@ -89,13 +91,14 @@ def _partner(board: Board, symmetry: str | None, cell: int) -> int:
     return board.cell(*image)
 
 
-def board_of(size: int | None, box: Box | str | None, board: Board | None) -> Board:
+def board_of(size: int | None, box: Box | str | None, board: Board | None, latin: bool) -> Board:
     """The board that these options describe. Options that are given must agree."""
     shape = parse_box(box)
     if size is not None:
         require_positive("size", size)
     if board is None:
-        return Board.classic(int(size or (shape[0] * shape[1] if shape else 9)), shape)
+        side = int(size or (shape[0] * shape[1] if shape else 9))
+        return Board.classic(side, shape or ((1, side) if latin else None))
     if not isinstance(board, Board):
         raise UsageError(f"board must be a Board, such as puzzle.board, not {board!r}.")
     if size not in (None, board.side) or shape not in (None, board.box):
@@ -128,6 +131,8 @@ def _request(
     unsolvable: bool,
     killer: bool,
     budget: int | None,
+    latin: bool,
+    balanced: bool,
 ) -> Request:
     """Raise UsageError for what is known to be impossible before any work."""
     require_positive("count", count)
@@ -135,10 +140,9 @@ def _request(
     for kind, name, known in [("symmetry", symmetry, SYMMETRIES), ("level", level, LEVELS)]:
         if name is not None and name not in known:
             raise unknown(kind, name, known)
-    if board.side < 4:
-        raise UsageError(f"The smallest board to generate on is 4x4, not {board}.")
-    if killer and (board.is_revalued or board.extra_cells):
-        raise UsageError("Cages are generated only for digits from 1, and without extra cells.")
+    _check_board(board, killer, latin)
+    if balanced:
+        _check_balanced(board, fill, symmetry)
     if killer and board.lowest != 1:
         board = replace(board, lowest=1)
     if budget is None:
@@ -170,6 +174,8 @@ def _request(
         bool(unsolvable),
         bool(killer),
         int(budget) * MILLION,
+        bool(latin),
+        bool(balanced),
     )
     _check_enough_givens(request)
     _check_large_board(request)
@@ -182,6 +188,24 @@ def _seed(seed: int | None) -> int:
     if not hasattr(seed, "__index__"):
         raise UsageError(f"seed must be a whole number, not {seed!r}.")
     return int(seed)
+
+
+def _check_board(board: Board, killer: bool, latin: bool) -> None:
+    if board.side < 4:
+        raise UsageError(f"The smallest board to generate on is 4x4, not {board}.")
+    if killer and (board.is_revalued or board.extra_cells):
+        raise UsageError("Cages are generated only for digits from 1, and without extra cells.")
+    if latin and not (1 in board.box and board.has_usual_boxes):
+        raise UsageError("latin makes squares without boxes or regions, but this board has some.")
+
+
+def _check_balanced(board: Board, fill: float | None, symmetry: str | None) -> None:
+    if fill is None:
+        raise UsageError("balanced spreads the holes that fill leaves, so it needs fill.")
+    if symmetry:
+        raise UsageError("balanced does not go with symmetry.")
+    if board.is_multigrid or board.extra_cells:
+        raise UsageError("balanced needs a board that is one square grid.")
 
 
 def _check_fill(fill: object, others: dict[str, object]) -> None:

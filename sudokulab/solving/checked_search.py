@@ -12,6 +12,7 @@ from typing import cast
 
 from sudokulab.backends import Adapter, Backend, OutOfTimeError, Run
 from sudokulab.backends.adapters.adapter import Problem
+from sudokulab.backends.adapters.function import Function
 from sudokulab.backends.interface import LONGEST_STEP
 from sudokulab.core.board import Board, Grid
 from sudokulab.core.checker import check, find_clash
@@ -97,7 +98,7 @@ class Search:
             with Deadline(run.deadline), time_keeper(self.backend, run.seconds_left):
                 stop, message = self._collect(problem, run, found, report), ""
             if stop == "exhausted" and not (self.backend.complete and run.complete):
-                stop, message = "timeout", incomplete_message(len(found))
+                stop, message = "timeout", incomplete_message(len(found)) + run.remark
         except OutOfTimeError:
             if len(found) == limits.solutions:  # The last one came after the time limit.
                 found.popitem()
@@ -109,7 +110,7 @@ class Search:
             self.backend.close()  # What it keeps between puzzles may be broken.
         run.begin("other")
         phases = run.phase_seconds
-        wall, cpu = perf_counter() - wall, usage.cpu_seconds() - cpu
+        wall, cpu = perf_counter() - wall, usage.cpu_seconds() - cpu - run.idle_cpu
         times = Times(phases["encode"], phases["load"], phases["solve"], wall, cpu)
         measures = times, run.counters, run.size
         return Result(puzzle, self.spec, stop, tuple(found), message, puzzle.source, *measures)
@@ -154,8 +155,8 @@ def puzzle_of(problem: Problem) -> Puzzle:
 
 
 def is_built_in(backend: Backend) -> bool:
-    """Whether its class is one of sudokulab's own."""
-    return type(backend).__module__.startswith("sudokulab.")
+    """Whether all the code that it runs in this process is sudokulab's own."""
+    return type(backend).__module__.startswith("sudokulab.") and not isinstance(backend, Function)
 
 
 def needs_worker(backend: Backend, puzzle: Puzzle, limits: Limits) -> bool:

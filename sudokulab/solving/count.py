@@ -10,6 +10,7 @@ from functools import partial
 from time import perf_counter
 
 from sudokulab.backends import Backend, OutOfTimeError, Run, create
+from sudokulab.backends.interface import BackendLike
 from sudokulab.backends.plan import counters_for
 from sudokulab.core.arguments import typed
 from sudokulab.core.checker import check
@@ -63,7 +64,7 @@ class Count:
 @typed
 def count(
     puzzle: PuzzleLike,
-    backend: str | Backend = "auto",
+    backend: BackendLike = "auto",
     *,
     limit: int | None = None,
     timeout: float | None = None,

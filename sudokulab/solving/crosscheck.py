@@ -12,7 +12,9 @@ from time import perf_counter
 from typing import Literal
 
 from sudokulab import backends as catalogue
-from sudokulab.backends import Backend
+from sudokulab.backends.adapters.function import common_limit
+from sudokulab.backends.interface import BackendLike
+from sudokulab.backends.registry import listed_backends
 from sudokulab.core.arguments import typed
 from sudokulab.core.errors import UsageError, require_positive
 from sudokulab.core.progress import counted
@@ -29,7 +31,7 @@ DEFAULT_BACKENDS = ("pysat", "cpsat", "reference")
 DEFAULT_TIMEOUT = 10.0
 _SHRINK_SECONDS = 10.0
 
-Specs = Sequence[str | Backend] | str | Backend
+Specs = Sequence[BackendLike] | BackendLike
 Verdict = Literal["agree", "disagree", "unconfirmed", "invalid"]
 
 
@@ -83,14 +85,15 @@ def crosscheck_many(
 ) -> Generator[CrossCheck, None, None]:
     """A cross-check for each puzzle, lazily and in order."""
     require_positive("jobs", jobs)
-    limits = Limits(limit, timeout)
-    supervisors = [Supervisor(catalogue.create(spec), limits) for spec in panel_of(backends)]
+    panel = list(map(catalogue.create, panel_of(backends)))
+    limits = Limits(common_limit(panel, limit), timeout)
+    supervisors = [Supervisor(backend, limits) for backend in panel]
     return counted("Cross-checking", apply(_Panel(supervisors), entries(puzzles), jobs), puzzles)
 
 
-def panel_of(backends: Specs) -> list[str | Backend]:
+def panel_of(backends: Specs) -> list[BackendLike]:
     """The backends of a cross-check. One backend alone is checked against the reference."""
-    listed = [backends] if isinstance(backends, str | Backend) else list(backends)
+    listed = listed_backends(backends)
     if not listed:
         raise UsageError("A cross-check needs a backend to check.")
     return listed + ["reference"] * (len(listed) == 1)

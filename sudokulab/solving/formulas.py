@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from sudokulab.backends import Adapter, Backend, create
+from sudokulab.backends.interface import BackendLike
 from sudokulab.backends.spec import format_spec
 from sudokulab.core.board import Board
 from sudokulab.core.errors import UsageError
@@ -19,7 +20,7 @@ from sudokulab.solving.limits import Limits
 from sudokulab.solving.supervisor import Supervisor
 
 
-def solve_formula(given: Model | Formula, spec: str | Backend, limits: Limits) -> Result:
+def solve_formula(given: Model | Formula, spec: BackendLike, limits: Limits) -> Result:
     """The result for the grids that a model or a formula allows. Solving does not change it."""
     usual = given.solved_by if isinstance(given, Formula) else "pysat"
     is_native = bool(getattr(given, "at_most", None))

@@ -5,7 +5,7 @@ from contextlib import closing
 from itertools import chain
 
 from sudokulab import backends
-from sudokulab.backends import Backend
+from sudokulab.backends.interface import BackendLike
 from sudokulab.core.arguments import typed
 from sudokulab.core.progress import counted
 from sudokulab.core.result import Result
@@ -21,7 +21,7 @@ from sudokulab.solving.stream import solve_stream
 @typed
 def solve(
     puzzle: PuzzleLike | Model | Formula,
-    backend: str | Backend = "auto",
+    backend: BackendLike = "auto",
     *,
     limit: int = 2,
     timeout: float | None = None,
@@ -41,7 +41,7 @@ def solve(
 @typed
 def solve_many(
     puzzles: Iterable[PuzzleLike],
-    backend: str | Backend = "auto",
+    backend: BackendLike = "auto",
     *,
     limit: int = 2,
     timeout: float | None = None,

@@ -63,6 +63,7 @@ AFFECTS = {
 # A backend or a value that is refused alone, with the setting that it needs.
 NEEDS = {
     "external": "command=cadical",
+    "program": "command=qqwing --solve",
     "pysat:amo=native": "solver=minicard",
     "pysat:translation=conflict": "variables=log,reduce=false",
 }
@@ -87,6 +88,10 @@ COMBINATIONS = {
 }
 
 
+COMPLETE = [name for name in sl.backends.names() if lookup(name).complete]
+INCOMPLETE = [name for name in sl.backends.names() if name not in COMPLETE]
+
+
 def other_values(key, option):
     """The values that an option lists in its help, apart from its default."""
     default, listed = option.show(option.default), option.help.split(", ")
@@ -104,7 +109,7 @@ def spec_of(name, setting=""):
 
 def varied_alone():
     """The SPEC of each option's other values, and what it can affect."""
-    for name in sl.backends.names():
+    for name in COMPLETE:
         for key, option in lookup(name).options.items():
             if name in ("auto", "external") and option is lookup("pysat").options.get(key):
                 continue  # They leave this option to the code of pysat.
@@ -113,7 +118,7 @@ def varied_alone():
                 yield spec_of(name, f"{key}={value}"), affected
 
 
-DEFAULTS = [spec_of(name) for name in sl.backends.names()]
+DEFAULTS = [spec_of(name) for name in COMPLETE]
 SPECS = dict.fromkeys(DEFAULTS, EVERYTHING) | dict(varied_alone()) | COMBINATIONS
 
 
@@ -264,6 +269,15 @@ def test_boards_of_several_shapes_in_one_batch(spec):
             assert_names_the_cause(result)
         else:
             assert sl.check(puzzle, result.solution) is None
+
+
+@pytest.mark.parametrize("spec", [spec_of(name) for name in INCOMPLETE])
+def test_an_incomplete_backend_finds_solutions_and_claims_no_more(spec):
+    results = list(sl.solve_many([HARD, TYPO, TWO_SOLUTIONS], spec))
+    assert [result.status for result in results[:2]] == ["solved", "timeout"]
+    assert results[0].solution == digits(HARD_SOLUTION)
+    assert results[2].solution in map(digits, BOTH_SOLUTIONS)
+    assert not any(result.exhausted for result in results)
 
 
 # Rules

@@ -28,7 +28,7 @@ def test_auto_counts_a_classic_with_simd_and_the_rest_with_cp():
     assert sl.count(SMALL, "auto:solver=glucose4").backend.startswith("pysat:solver=glucose4")
 
 
-@pytest.mark.parametrize("spec", sorted({*sl.backends.names()} - {"external", "simd"}))
+@pytest.mark.parametrize("spec", sorted({*sl.backends.names()} - {"external", "program", "simd"}))
 def test_every_backend_counts(spec):
     result = sl.count("1234" + "." * 12, spec)
     assert (result.count, result.exhausted) == (12, True)

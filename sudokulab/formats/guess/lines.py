@@ -68,6 +68,14 @@ class Line:
         length = len(self.text)
         return length <= LONGEST_ROW + 4 or (length < 64 and length % 3 == 0)
 
+    def fields_beside(self) -> dict[str, str]:
+        """A record's other fields by their numbers, if they are ratings or ids and not prose."""
+        parts = re.split(r"[\s:]+", self.whole.strip())
+        if self.text not in parts or not all(re.search("[0-9]", part) for part in parts):
+            return {}
+        place = parts.index(self.text)
+        return {str(at + 1): part for at, part in enumerate(parts) if at != place}
+
 
 def classify(number: int, text: str, letters: bool = False) -> Line:
     """Classify a line. `letters` means that the user chose an alphabet, so a word may be a row."""

@@ -91,7 +91,8 @@ class TextReader:
             self._answer_follows |= bool(ANSWER_TITLE.fullmatch(line.remark))
             here = self.reading.stating(self.reading.stated.after_remark(line.remark))
             draft = Draft(cells_of_record(line.text), here.at(line.number))
-            yield from self._emit([draft.finish()])
+            meta = {} if here.is_among_data else line.fields_beside()
+            yield from self._emit([replace(draft.finish(), meta=meta) if meta else draft.finish()])
         elif line.kind == "title":
             yield from self._read_open()
             self._state(self.reading.stated.after_title(line.text).after_remark(line.remark))
