@@ -42,6 +42,7 @@ class Run:
         self.size: dict[str, int] = {}
         self.complete = True  # A search that has skipped a branch sets this to False.
         self.remark = ""  # what to add to the message if an incomplete search gives up
+        self.overhead = 0.0  # seconds around a solver of the user's, which a comparison leaves out
         self.idle_cpu = 0.0  # CPU seconds that went into watching a program, and do not count
         self.phase_seconds = {"encode": 0.0, "load": 0.0, "solve": 0.0, "other": 0.0}
         self._phase = "other"

@@ -1,21 +1,26 @@
 """A plain function as a backend, and what it shares with a program: givens in, one answer out."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
+from pathlib import Path
+from time import perf_counter
+from traceback import extract_tb
 from typing import Any
 
 from sudokulab.answers.grids import grid_of
 from sudokulab.backends.interface import Backend, Run, Solutions, Solve
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import check
+from sudokulab.core.clock import OutOfTimeError
 from sudokulab.core.errors import (
     InputError,
     RefusedError,
     SudokulabError,
     UsageError,
-    WrongAnswerError,
+    describe,
 )
 from sudokulab.core.puzzle import Puzzle
 
@@ -27,11 +32,14 @@ class OneAnswer(Backend):
 
     @abstractmethod
     def answer(self, puzzle: Puzzle, run: Run) -> Grid | None:
-        """The solver's grid, right or wrong, or None if it gives up."""
+        """The solver's grid, right or wrong, or None. It leaves `run` in the phase `other`."""
 
     def solutions(self, puzzle: Puzzle, run: Run) -> Solutions:
         """A grid that breaks only what the solver was not told is no wrong answer."""
-        if (grid := self.answer(puzzle, run)) is None:
+        started = perf_counter()
+        grid = self.answer(puzzle, run)
+        run.overhead = perf_counter() - started - run.phase_seconds["solve"]
+        if grid is None:
             return
         if puzzle.candidates or not puzzle.board.is_classic:
             told = Puzzle(replace(puzzle.board, rules=puzzle.board.plain.rules), puzzle.givens)
@@ -54,23 +62,30 @@ class Function(OneAnswer):
     def answer(self, puzzle: Puzzle, run: Run) -> Grid | None:
         try:
             returned = self._solve(puzzle.givens)
-        except SystemExit as ended:
-            raise SudokulabError(f"{self.name} called exit({ended.code!r}).") from None
+            if isinstance(returned, Iterator | bytes | bytearray):
+                returned = list(islice(returned, len(puzzle.givens) + 1))
+        except (OutOfTimeError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            place = extract_tb(error.__traceback__)[-1]
+            where = f"{Path(place.filename).name}, line {place.lineno}"
+            raise SudokulabError(f"{describe(error)} ({where})") from None
         run.begin("other")
-        if returned is None or returned is False:
+        if returned is None or returned is False or (isinstance(returned, list) and not returned):
             return None
+        if isinstance(returned, dict):  # Its keys are such as (row, column) or "A1".
+            returned = [returned[cell] for cell in sorted(returned)]
         try:
             return grid_of(returned, puzzle)
         except InputError as error:
-            raise WrongAnswerError(str(error)) from None
+            forms = "Return the grid alone, flat or in rows, or None."
+            raise SudokulabError(f"{self.name} returned no grid. {error} {forms}") from None
 
     def provenance(self) -> tuple[str, str]:
-        return "a function called from Python", "not stated"
+        return "a function, timed with whatever its first call imports or compiles", "not stated"
 
 
 def common_limit(backends: Iterable[Backend], limit: int) -> int:
-    """The number of solutions that all of these can be asked for, so that all do the same work."""
-    single = next((backend for backend in backends if isinstance(backend, OneAnswer)), None)
-    if single and limit > 2:
-        raise UsageError(f"{single.name} gives one solution, so it cannot meet a limit of {limit}.")
-    return min(limit, 1) if single else limit
+    """The usual limit of 2 is lowered to 1 if a backend gives one answer, so all do equal work."""
+    gives_one = any(isinstance(backend, OneAnswer) for backend in backends)
+    return 1 if gives_one and limit == 2 else limit

@@ -71,11 +71,16 @@ class Program(OneAnswer):
     def answer(self, puzzle: Puzzle, run: Run) -> Grid | None:
         run.begin("other")
         written = puzzle if puzzle.board.side > 9 else replace(puzzle, alphabet=None)
+        if self.settings["blank"] in (written.alphabet or ()):
+            raise RefusedError("0 is a digit of this puzzle, so it cannot stand for a blank.")
         line = as_line(written, puzzle.givens).replace(".", self.settings["blank"])
         printed = _ask(commands.split(self.settings["command"]), f"{line}\n".encode(), run)
-        with suppress(InputError):
-            if (grid := grid_of(printed, written)) != puzzle.givens or all(grid):
-                return grid
+        try:
+            grid = grid_of(printed, written, skips_damage=True)
+        except InputError:
+            grid = None
+        if grid and (grid != puzzle.givens or all(grid)):
+            return grid
         run.remark = commands.last_words("printed", printed) or " It printed nothing."
         return None
 
@@ -84,13 +89,14 @@ def _ask(words: list[str], line: bytes, run: Run) -> str:
     """What the program prints for this input. It and all that it has started are then ended."""
     reading, writing = os.pipe()  # The reading end stays open here too, to see what is left in it.
     with open(reading, "rb", buffering=0) as unread, open(writing, "wb", buffering=0) as feed:
-        started, pipe = perf_counter(), subprocess.PIPE
+        started, cpu, pipe = perf_counter(), thread_time(), subprocess.PIPE
         with subprocess.Popen(
             words, stdin=unread, stdout=pipe, stderr=pipe, process_group=0
         ) as process:
             try:
                 printed, complaints = _Exchange(process, line, feed, unread, started).finish(run)
             finally:
+                run.idle_cpu = thread_time() - cpu
                 with suppress(OSError):
                     os.killpg(process.pid, signal.SIGKILL)
     if process.returncode:
@@ -122,7 +128,7 @@ class _Exchange:
 
     def finish(self, run: Run) -> tuple[str, str]:
         """Wait for the end, and return the standard output and the standard error."""
-        has_ended, cpu = False, thread_time()
+        has_ended = False
         while True:
             run.check_time()
             self._note_start_up()
@@ -131,7 +137,6 @@ class _Exchange:
             if not self._read(wait if self._open else _STARTING_POLL) and has_ended:
                 break
             has_ended = self._process.poll() is not None
-        run.idle_cpu = thread_time() - cpu
         printed, complaints = (text.decode(errors="replace") for text in self._outputs.values())
         ready = self._started if self._is_starting else self._ready  # It may never have read.
         run.phase_seconds["load"] = ready - self._started

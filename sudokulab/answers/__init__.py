@@ -1,6 +1,6 @@
 """Read the answers that other solvers and models give. Each is read for a puzzle that is known.
 
-files, columns   a file, or a column of records, is cut into one answer for each puzzle
-text             the last grid of a text is found
-grids            that grid, or a list or an array, becomes the puzzle's digits
+files, columns, lines   a file is cut into one answer for each puzzle: records, their field, or text
+text                    the last grid of a text is found
+grids                   that grid, or a list or an array, becomes the puzzle's digits
 """

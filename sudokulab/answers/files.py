@@ -10,33 +10,34 @@ from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+from zipfile import ZipFile
 
 from sudokulab.answers import columns
 from sudokulab.answers.grids import grid_if_any
+from sudokulab.answers.lines import (
+    Answer,
+    answers_in_text,
+    as_answer,
+    whole_text,
+    without_last_blank,
+)
 from sudokulab.core.errors import InputError
-from sudokulab.core.puzzle import Invalid, Puzzle
-from sudokulab.formats import csv_files, source
-from sudokulab.formats.guess import guess_puzzles
+from sudokulab.core.puzzle import Puzzle
+from sudokulab.core.wording import listed
+from sudokulab.formats import archive, csv_files, source
+from sudokulab.formats.answers import SOLUTION_NAME
 from sudokulab.formats.json_files import json_values
 from sudokulab.formats.read import read_bytes
 from sudokulab.formats.reading import Entry, Reading, singly
-from sudokulab.formats.records import SAMPLE, fields_of
-from sudokulab.formats.source import MAX_TEXT, TOO_LONG, Text
+from sudokulab.formats.records import SAMPLE
+from sudokulab.formats.source import Text
 from sudokulab.formats.stored import is_stored
+from sudokulab.formats.tables import Row, Table, places_of
 
 Numbered = Iterator[tuple[int, Any]]  # values, each after its line
 
-_ARRAY_OR_ZIP = (b"\x93NUMPY", b"PK\x03\x04")
-_COLUMN_NAME = re.compile(r"|[^\W\d][\w.()/-]*(?: [\w.()/-]+)?|[0-9]{1,2}")
-_PROSE = re.compile(r"(?m)^(?!#).*[a-z]{2}")
-
-
-class Answer(NamedTuple):
-    """An answer's place, and its text or data. The value is an Invalid if it cannot be read."""
-
-    source: str
-    value: Any
+_COLUMN_NAME = re.compile(r"|[^\W\d][\w.()/-]*(?: [\w.()/-]+)?|[0-9]{1,3}")
 
 
 def answers_in_column(entries: Iterator[Entry], name: str) -> Iterator[Answer]:
@@ -65,113 +66,114 @@ def _in_bytes(
     chunks: Iterator[bytes], is_one: bool, puzzles: Sequence[Puzzle], reading: Reading
 ) -> Iterator[Answer]:
     head = next(chunks, b"")
-    if head.startswith(_ARRAY_OR_ZIP):
-        return map(_as_answer, singly(read_bytes(chain([head], chunks), reading)))
-    text = Text(source.plain_text(source.decode(chain([head], chunks))))
-    if is_one:
-        return iter([_whole(text, reading)])
-    values = _json(text.rewound(), puzzles, reading) or _table(text.rewound(), reading)
+    chunks = chain([head], chunks)
+    if head.startswith(b"\x93NUMPY"):
+        yield from map(as_answer, singly(read_bytes(chunks, reading)))
+    elif head.startswith(b"PK\x03\x04"):
+        with archive.opened(chunks) as packed:
+            yield from _in_archive(packed, puzzles, reading)
+    elif head.strip() or is_one:
+        yield from _in_text(
+            Text(source.plain_text(source.decode(chunks))), is_one, puzzles, reading
+        )
+    else:
+        raise InputError("It is empty.")
+
+
+def _in_archive(packed: ZipFile, puzzles: Sequence[Puzzle], reading: Reading) -> Iterator[Answer]:
+    """The answers of a workbook's sheets, or of one array of an .npz."""
+    from sudokulab.formats.workbook import as_csv, sheets_of
+
+    if "[Content_Types].xml" in packed.namelist():
+        for rows in filter(None, sheets_of(packed).values()):
+            yield from _in_text(Text(iter([as_csv(rows)])), False, puzzles, reading)
+        return
+    if not all(name.endswith(".npy") for name in packed.namelist()):
+        raise InputError("A zip of answers is not read. Unpack it, and give the folder.")
+    arrays = [name.removesuffix(".npy") for name in packed.namelist()]
+    outputs = list(filter(columns.OUTPUT.match, arrays)) or arrays
+    chosen = [reading.column] if reading.column else outputs
+    if len(chosen) != 1 or chosen[0] not in arrays:
+        held = listed(list(map(repr, arrays)))
+        raise InputError(f"It holds the arrays {held}. Choose one with --answers-column.")
+    for member, inner in archive.members(packed, replace(reading, column=chosen[0])):
+        yield from _in_bytes(member, False, puzzles, replace(inner, column=None))
+
+
+def _in_text(
+    text: Text, is_one: bool, puzzles: Sequence[Puzzle], reading: Reading
+) -> Iterator[Answer]:
+    values = _json(text.rewound(), is_one or len(puzzles) == 1, puzzles, reading)
+    if not (values or is_one):
+        values = _table(text.rewound(), puzzles, reading)
     text.is_on_trial = False
-    if not values:
-        return _in_free_text(text.rewound(), puzzles, reading)
-    return (Answer(reading.place(line), value) for line, value in _fields(values, puzzles, reading))
+    if values:
+        return _fields(values, puzzles, reading)
+    if is_one and not reading.column:
+        return iter([whole_text(text.rewound(), reading)])
+    return answers_in_text(text.rewound(), puzzles, reading)
 
 
-def _json(text: Text, puzzles: Sequence[Puzzle], reading: Reading) -> Numbered | None:
+def _json(text: Text, is_one: bool, puzzles: Sequence[Puzzle], reading: Reading) -> Numbered | None:
     """The values of JSON lines, or the items of a list or an object that is the whole file."""
     if not (found := json_values(text, reading)):
         return None
     values, is_list = found
     (line, first), *others = head = list(islice(values, 2))
-    if len(puzzles) == 1:
-        is_part_of_a_grid = is_list and not (_record(first) or grid_if_any(first, puzzles))
-        return None if is_part_of_a_grid else chain(head, values)
-    if isinstance(first, dict) and not (is_list or others or is_stored(first)):
-        lists = [value for value in first.values() if isinstance(value, list)]
-        return ((line, item) for item in (lists[0] if len(lists) == 1 else first.values()))
-    return chain(head, values)
+    if is_one and is_list:  # Its items may be the rows of one grid, or the turns of one chat.
+        items = [value for _, value in chain(head, values)]
+        return iter([(line, items[0] if len(items) == 1 else items)])
+    if is_one or is_list or others or not isinstance(first, dict) or is_stored(first):
+        return chain(head, values)
+    # pandas writes a column as an object whose keys are the numbers of the rows.
+    indexed = {key: [*v.values()] for key, v in first.items() if isinstance(v, dict) and "0" in v}
+    lists = {key: value for key, value in (first | indexed).items() if isinstance(value, list)}
+    if not lists or all(grid_if_any(value, puzzles) for value in lists.values()):
+        return ((line, value) for value in first.values())
+    longest = max(map(len, lists.values()))
+    table = {key: value for key, value in lists.items() if len(value) == longest}
+    return ((line, dict(zip(table, row, strict=True))) for row in zip(*table.values(), strict=True))
 
 
-def _table(text: Text, reading: Reading) -> Numbered | None:
-    """The rows below a header as records, or None if the first line is no header."""
+def _table(text: Text, puzzles: Sequence[Puzzle], reading: Reading) -> Numbered | None:
+    """The rows below a header as records, or None if the first line is no header.
+
+    The reader of puzzles finds a table by its puzzles, and a table of answers may have none.
+    """
     top = text.head.partition("\n")[0]
     delimiter = max(",;\t", key=top.count)
-    fields = [field.strip('"') for field in top.split(delimiter)]
-    names = [field.strip() or str(number) for number, field in enumerate(fields, 1)]
-    are_names = all(_COLUMN_NAME.fullmatch(field.strip()) for field in fields)
-    # Words with commas between them are a header only if no space follows the commas.
-    has_words = re.search("[a-z]{2}", top) or (len(fields) < 10 and re.search("^[A-Za-z]", top))
-    is_list_of_words = len(fields) > 1 and ", " not in top and has_words
-    is_header = are_names and (is_list_of_words or any(map(columns.names_answers, names)))
-    if not (is_header or reading.column in names):
+    names = [field.strip('"').strip() for field in top.split(delimiter)]
+    if not (reading.column in names or _is_header(names, top, len(puzzles[0].givens))):
         return None
+    table = Table(names, places_of(names), 1, reading)
     batches = csv_files.batches(text, delimiter)
     rows = islice(chain.from_iterable(zip(*batch, strict=True) for batch in batches), 1, None)
-    if len(names) == 1:
-        return ((line, {names[0]: delimiter.join(row)}) for line, row in rows)
-    return ((line, dict(zip(names, row, strict=False))) for line, row in rows if row)
+    if len(names) == 1:  # A blank line is then an empty answer.
+        kept = without_last_blank(rows, lambda numbered: not numbered[1])
+        return ((line, {names[0]: delimiter.join(row)}) for line, row in kept)
+    return ((line, table.record(row)) for line, row in rows if "".join(row).strip())
 
 
-def _fields(values: Numbered, puzzles: Sequence[Puzzle], reading: Reading) -> Numbered:
+def _is_header(names: Row, line: str, cells: int) -> bool:
+    """Whether a line names an answer, or has a name for each cell, or is words with no spaces."""
+    if not all(map(_COLUMN_NAME.fullmatch, names)):
+        return False
+    names_answers = any(columns.OUTPUT.match(n) or SOLUTION_NAME.fullmatch(n) for n in names)
+    has_words = re.search("[a-z]{2}", line) or (len(names) < 10 and line[:1].isalpha())
+    is_list_of_words = len(names) > 1 and ", " not in line and has_words
+    return bool(names_answers or is_list_of_words or len(set(names)) >= cells)
+
+
+def _fields(values: Numbered, puzzles: Sequence[Puzzle], reading: Reading) -> Iterator[Answer]:
     """Each record's field with the answer. A value that is no record is itself the answer."""
     head = list(islice(values, SAMPLE))
     column: tuple[str, ...] = ()
-    if sample := [record for _, value in head if (record := _record(value))]:
+    if sample := [value for _, value in head if isinstance(value, dict)]:
         if reading.column or is_stored(sample[0]):
             column = columns.named_column(sample, reading.column or "solution")
         else:
             column = columns.likeliest_column(sample, puzzles)
-            if any(len(record) > 1 for record in sample):
-                reading.notice(f"The answers are read from {'.'.join(column)!r}.")
+            reading.notice(f"The answers are read from {'.'.join(column)!r}.")
     for line, value in chain(head, values):
-        yield line, columns.field_of(value, column) if _record(value) else value
-
-
-def _record(value: Any) -> dict[str, Any] | None:
-    return value if isinstance(value, dict) else fields_of(value)
-
-
-def _in_free_text(text: Text, puzzles: Sequence[Puzzle], reading: Reading) -> Iterator[Answer]:
-    """One reply if there is one puzzle. Otherwise an answer a line, or else grids as drawn."""
-    if reading.column:
-        raise InputError(f"It has no header or key that is called {reading.column!r}.")
-    top = text.head.split("\n", 20 * SAMPLE)[:-1] or [text.head]
-    with_grids = [bool(grid_if_any(line, puzzles)) for line in top if line.strip()]
-    if len(puzzles) == 1 and not all(with_grids) and _PROSE.search(text.head):
-        return iter([_whole(text, reading)])
-    if not any(with_grids) and _has_drawn_grid(top, puzzles):
-        drawn = replace(reading.for_trial(), is_latin=not puzzles[0].board.is_multigrid)
-        return map(_as_answer, singly(guess_puzzles(text, drawn)))
-    is_double_spaced = len(with_grids) > 1 and not any(line.strip() for line in top[1::2])
-    return (
-        Answer(reading.place(number), line)
-        for number, line in enumerate(_lines(text, reading), 1)
-        if not isinstance(line, str)
-        or (grid_if_any(line, puzzles) if line[:1] == "#" else line.strip() or not is_double_spaced)
-    )
-
-
-def _has_drawn_grid(lines: list[str], puzzles: Sequence[Puzzle]) -> bool:
-    """Whether some first few lines end with a grid. A later grid may well be damaged."""
-    ends = range(1, min(len(lines), 10 * max(p.board.extent[0] for p in puzzles)) + 1)
-    return any(grid_if_any("\n".join(lines[:end]), puzzles) for end in ends)
-
-
-def _lines(text: Text, reading: Reading) -> Iterator[str | Invalid]:
-    for run in source.whole_lines(text):
-        yield from [reading.invalid(TOO_LONG)] if run is None else run.split("\n")[:-1]
-
-
-def _whole(text: Text, reading: Reading) -> Answer:
-    whole = ""
-    for chunk in text:
-        if len(whole := whole + chunk) > MAX_TEXT:
-            return Answer(reading.name, reading.invalid(TOO_LONG))
-    return Answer(reading.name, whole)
-
-
-def _as_answer(entry: Entry) -> Answer:
-    """A grid that the reader of puzzles has read, as the symbols of its cells."""
-    if isinstance(entry, Invalid):
-        return Answer(entry.source, entry)
-    return Answer(entry.source, [entry.symbol(digit) if digit else "." for digit in entry.givens])
+        field = columns.field_of(value, column) if isinstance(value, dict) else value
+        yield Answer(reading.place(line), field)

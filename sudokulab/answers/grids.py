@@ -1,33 +1,40 @@
 """Turn an answer, as text, a list, rows or an array, into a grid of its puzzle's digits."""
 
+import re
 import reprlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from sudokulab.answers.text import Cells, grids_from_the_end
+from sudokulab.answers.text import Cells, last_grid
 from sudokulab.core.board import Grid
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats import alphabets
+from sudokulab.formats.keys import is_list_of
 from sudokulab.formats.source import plain_data
 
+REASONING = re.compile(r"(?i)reasoning|thinking|thought|logprob")  # keys beside a model's answer
+_ASKERS = ("user", "human", "system")
 
-def grid_of(answer: Any, puzzle: Puzzle) -> Grid:
+
+def grid_of(answer: Any, puzzle: Puzzle, skips_damage: bool = False) -> Grid:
     """The answer's grid, right or wrong, with 0 for a blank. InputError says why there is none.
 
-    Of a text's grids it is the last, but a mere copy of the puzzle comes after any other.
+    With `skips_damage`, a whole grid counts even if a damaged one follows it.
     """
-    grid: Grid = ()
-    for cells in _grids(plain_data(answer), puzzle):
-        if len(cells) != len(puzzle.givens):
-            raise InputError(f"Its grid has {len(cells)} cells, not {len(puzzle.givens)}.")
-        if (grid := _digits(cells, puzzle)) != puzzle.givens:
-            break
-    if not grid:
-        is_empty = answer is None or not str(answer).strip()
+    answer = plain_data(answer)
+    if _is_several(answer, puzzle):
+        raise InputError(f"It is a list of {len(answer)} answers. Give each a record of its own.")
+    texts = list(_texts(answer))
+    are_cells = isinstance(answer, list) and len(texts) > 1 and max(map(len, texts)) <= 3
+    cells = texts if are_cells else last_grid("\n".join(texts), puzzle, skips_damage)
+    if not cells:
+        is_empty = not "".join(texts).strip()
         raise InputError("It is empty." if is_empty else f"No grid is in {reprlib.repr(answer)}.")
-    return grid
+    if len(cells) != len(puzzle.givens):
+        raise InputError(f"Its grid has {len(cells)} cells, not {len(puzzle.givens)}.")
+    return _digits(cells, puzzle)
 
 
 def grid_if_any(answer: Any, puzzles: Sequence[Puzzle]) -> Grid | None:
@@ -38,18 +45,37 @@ def grid_if_any(answer: Any, puzzles: Sequence[Puzzle]) -> Grid | None:
     return None
 
 
-def _grids(answer: Any, puzzle: Puzzle) -> Iterator[Cells]:
-    """A list's items are its cells, unless they are longer texts, such as rows or a reply."""
-    texts = list(_texts(answer))
-    if isinstance(answer, list) and texts and all(len(text) <= 3 for text in texts):
-        return iter([texts])
-    return grids_from_the_end("\n".join(texts), puzzle.board, puzzle.alphabet or ())
+def is_chat(value: Any) -> bool:
+    """Whether the value is a list of turns, each with its speaker."""
+    return bool(value) and is_list_of(dict, value) and all(map(_speaker, value))
+
+
+def _speaker(turn: dict[Any, Any]) -> Any:
+    return turn.get("role") or turn.get("from")
+
+
+def _is_several(answer: Any, puzzle: Puzzle) -> bool:
+    if not isinstance(answer, list) or is_chat(answer):
+        return False
+    long_ones = (item for item in answer if len(str(item)) >= len(puzzle.givens))
+    return sum(bool(grid_if_any(item, [puzzle])) for item in long_ones) > 1
 
 
 def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
+    """The value's texts and numbers in order, with an object's keys but not a model's reasoning.
+
+    Of a chat, only the last reply is taken.
+    """
+    if is_chat(value):
+        replies = [turn for turn in value if _speaker(turn) not in _ASKERS]
+        yield from _texts(replies[-1] if replies else None)
+    elif isinstance(value, list):
+        for item in value:
             yield from _texts(item)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            if not REASONING.search(str(key)):
+                yield from [f"{key}:", *_texts(item)]
     elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         yield str(int(value))
     else:

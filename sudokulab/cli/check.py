@@ -17,7 +17,7 @@ from sudokulab.cli.terminal import Exit, leave, printable, progress, say
 from sudokulab.core.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from sudokulab.answers.files import Answer
+    from sudokulab.answers.lines import Answer
     from sudokulab.core.result import Result
     from sudokulab.formats.reading import Entry, Reading
     from sudokulab.research.scoring import Judgement

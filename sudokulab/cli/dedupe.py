@@ -66,7 +66,9 @@ def dedupe(
     if passed_over:
         say(f"Not compared with: {plural(passed_over.total(), 'item')} of --against.")
     problems = counts + passed_over
-    leave(Exit.BAD_INPUT if problems["invalid"] else Exit.UNSOLVED * bool(problems["refused"]))
+    if problems["invalid"]:
+        leave(Exit.BAD_INPUT)
+    leave(Exit.UNSOLVED if problems["refused"] else Exit.OK)
 
 
 def _other(text: str, box: str | None, alphabet: str | None, column: str | None) -> Iterator[Entry]:

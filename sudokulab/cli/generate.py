@@ -120,8 +120,7 @@ def generate(
     from sudokulab.generator.request import make_requests
     from sudokulab.generator.stream import is_doubtful, streams
 
-    if box == "none":  # This is how the commands that read puzzles name a Latin square.
-        box, latin = None, True
+    latin = latin or box == "none"
     requests = make_requests(
         _board(size, box, like, grids, regions, rules or [], latin),
         seed,

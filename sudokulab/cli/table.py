@@ -33,4 +33,8 @@ class CsvTable:
 def _as_field(value: object) -> str:
     """A user's value for CSV. Text keeps its lines, and a negative number is no formula."""
     text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
-    return text if re.fullmatch(r"-[0-9.]+", text) else escape_formula(printable_lines(text))
+    return (
+        text
+        if re.fullmatch(r"-[0-9.]+(?:[eE][-+]?[0-9]+)?", text)
+        else escape_formula(printable_lines(text))
+    )

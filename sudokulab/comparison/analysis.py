@@ -23,6 +23,7 @@ from sudokulab.comparison.study import Study, is_program
 from sudokulab.comparison.verdict import Verdict, judge
 from sudokulab.core.errors import UsageError, unknown
 from sudokulab.core.wording import duration, plural
+from sudokulab.solving.checked_search import incomplete_message
 
 VIRTUAL_BEST = "virtual best"
 MOST_LISTED = 20  # the most disagreements that a report lists
@@ -223,10 +224,12 @@ class Analysis:
         limit, specs = self.study.settings["limit"], self.study.incomplete
         advice = " To rank it on puzzles with one solution, use a limit of 1." * (limit > 1)
         labels = (entry.label for entry in self.entries if entry.row["backend"] in specs)
-        for label in dict.fromkeys(labels):
+        if names := list(dict.fromkeys(labels)):
+            subject, pronoun = ("is", "it") if len(names) == 1 else ("are", "they")
             yield (
-                f"{label} is incomplete: it cannot prove a puzzle unique or unsolvable. A run that "
-                f"gives up before it has {plural(limit, 'solution')} counts as unsolved.{advice}"
+                f"{', '.join(names)} {subject} incomplete: {pronoun} cannot prove a puzzle unique "
+                f"or unsolvable. A run that gives up before it has {plural(limit, 'solution')} "
+                f"counts as unsolved.{advice}"
             )
 
     def _start_ups(self) -> Iterator[str]:
@@ -260,10 +263,14 @@ class Analysis:
 
     def _failures(self) -> Iterator[str]:
         verbs = {"memory": "ran out of memory in", "crash": "failed in", "refused": "refused"}
-        messages = defaultdict(list)
+        messages, gave_up = defaultdict(list), incomplete_message(0)
         for entry in self.entries:
-            if verb := "was wrong in" if entry.fault else verbs.get(entry.row["stop"]):
-                messages[entry.label, verb].append("" if entry.fault else entry.row["message"])
+            message = entry.row["message"]
+            verb = "gave up in" if message.startswith(gave_up) else verbs.get(entry.row["stop"])
+            if entry.fault:
+                messages[entry.label, "was wrong in"].append("")
+            elif verb:
+                messages[entry.label, verb].append(message.removeprefix(gave_up).strip())
         for (label, verb), listed in messages.items():
             count = f"{len(listed):,} of its runs, which count as unsolved"
             yield f"{label} {verb} {count}. {listed[0]}".strip()

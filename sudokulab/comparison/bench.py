@@ -5,7 +5,7 @@ from queue import Empty, SimpleQueue
 from random import Random
 
 from sudokulab.backends import Backend
-from sudokulab.comparison.study import FORMAT_VERSION, Key, Row, digest, is_program, machine
+from sudokulab.comparison.study import FORMAT_VERSION, Key, Row, digest, machine
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.result import Result
 from sudokulab.core.shuffle import Shuffle
@@ -75,7 +75,7 @@ def row_of(job: Job, result: Result, solutions: list[str]) -> Row:
         stop=result.stop,
         count=result.count,
         solutions=solutions,
-        wall=round(times.wall - times.load * is_program(job.key[1]), 7),
+        wall=round(times.wall, 7),
         cpu=measured(times.cpu),
         encode=measured(times.encode),
         load=measured(times.load),

@@ -21,9 +21,13 @@ def extend(stored: Study, wanted: Study, name: str) -> list[int]:
     Raises UsageError, and changes nothing, if the limits, versions, processor or code differ.
     """
     if changes := [*_changes(_conditions(stored), _conditions(wanted)), *_edits(stored, wanted)]:
+        has_one_answer = stored.incomplete or wanted.incomplete
+        limits = {stored.settings["limit"], wanted.settings["limit"]}
+        advice = " A function or a program shares a folder only with runs of --limit 1."
         raise UsageError(
             f"{name} holds a comparison with different settings: {'; '.join(changes)}. "
             "Keep those as they were to add to it, or choose another folder."
+            + (advice if has_one_answer and limits == {1, 2} else "")
         )
     return _absorb(stored, wanted)[0]
 

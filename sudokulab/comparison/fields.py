@@ -33,7 +33,7 @@ def values_of(study: Study, variable: str) -> dict[int, float]:
     if variable in BUILT_IN:
         value_of = fill_of if variable == "fill" else lambda puzzle: puzzle["side"]
         return dict(enumerate(map(value_of, study.puzzles)))
-    metas = [by_column(puzzle.get("meta", {}), ()) for puzzle in study.puzzles]
+    metas = [by_column(puzzle.get("meta", {}), BUILT_IN) for puzzle in study.puzzles]
     names = list(dict.fromkeys(name for meta in metas for name in meta))
     # The frame gives a prefix to a field whose name it uses itself.
     name = variable if variable in names else variable.removeprefix("meta_")

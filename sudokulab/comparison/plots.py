@@ -70,7 +70,7 @@ def scatter(
         raise UsageError(f"{first} and {second} have no runs in common with {analysis.measure}.")
     pair = np.array([sample.row(first), sample.row(second)])
     x, y = np.where(np.isinf(pair), 2 * analysis.timeout, _floored(analysis, pair))
-    figure, axes = new_figure(size := width or 6.2, size - 0.2)
+    figure, axes = new_figure(size := width or 6.2, max(size - 0.2, 3))
     figure.columns = [
         "puzzle",
         "source",
@@ -112,7 +112,7 @@ def scatter(
         looks.label_costs(analysis, axis)
         lower = f"{analysis.measure}: lower in {plural(wins.sum(), 'run')}"
         axis.set_label_text(
-            f"{looks.wrapped(label, int(9 * looks.room(size)))}\n{lower}",
+            f"{looks.wrapped(label, int(7 * looks.room(size)))}\n{lower}",
             color=analysis.colour(label),
         )
     axes.grid()
@@ -147,7 +147,9 @@ def phases(analysis: Analysis, width: float | None = None) -> Chart:
             )
     axes.set_yticks(range(len(ranked)), names)
     axes.set(
-        xlim=(0, 1), ylim=(len(ranked) - 0.5, -0.5), xlabel="share of wall time in solved runs"
+        xlim=(0, 1),
+        ylim=(len(ranked) - 0.5, -0.5),
+        xlabel=looks.wrapped("share of wall time in solved runs", int(6 * looks.room(width))),
     )
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     looks.finish(figure, {phase: Patch(**_shading("#666666", phase)) for phase in _PHASES})

@@ -136,8 +136,12 @@ def write_report(
     }
     files |= {name: text.encode(errors="replace") for name, text in texts.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    others = [folder / f"{name}.{form}" for name in figures.NAMES for form in (*_FORMS, "csv")]
-    for path in (path for path in others if path.name not in files and path.exists()):
+    others = [folder / f"{name}.{form}" for name in figures.NAMES for form in _FORMS]
+    # A CSV with no figure beside it is the user's own.
+    others += [path.with_suffix(".csv") for path in others if path.exists()]
+    for path in (
+        path for path in dict.fromkeys(others) if path.name not in files and path.exists()
+    ):
         if keep_figures:
             warnings.warn(f"{path} could not be redrawn, so it shows earlier runs.", stacklevel=2)
         else:

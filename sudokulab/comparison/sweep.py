@@ -21,15 +21,17 @@ from sudokulab.core.errors import UsageError
 from sudokulab.core.wording import plural, printable
 from sudokulab.display.charts import Chart, blank_figure, style
 
-_MOST_POINTS = 20  # Beyond this many different values, they are put into bins.
+_MOST_POINTS, _BINS = 20, 12  # More different values than the first are put into bins.
 
-Groups = dict[float, list[Entry]]
+Groups = dict[tuple[float, float, float], list[Entry]]  # by their median, lowest and highest value
 
 
 class Point(NamedTuple):
     """One backend at one value. The quartiles are NaN if it has no run there that is compared."""
 
     x: float
+    bin_from: float
+    bin_to: float
     runs: int
     share_solved: float
     puzzles: int  # behind the quartiles
@@ -50,7 +52,8 @@ def against(analysis: Analysis, variable: str, width: float | None = None) -> Ch
     values, width = fields.values_of(analysis.study, variable), width or WIDE
     sweeps = _sweeps(analysis, variable, values)
     figure, legend = blank_figure(width, min(1.15 * width, 5.2) * len(sweeps)), dict[str, Any]()
-    figure.columns = ["size", "backend", "measure", variable, *Point._fields[1:]]
+    figure.columns = ["size", "backend", "measure", *Point._fields]
+    figure.columns[3] = f"meta_{variable}" if variable in figure.columns else variable
     panels = figure.subplots(2 * len(sweeps), height_ratios=[2.6, 1] * len(sweeps))
     for (title, groups), costs, shares in zip(
         sweeps.items(), panels[::2], panels[1::2], strict=True
@@ -62,13 +65,13 @@ def against(analysis: Analysis, variable: str, width: float | None = None) -> Ch
         legend |= _draw_shares(analysis, curves, shares) | _draw_costs(analysis, curves, costs)
         costs.set_title(title, loc="left", fontsize=10)
         costs.tick_params(labelbottom=False)
-        shares.set_xlabel(_axis_label(analysis, variable, values, width))
+        shares.set_xlabel(_axis_label(analysis, variable, values, groups, width))
         if variable == "fill":
             shares.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         # A tick at each value needs room for its label, even between the two closest.
-        gaps = np.diff(list(groups))
+        gaps = np.diff(places := [x for x, _, _ in groups])
         if variable == "side" or (gaps.sum() < 1.5 * looks.room(width) * gaps.min(initial=np.inf)):
-            shares.set_xticks(list(groups))
+            shares.set_xticks(places)
     looks.finish(figure, legend)
     return figure
 
@@ -86,18 +89,23 @@ def _sweeps(analysis: Analysis, variable: str, values: dict[int, float]) -> dict
 
 
 def _grouped(entries: Sequence[Entry], values: dict[int, float], may_bin: bool) -> Groups:
-    places = [values[entry.row["puzzle"]] for entry in entries]
-    if may_bin and len(set(places)) > _MOST_POINTS:
-        low, step = min(places), (max(places) - min(places)) / 11
-        places = [low + step * round((place - low) / step) for place in places]
+    """Each bin has about as many different values, so a long tail does not crowd the rest."""
+    distinct = sorted({values[entry.row["puzzle"]] for entry in entries})
+    count = _BINS if may_bin and len(distinct) > _MOST_POINTS else len(distinct)
+    bins = [part.tolist() for part in np.array_split(distinct, count)]
+    keys = {value: (float(np.median(part)), part[0], part[-1]) for part in bins for value in part}
     groups = defaultdict(list)
-    for place, entry in zip(places, entries, strict=True):
-        groups[place].append(entry)
+    for entry in entries:
+        groups[keys[values[entry.row["puzzle"]]]].append(entry)
     return dict(sorted(groups.items()))
 
 
-def _axis_label(analysis: Analysis, variable: str, values: dict[int, float], width: float) -> str:
+def _axis_label(
+    analysis: Analysis, variable: str, values: dict[int, float], groups: Groups, width: float
+) -> str:
     label = fields.BUILT_IN.get(variable, f"field {variable}" if variable.isdecimal() else variable)
+    if any(lowest < highest for _, lowest, highest in groups):
+        label += f", in {len(groups)} bins"
     if lacking := len({entry.row["puzzle"] for entry in analysis.entries} - values.keys()):
         label += f" (left out: {plural(lacking, 'puzzle')} with none)"
     return fill(printable(label), int(9 * looks.room(width)))
@@ -105,12 +113,14 @@ def _axis_label(analysis: Analysis, variable: str, values: dict[int, float], wid
 
 def _curves(analysis: Analysis, groups: Groups) -> Curves:
     curves: Curves = {label: [] for label in analysis.labels}
-    for x, entries in groups.items():
+    for (x, lowest, highest), entries in groups.items():
         timed, compared = Sample.of(entries, analysis.labels, "wall"), analysis.sample(entries)
         for label in timed.labels if timed.costs.size else ():
             is_solved = np.isfinite(timed.row(label)).astype(float)
             share = float(by_puzzle(is_solved, timed.puzzles, 0).mean())
-            curves[label].append(Point(x, len(is_solved), share, *_quartiles(compared, label)))
+            curves[label].append(
+                Point(x, lowest, highest, len(is_solved), share, *_quartiles(compared, label))
+            )
     return curves
 
 

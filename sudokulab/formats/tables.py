@@ -106,7 +106,7 @@ def table_in(rows: list[Row], reading: Reading) -> Table | None:
     header = _names_in(rows[top - 1]) if top else [""] * width
     if rows[top:] and top and _BELOW_HEADER.fullmatch("".join(rows[top])):
         top += 1
-    table = Table(header, _places(header), top, reading.stating(stated))
+    table = Table(header, places_of(header), top, reading.stating(stated))
     body = list(filter(_is_data, rows[top:]))
     is_one_grid = len(body) in (width, width - 1) and len(table.places) < width
     is_ragged = len(body) >= 2 * widths.count(width)
@@ -154,7 +154,7 @@ def _resembles(row: Row, data: Row) -> bool:
     return shares_word and row != data and not names_puzzle
 
 
-def _places(header: Row) -> dict[str, int | slice]:
+def places_of(header: Row) -> dict[str, int | slice]:
     """Each column's place. Names such as c0 to c80 make one column, and a gap gets a number."""
     places: dict[str, int | slice] = {}
     for stem, group in groupby(range(len(header)), lambda at: re.sub("[0-9]+", "#", header[at])):
@@ -175,7 +175,7 @@ def _header_rank(names: Row, reading: Reading) -> int:
     if reading.column in names or any(map(PUZZLE_NAME.fullmatch, names)):
         return 1000 + sum(map(bool, names))
     words = sum(name[:1].isalpha() and not MISSING.fullmatch(name) for name in names)
-    has_run = len(_places(names)) < len(names) <= len(set(names)) + 1
+    has_run = len(places_of(names)) < len(names) <= len(set(names)) + 1
     if has_run or names in (["0", "1"], ["", "0", "1"]):  # pandas numbers unnamed columns.
         return words + 1
     return words if words > 1 or names[0] == "" else 0  # pandas gives its index no name.

@@ -22,20 +22,21 @@ _TOO_LARGE = "The workbook is above the limit of 16 MB once unpacked. Save it as
 
 def read_workbook(archive: ZipFile, reading: Reading) -> Items:
     """The puzzles of every sheet."""
-    with damage_named("This is no readable .xlsx workbook"):
-        sheets = _sheets(archive)
+    sheets = sheets_of(archive)
     for title, rows in sheets.items():
         sheet = replace(reading, name=f"{reading.name}[{title}]") if len(sheets) > 1 else reading
         try:
             if table := table_in(rows[:SAMPLE], sheet):
                 yield from table.entries([(range(1, len(rows) + 1), rows)])
             else:
-                yield from guess_puzzles([_as_csv(_padded(rows, sheet))], sheet)
+                yield from guess_puzzles([as_csv(_padded(rows, sheet))], sheet)
         except InputError as error:
             yield sheet.invalid(error)
 
 
-def _sheets(archive: ZipFile) -> dict[str, Sheet]:
+@damage_named("This is no readable .xlsx workbook")
+def sheets_of(archive: ZipFile) -> dict[str, Sheet]:
+    """The rows of each sheet as text, by its title."""
     import openpyxl
 
     if sum(member.file_size for member in archive.infolist()) > MAX_TEXT:
@@ -101,6 +102,9 @@ def _padded(table: Sheet, reading: Reading) -> Sheet:
     return table
 
 
-def _as_csv(table: Sheet) -> str:
-    csv.writer(text := io.StringIO()).writerows([] if row == [""] else row for row in table)
+def as_csv(table: Sheet) -> str:
+    """A sheet's rows as CSV."""
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
+        [] if row == [""] else row for row in table
+    )
     return text.getvalue()

@@ -50,6 +50,7 @@ def generate(
     The same seed and options give the same puzzles on any machine and with any `jobs`. An
     impossible request raises UsageError, and one that is not met within the budget RefusedError.
     """
+    latin = latin or box == "none"
     requests = make_requests(
         board_of(size, box, board, latin),
         seed,

@@ -93,7 +93,7 @@ def _partner(board: Board, symmetry: str | None, cell: int) -> int:
 
 def board_of(size: int | None, box: Box | str | None, board: Board | None, latin: bool) -> Board:
     """The board that these options describe. Options that are given must agree."""
-    shape = parse_box(box)
+    shape = None if box == "none" else parse_box(box)
     if size is not None:
         require_positive("size", size)
     if board is None:

@@ -1,5 +1,6 @@
 """Judge other people's answers to puzzles, and sum up how good they are."""
 
+import reprlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,8 +9,8 @@ from math import sqrt
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
-from sudokulab.answers.files import Answer
 from sudokulab.answers.grids import grid_of
+from sudokulab.answers.lines import Answer
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import check
 from sudokulab.core.errors import InputError, RefusedError
@@ -41,17 +42,17 @@ def paired(entries: Iterable[Entry], answers: Iterable[Answer]) -> Iterator[tupl
     Empty answers after the last puzzle's are the blank lines that end a file, and do not count.
     """
     puzzles = given = 0
+    place = ""
     for number, (entry, answer) in enumerate(zip_longest(entries, answers), 1):
         puzzles = number if entry else puzzles
-        is_answer = answer and (entry or str(answer.value).strip())
-        given = number if is_answer else given
+        if answer and (entry or str(answer.value).strip()):
+            given = number
+            place = place or f" The first is at {answer.source}: {reprlib.repr(answer.value)}."
         if entry and answer:
             yield entry, answer
     if puzzles != given:
         counts = f"{plural(puzzles, 'puzzle')} but {plural(given, 'answer')}"
-        raise InputError(
-            f"There are {counts}, so they cannot be paired. No verdict can be trusted."
-        )
+        raise InputError(f"There are {counts}, so no verdict can be trusted.{place}")
 
 
 def judge(answer: Answer, solved: Result) -> Judgement:
@@ -91,6 +92,7 @@ class Score:
     blanks: int = 0
     blanks_right: int = 0
     unscored: int = 0
+    strangers: int = 0  # answers that change most of their puzzle's givens
 
     def add(self, judgement: Judgement, solved: Result) -> None:
         """Count one answer."""
@@ -98,6 +100,10 @@ class Score:
             self.unscored += 1
             return
         self.verdicts[judgement.verdict] += 1
+        if judgement.grid and solved.puzzle:
+            pairs = zip(solved.puzzle.givens, judgement.grid, strict=True)
+            changed = [given != digit for given, digit in pairs if given]
+            self.strangers += 2 * sum(changed) > len(changed)
         is_settled = solved.finished or solved.status == "multiple"
         self.statuses[solved.status if is_settled else "unsettled"] += 1
         if judgement.blanks and judgement.blanks_right is not None:
@@ -108,10 +114,10 @@ class Score:
         """The totals in sentences."""
         if total := self.verdicts.total():
             right, wrong, unreadable = (self.verdicts[v] for v in ("right", "wrong", "unreadable"))
-            low, high = wilson_interval(right, total)
+            low, high = map(_percent, wilson_interval(right, total))
             counts = f"{right:,} right, {wrong:,} wrong, {unreadable:,} unreadable"
             yield f"{plural(total, 'answer')}: {counts}."
-            yield f"Right: {_percent(right / total)} (95% interval {low:.1%} to {high:.1%})."
+            yield f"Right: {_percent(right / total)} (95% interval {low} to {high})."
         if self.blanks:
             share, unique = self.blanks_right / self.blanks, self.statuses["unique"]
             yield (
@@ -119,6 +125,7 @@ class Score:
                 f"{self.blanks:,}, in the {plural(unique, 'puzzle')} with a unique solution)."
             )
         remarks = {
+            "Answers that change most givens, and may belong to other puzzles": self.strangers,
             "Puzzles with no solution, whose answers cannot be right": self.statuses["unsolvable"],
             "Puzzles not solved in time, whose blanks are not counted": self.statuses["unsettled"],
             "Puzzles that could not be read or checked, and are left out": self.unscored,
@@ -131,7 +138,8 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
     z = NormalDist().inv_cdf(0.975)
     middle, scale = successes + z * z / 2, trials + z * z
     spread = z * sqrt(successes * (trials - successes) / trials + z * z / 4)
-    return max((middle - spread) / scale, 0.0), min((middle + spread) / scale, 1.0)
+    low, high = (middle - spread) / scale, (middle + spread) / scale
+    return low if successes else 0.0, high if successes < trials else 1.0
 
 
 def _percent(share: float) -> str:

@@ -111,6 +111,7 @@ class Search:
         run.begin("other")
         phases = run.phase_seconds
         wall, cpu = perf_counter() - wall, usage.cpu_seconds() - cpu - run.idle_cpu
+        wall -= run.overhead if self.is_compared else 0
         times = Times(phases["encode"], phases["load"], phases["solve"], wall, cpu)
         measures = times, run.counters, run.size
         return Result(puzzle, self.spec, stop, tuple(found), message, puzzle.source, *measures)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import chain, groupby, islice
 from math import inf
 from threading import Event
 
 from sudokulab.backends import Backend
+from sudokulab.backends.adapters.function import common_limit
 from sudokulab.backends.plan import MOST_BATCH_SOLUTIONS, SIMD_PAYS_FROM, Job, Step, plan
 from sudokulab.backends.spec import format_spec
 from sudokulab.core.board import Board
@@ -34,6 +36,7 @@ def solve_stream(
 ) -> Generator[Results, None, None]:
     """The results in order. Without `read_ahead`, no answer waits for later input."""
     require_positive("jobs", jobs)
+    limits = replace(limits, solutions=common_limit([backend], limits.solutions))
     return _Stream(backend, limits, jobs, read_ahead, on_plan).results(iter(items))
 
 

@@ -6,6 +6,7 @@ import io
 import json
 
 import numpy as np
+import openpyxl
 import pytest
 
 import sudokulab as sl
@@ -93,6 +94,14 @@ FILES = {
     "one column": as_csv(["answer"], REPLIES),
     "an unknown name": as_csv(["id", "llama"], range(4), REPLIES, delimiter="\t"),
     "beside the truth": as_csv(["puzzle", "solution", "reply"], PUZZLES, SOLUTIONS, REPLIES),
+    "beside an answer": as_csv(["answer", "model_solution"], SOLUTIONS, REPLIES),
+    "a blank in one column": "\n".join(["answer", EASY_SOLUTION, "", SWAPPED, HARD_SOLUTION, ""]),
+    "pandas": json.dumps({"id": dict(enumerate("abcd")), "output": dict(enumerate(REPLIES))}),
+    "two lists": json.dumps({"puzzles": PUZZLES, "outputs": REPLIES}),
+    "chats that retract": as_lines(
+        {"chat": chat(*pair[:2]) + chat("Sure?", pair[2])}
+        for pair in zip(PUZZLES, SOLUTIONS, REPLIES, strict=True)
+    ),
     "a list": json.dumps(REPLIES, indent=1),
     "a list in an object": json.dumps({"model": "m", "outputs": REPLIES}),
     "strings on lines": as_lines(REPLIES),
@@ -110,6 +119,31 @@ def test_each_record_of_a_file_is_one_answer(check, name):
     assert verdicts(check(PUZZLES, FILES[name], "-f", "json")) == VERDICTS
 
 
+def test_the_outputs_are_judged_even_if_none_has_a_grid(check):
+    failed = as_lines({"answer": solution, "response": "I give up"} for solution in SOLUTIONS)
+    done = check(PUZZLES, failed, "-f", "json")
+    assert (verdicts(done), "read from 'response'" in done.err) == (["unreadable"] * 4, True)
+
+
+def test_the_puzzles_beside_the_answers_are_not_judged(check, tmp_path):
+    answers = [EASY_SOLUTION, HARD_SOLUTION, SWAPPED, HARD_SOLUTION]
+    book = openpyxl.Workbook()
+    for row in [("puzzle", "solution", "output"), *zip(PUZZLES, SOLUTIONS, answers, strict=True)]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    np.savez(tmp_path / "a.npz", puzzles=[*map(digits, PUZZLES)], preds=[*map(digits, answers)])
+    pairs = zip(map(sl.write, PUZZLES), map(sl.write, answers), strict=True)
+    (tmp_path / "a.txt").write_text("".join(f"Puzzle\n{p}\nSolution\n{a}\n" for p, a in pairs))
+    (tmp_path / "a.csv").write_text(as_csv(range(81), *zip(*answers, strict=True)))
+    for name in ("a.xlsx", "a.npz", "a.txt", "a.csv"):
+        done = check(PUZZLES, None, "--answers", name, "-f", "json")
+        assert verdicts(done) == ["right", "right", "wrong", "right"], done.err
+
+
+def test_answers_in_another_order_are_remarked_on(check):
+    assert "may belong to other puzzles: 4." in check(PUZZLES, "\n".join(SOLUTIONS[::-1])).out
+
+
 def test_an_array_and_a_folder(check, tmp_path):
     np.save(tmp_path / "a.npy", np.array([digits(EASY_SOLUTION), digits(SWAPPED)]).reshape(2, 9, 9))
     assert verdicts(check([EASY] * 2, None, "--answers", "a.npy", "-f", "json")) == VERDICTS[::2]
@@ -117,6 +151,12 @@ def test_an_array_and_a_folder(check, tmp_path):
     for number, reply in zip([1, 2, 10, 11], REPLIES, strict=True):
         (tmp_path / "run" / f"{number}.md").write_text(f"Let me think.\n\n{reply}\n")
     assert verdicts(check(PUZZLES, None, "--answers", "run", "-f", "json")) == VERDICTS
+    for file, reply in zip(
+        sorted((tmp_path / "run").iterdir()), [REPLIES[n] for n in (0, 2, 3, 1)], strict=True
+    ):
+        file.write_text(json.dumps({"mine": reply, "solution": EASY_SOLUTION}))
+    done = check(PUZZLES, None, "--answers", "run", "--answers-column", "mine", "-f", "json")
+    assert verdicts(done) == VERDICTS
 
 
 @pytest.mark.parametrize("form", ["line", "json", "csv", "grid"])
@@ -173,9 +213,11 @@ def test_a_puzzle_that_cannot_be_read_keeps_its_place_and_is_not_scored(check):
     ("puzzles", "answers", "options", "message"),
     [
         (PUZZLES, "\n".join(REPLIES[:3]), [], "4 puzzles but 3 answers"),
+        (PUZZLES, "\n".join(REPLIES[:3]) + "\n", [], "4 puzzles but 3 answers"),
+        (PUZZLES[:2], "", [], "replies: It is empty"),
         (PUZZLES[:2], "\n".join(REPLIES), [], "2 puzzles but 4 answers"),
         ([EASY], f"{EASY_SOLUTION}\n{EASY_SOLUTION}", [], "1 puzzle but 2 answers"),
-        (PUZZLES, as_csv(["a", "b"], SOLUTIONS, REPLIES), [], "Each of 'a' and 'b' may hold"),
+        (PUZZLES, as_csv(["answer", "b"], SOLUTIONS, REPLIES), [], "Each of 'answer' and 'b' may"),
         (PUZZLES, FILES["lines"], ["--answers-column", "b"], "no header or key that is called 'b'"),
         (as_csv(["puzzle", "reply"], PUZZLES, REPLIES), None, ["--answers", "repl"], "'reply'?"),
     ],

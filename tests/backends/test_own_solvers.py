@@ -37,7 +37,15 @@ def shell(script):
 
 
 @pytest.mark.parametrize(
-    "shape", [tuple, lambda grid: np.reshape(grid, (9, 9)) * 1.0, lambda _: EASY_SOLUTION]
+    "shape",
+    [
+        tuple,
+        lambda grid: np.reshape(grid, (9, 9)) * 1.0,
+        lambda _: EASY_SOLUTION,
+        bytes,
+        iter,
+        lambda grid: dict(reversed([*enumerate(grid)])),
+    ],
 )
 def test_a_function_solves_but_proves_nothing(shape):
     result = sl.solve(EASY, partial(lookUp, shape=shape))
@@ -50,9 +58,9 @@ def test_a_function_solves_but_proves_nothing(shape):
     ("solver", "stop", "message"),
     [
         (lambda givens: [1] * 81, "rejected", "r1c1 holds 1, not the given 5"),
-        (lambda givens: True, "rejected", "No grid is in True"),
-        (lambda givens: 1 / 0, "crash", "ZeroDivisionError"),
-        (lambda givens: sys.exit(4), "crash", "called exit(4)"),
+        (lambda givens: (givens, 7), "crash", "returned no grid. Its grid has 82 cells"),
+        (lambda givens: 1 / 0, "crash", "by zero (test_own_solvers.py, line"),
+        (lambda givens: sys.exit(4), "crash", "SystemExit: 4"),
         (lambda givens: time.sleep(60), "timeout", "No answer in 0.3 s"),
         (shell("tr . 1"), "rejected", "r1c3 and r1c4 both hold 1 in row 1"),
         (shell("echo oops >&2; exit 3"), "crash", "exited with code 3. It said: oops"),
@@ -80,8 +88,7 @@ def test_a_crosscheck_asks_for_one_solution():
     assert sl.crosscheck(EASY, lookUp).status == "solved"
     assert sl.crosscheck(HARD, [lookUp, "pysat"]).verdict == "unconfirmed"
     assert sl.crosscheck(SMALL, lambda givens: SMALL_SOLUTION[::-1]).verdict == "disagree"
-    with pytest.raises(sl.UsageError, match="lookUp gives one solution"):
-        sl.crosscheck(EASY, lookUp, limit=5)
+    assert sl.crosscheck(EASY, lookUp, limit=5).verdict == "unconfirmed"
 
 
 def test_a_class_is_no_function():
@@ -94,6 +101,11 @@ def test_the_program_gets_one_line_and_no_shell(tmp_path):
     for blank in ".0":
         sl.solve(EASY, sl.backends.create("program", command=f"tee '{seen}'", blank=blank))
         assert seen.read_text() == EASY.replace(".", blank) + "\n"
+
+
+def test_a_blank_is_never_written_as_a_digit():
+    hexadecimal = sl.Puzzle(sl.Board.classic(16), alphabet=tuple("0123456789ABCDEF"))
+    assert "0 is a digit" in sl.solve(hexadecimal, "program:command=cat,blank=0").message
 
 
 def test_a_line_that_is_longer_than_a_pipe():
@@ -109,8 +121,11 @@ def test_what_a_program_leaves_running_is_ended(tmp_path):
 
 
 def test_start_up_is_told_from_solving():
-    answer = f"echo {EASY_SOLUTION}"
-    starting, solving = shell(f"sleep 0.5; read p; {answer}"), shell(f"read p; sleep 0.5; {answer}")
+    answer = f"echo {EASY_SOLUTION}; echo 1712345678123456 1712345678223456"
+    starting, solving = (
+        shell(f"sleep 0.5; read p; {answer}; sleep 0.5"),
+        shell(f"read p; sleep 0.5; {answer}"),
+    )
     runs = sl.compare([EASY], [starting, solving])
     first, second = (runs[runs.spec == backend.spec].iloc[0] for backend in (starting, solving))
     assert first.load >= 0.45 > first.wall >= first.solve
@@ -121,10 +136,16 @@ def test_start_up_is_told_from_solving():
 @needs("qqwing")
 def test_a_function_of_a_script_and_qqwing_are_ranked_beside_pysat():
     script = f"""
-import os, sudokulab as sl
+import functools, os, sys, sudokulab as sl
+
+sys.setrecursionlimit(9000)
+
+@functools.cache
+def depth(steps):
+    return steps and depth(steps - 1) + 1
 
 def my_solve(givens):
-    return sl.solve(givens, "reference").solution
+    return depth(1500) and sl.solve(givens, "reference").solution
 
 backends = [my_solve, {QQWING!r}, "pysat", lambda givens: os._exit(1)]
 runs = sl.compare([{EASY!r}, {HARD!r}], backends, seeds=2)

@@ -32,20 +32,11 @@ def table(path):
 
 def test_each_figure_has_its_points(runs, tmp_path):
     runs.write_report(tmp_path, against="rating")
-    assert [row[1:] for row in table(tmp_path / "against.csv")[:3]] == [
-        [
-            "backend",
-            "measure",
-            "rating",
-            "runs",
-            "share_solved",
-            "puzzles",
-            "lower_quartile",
-            "median",
-            "upper_quartile",
-        ],
-        ["reference", "wall", "1.5", "2", "1", "2", "0.5", "0.75", "1"],
-        ["reference", "wall", "3", "1", "1", "1", "1.5", "1.5", "1.5"],
+    assert (tmp_path / "against.csv").read_text().splitlines()[:3] == [
+        "size,backend,measure,rating,bin_from,bin_to,runs,share_solved,puzzles,"
+        "lower_quartile,median,upper_quartile",
+        "4x4,reference,wall,1.5,1.5,1.5,2,1,2,0.5,0.75,1",
+        "4x4,reference,wall,3,3,3,1,1,1,1.5,1.5,1.5",
     ]
     cactus = table(tmp_path / "cactus.csv")
     assert cactus[:2] == [["backend", "runs", "wall"], ["backtracking", "1", "0.25"]]
@@ -54,6 +45,16 @@ def test_each_figure_has_its_points(runs, tmp_path):
     assert [row[2] for row in table(tmp_path / "phases.csv")[1:4]] == ["encode", "load", "solve"]
     runs.write_report(tmp_path)
     assert not (tmp_path / "against.csv").exists()
+    (tmp_path / "against.csv").write_text("mine")
+    runs.write_report(tmp_path)
+    assert (tmp_path / "against.csv").read_text() == "mine"
+
+
+def test_bins_follow_a_long_tail():
+    rated = [sl.Puzzle(sl.Board.classic(4), meta={"nodes": 2**power}) for power in range(24)]
+    figure = sl.compare(rated, "backtracking").plot_against("nodes")
+    assert figure.axes[1].get_xlabel() == "nodes, in 12 bins"
+    assert [point[3:7] for point in figure.points[:2]] == [[1.5, 1, 2, 2], [6, 4, 8, 2]]
 
 
 def test_the_axis_says_what_it_leaves_out(runs):
@@ -69,6 +70,8 @@ def test_the_axis_says_what_it_leaves_out(runs):
 
 @pytest.mark.parametrize(("width", "inches"), [("2.5in", 2.5), ("85mm", 3.3465), ("252pt", 3.487)])
 def test_text_stays_legible_and_inside_a_narrow_figure(runs, width, inches):
+    long_name = 'program:command="qqwing --solve --one-line"'
+    runs = runs.assign(backend=runs.backend.replace("reference", long_name))
     plots = runs.plot_cactus, runs.plot_scatter, runs.plot_phases
     for figure in [
         *(plot(width=width) for plot in plots),
@@ -78,6 +81,7 @@ def test_text_stays_legible_and_inside_a_narrow_figure(runs, width, inches):
         box = figure.get_tightbbox()
         assert figure.get_figwidth() == pytest.approx(inches, abs=1e-3)
         assert -0.01 < box.x0 < box.x1 < inches + 0.01
+        assert -0.01 < box.y0 < box.y1 < figure.get_figheight() + 0.01
         assert min(text.get_fontsize() for text in figure.findobj(Text) if text.get_text()) >= 7
 
 

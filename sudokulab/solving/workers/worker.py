@@ -28,7 +28,8 @@ _START_UP = 300.0  # seconds for imports and compilation
 
 _CHILD = """
 import sys
-sys.path[:] = sys.argv[1:]
+sys.setrecursionlimit(int(sys.argv[1]))
+sys.path[:] = sys.argv[2:]
 from sudokulab.solving.workers.child import main
 main()
 """
@@ -150,7 +151,7 @@ class _Process:
         path = list(map(os.path.abspath, sys.path))
         with (self._folder / "stderr").open("wb") as log:
             self._child = subprocess.Popen(
-                [sys.executable, "-P", "-c", _CHILD, *path],
+                [sys.executable, "-P", "-c", _CHILD, str(sys.getrecursionlimit()), *path],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
