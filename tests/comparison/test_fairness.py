@@ -10,12 +10,14 @@ import sudokulab as sl
 from sudokulab.backends import create
 from sudokulab.backends.adapters.sat_solvers import SOLVERS, wrapper
 from sudokulab.comparison.plan import suite
+from sudokulab.core.clock import timer_restored
 from sudokulab.encodings import cnf
 
 from helpers import EASY, HARD, SMALL
 from worker_code import FirstOnly, StepReporter
 
 
+@timer_restored()  # The Maple solvers leave an alarm behind.
 def alone(puzzle, name):
     clauses = cnf.encode(puzzle, amo="auto", reduce=True).clauses
     with getattr(solvers, SOLVERS[name].wrapper)(bootstrap_with=clauses) as solver:
