@@ -23,6 +23,7 @@ from sudokulab.core.errors import (
     describe,
 )
 from sudokulab.core.puzzle import Puzzle
+from sudokulab.formats.source import natural_key
 
 
 class OneAnswer(Backend):
@@ -74,7 +75,7 @@ class Function(OneAnswer):
         if returned is None or returned is False or (isinstance(returned, list) and not returned):
             return None
         if isinstance(returned, dict):  # Its keys are such as (row, column) or "A1".
-            returned = [returned[cell] for cell in sorted(returned)]
+            returned = [returned[cell] for cell in sorted(returned, key=natural_key)]
         try:
             return grid_of(returned, puzzle)
         except InputError as error:

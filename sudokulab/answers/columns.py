@@ -15,7 +15,7 @@ Sample = Sequence[Mapping[str, Any]]
 
 # A name such as `answer` is not among these, since a data set's own solution often has it.
 OUTPUT = re.compile(
-    r"(?i)(?!.*(?:expected|target|truth|gold|reference))"
+    r"(?i)(?!.*(?:expected|target|tru[et]|gold|reference|correct|label|(?<![a-z])id$))"
     r".*(?:output|respon|repl[yi]|completion|generat|pred|attempt|assistant|model.(?:ans|sol))"
 )
 
@@ -30,20 +30,15 @@ def named_column(sample: Sample, name: str) -> Column:
 
 
 def likeliest_column(sample: Sample, puzzles: Sequence[Puzzle]) -> Column:
-    """The only column of a model's outputs, or else the only one with full grids.
+    """The only column of a model's outputs, or else the only one with attempts at a grid.
 
     Raises InputError where there are two, since one may well be the known solution.
     """
     values = _values_by_column(sample)
     known = [column for column in values if not REASONING.search(".".join(column))]
-    full = [column for column in known if any(_is_full(value, puzzles) for value in values[column])]
-    outputs = [
-        column
-        for column in known
-        if any(map(is_chat, values[column]))
-        or (OUTPUT.match(".".join(column)) and (column in full or _has_prose(values[column])))
-    ]
-    choices = [column for column in outputs if column in full] or outputs or full or known
+    attempts = [c for c in known if any(_is_attempt(value, puzzles) for value in values[c])]
+    outputs = [column for column in known if _holds_outputs(column, values[column])]
+    choices = [column for column in outputs if column in attempts] or outputs or attempts or known
     if len(choices) != 1:
         names = _names((choices or list(values))[:10])
         raise InputError(f"Each of {names} may hold the answers. Choose with --answers-column.")
@@ -73,13 +68,17 @@ def _leaves(record: Mapping[str, Any]) -> Iterator[tuple[Column, Any]]:
             yield (key,), value
 
 
-def _is_full(value: Any, puzzles: Sequence[Puzzle]) -> bool:
-    grid = grid_if_any(value, puzzles)
-    return grid is not None and 0 not in grid
+def _is_attempt(value: Any, puzzles: Sequence[Puzzle]) -> bool:
+    """Whether the value has a grid that is none of the puzzles, or the digits of half a grid."""
+    if grid := grid_if_any(value, puzzles):
+        return all(grid != puzzle.givens for puzzle in puzzles)
+    return 2 * sum(map(str.isdigit, str(value))) > max(len(puzzles[0].givens), 40)
 
 
-def _has_prose(values: list[Any]) -> bool:
-    return any(re.search(r"[^\W\d]{2}", str(value or "")) for value in values)
+def _holds_outputs(column: Column, values: list[Any]) -> bool:
+    """Whether a column has chats, or is named for outputs and does not count them."""
+    are_counts = all(re.fullmatch(r"[0-9]{1,9}(?:\.[0-9]+)?", str(value)) for value in values)
+    return any(map(is_chat, values)) or bool(OUTPUT.match(".".join(column)) and not are_counts)
 
 
 def _names(columns: Sequence[Column]) -> str:

@@ -151,17 +151,20 @@ def _table(text: Text, puzzles: Sequence[Puzzle], reading: Reading) -> Numbered 
     if len(names) == 1:  # A blank line is then an empty answer.
         kept = without_last_blank(rows, lambda numbered: not numbered[1])
         return ((line, {names[0]: delimiter.join(row)}) for line, row in kept)
-    return ((line, table.record(row)) for line, row in rows if "".join(row).strip())
+    return ((line, table.record(row)) for line, row in rows if row)
 
 
 def _is_header(names: Row, line: str, cells: int) -> bool:
-    """Whether a line names an answer, or has a name for each cell, or is words with no spaces."""
-    if not all(map(_COLUMN_NAME.fullmatch, names)):
-        return False
-    names_answers = any(columns.OUTPUT.match(n) or SOLUTION_NAME.fullmatch(n) for n in names)
+    """Whether a line is the names of columns, and no reply such as `Sorry, no answer`."""
+    names_answers = any(
+        " " not in name and (columns.OUTPUT.match(name) or SOLUTION_NAME.fullmatch(name))
+        for name in names
+    )
+    is_table = len(names) > 1 and ", " not in line and not re.search("[0-9]{4}", line)
     has_words = re.search("[a-z]{2}", line) or (len(names) < 10 and line[:1].isalpha())
-    is_list_of_words = len(names) > 1 and ", " not in line and has_words
-    return bool(names_answers or is_list_of_words or len(set(names)) >= cells)
+    if not all(map(_COLUMN_NAME.fullmatch, names)):
+        return names_answers and is_table
+    return bool(names_answers or (is_table and has_words) or len(set(names)) >= cells)
 
 
 def _fields(values: Numbered, puzzles: Sequence[Puzzle], reading: Reading) -> Iterator[Answer]:

@@ -15,7 +15,8 @@ from sudokulab.formats.keys import is_list_of
 from sudokulab.formats.source import plain_data
 
 REASONING = re.compile(r"(?i)reasoning|thinking|thought|logprob")  # keys beside a model's answer
-_ASKERS = ("user", "human", "system")
+_REPLIERS = ("assistant", "model", "gpt", "ai", "bot")
+_ANSWER_KEYS = ("answer", "final_answer", "solution", "grid")
 
 
 def grid_of(answer: Any, puzzle: Puzzle, skips_damage: bool = False) -> Grid:
@@ -62,24 +63,31 @@ def _is_several(answer: Any, puzzle: Puzzle) -> bool:
 
 
 def _texts(value: Any) -> Iterator[str]:
-    """The value's texts and numbers in order, with an object's keys but not a model's reasoning.
+    """The value's texts and numbers in order, with an object's keys between them.
 
     Of a chat, only the last reply is taken.
     """
     if is_chat(value):
-        replies = [turn for turn in value if _speaker(turn) not in _ASKERS]
+        replies = [turn for turn in value if str(_speaker(turn)).lower() in _REPLIERS]
         yield from _texts(replies[-1] if replies else None)
     elif isinstance(value, list):
         for item in value:
             yield from _texts(item)
     elif isinstance(value, dict):
-        for key, item in value.items():
-            if not REASONING.search(str(key)):
-                yield from [f"{key}:", *_texts(item)]
+        for key in _answering_keys(value):
+            yield from [f"{key}:", *_texts(value[key])]
     elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         yield str(int(value))
     else:
         yield "" if value is None else str(value)
+
+
+def _answering_keys(value: dict[Any, Any]) -> list[Any]:
+    """A key such as `answer` if there is one, and else all that do not hold a model's reasoning."""
+    if REASONING.search(str(value.get("type"))) or value.get("thought") is True:
+        return []
+    named = [key for key in _ANSWER_KEYS if value.get(key)]
+    return named[:1] or [key for key in value if not REASONING.search(str(key))]
 
 
 def _digits(cells: Cells, puzzle: Puzzle) -> Grid:

@@ -37,6 +37,8 @@ def answers_in_text(text: Text, puzzles: Sequence[Puzzle], reading: Reading) -> 
         return iter([whole_text(text, reading)])
     if not any(with_grids) and _has_drawn_grid(top, puzzles):
         return _drawn(text, puzzles, reading)
+    if any(_has_two_solutions(line, puzzles) for line in top):
+        raise InputError("A line has two full grids. Add a header, and give --answers-column.")
     is_double_spaced = len(with_grids) > 1 and not any(line.strip() for line in top[1::2])
     return _by_line(text, puzzles, is_double_spaced, reading)
 
@@ -82,6 +84,13 @@ def _lines(text: Text) -> Iterator[str | None]:
     """Each line, or None for one that is too long."""
     for run in whole_lines(text):
         yield from [None] if run is None else run.split("\n")[:-1]
+
+
+def _has_two_solutions(line: str, puzzles: Sequence[Puzzle]) -> bool:
+    """Whether the line is a row of a table with two different full grids."""
+    fields = (field for field in re.split("[,;\t]", line) if field.strip('" ').isalnum())
+    grids = {grid_if_any(field, puzzles) for field in fields if len(field) >= 16}
+    return sum(bool(grid and all(grid)) for grid in grids) > 1
 
 
 def _has_drawn_grid(lines: list[str], puzzles: Sequence[Puzzle]) -> bool:

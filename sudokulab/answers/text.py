@@ -23,7 +23,9 @@ Passage = list[Cells]  # its lines
 _DAMAGED_FROM = 3  # Fewer rows' worth of cells are stray numbers, and not a damaged grid.
 _BLANKS = ("0", ".", "_", "X")
 
-_FINAL_PART = re.compile(r"(?is).*(?:<answer>(.*?)(?:</answer>|\Z)|</think(?:ing)?>(.*))")
+_ANSWER_TAGS = re.compile(r"(?is)<answer>((?:(?!<answer>).)*?)</answer>")
+_THINKING = re.compile(r"(?is)\A.*</think(?:ing)?>|<think(?:ing)?>.*")  # It may be cut off.
+_COORDINATES = re.compile(r"\([0-9]+, ?[0-9]+\)")
 # A line also ends at an escaped line end, and at the label of a row.
 _LINE_END = re.compile(r"(?i)\\n(?![a-z])|\\\\|<br ?/?>|</tr>|\b(?:(?:row|line)[ _]?|r)[0-9]+\b")
 _MARKUP = re.compile(
@@ -32,17 +34,18 @@ _MARKUP = re.compile(
 _RULED_LINE = re.compile(r"(?m)^(?=.*(?:--|==|__|[\u2500\u2550]{2}))(?:[^\w\n]*|_*)$")
 _WHOLE_FLOAT = re.compile(r"(?<![\w.])[0-9]{1,3}\.(?:0*|[0-9]+e\+0[0-2])(?![\w.])")
 _FULL_STOP = re.compile(r"(?m)^([^.\n]*)\.(?!\S)(?=[^.\n]*$)")  # the only dot of its line
-_DECIMAL = re.compile(r"(?=.*0)[0-9]+\.[0-9]+")  # No row has both signs for a blank.
+# A token such as 0.0012 is a number, since a row would not write blanks as both 0 and a dot.
+_DECIMAL = re.compile(r"(?=.*0)[0-9]+\.[0-9]+")
 _TOKEN = re.compile(r"[\n:]|[A-Z]+\.+(?![A-Z0-9_])|[A-Z0-9_.]+|[^\W\dA-Z_]+")
 
 
 def last_grid(text: str, puzzle: Puzzle, skips_damage: bool = False) -> Cells:
     """The cells of the text's last grid, or none. Raises InputError if that grid is damaged.
 
-    A copy of the puzzle counts only if there is no other grid. Lines that repeat the rows, columns
-    or boxes of the grid before them are a check of that grid, and no new one.
+    A copy of the puzzle counts only if there is no other grid. A list of the last grid's columns,
+    or loose lines that repeat its units, are a check of that grid and no new one.
     """
-    board, size = puzzle.board, len(puzzle.givens)
+    board, names_columns = puzzle.board, "column" in text.lower()
     clues = [puzzle.symbol(digit).upper() for digit in puzzle.givens if digit]
     grid, copy, loose = Cells(), Cells(), Passage()
     for passage in _passages(text, puzzle):
@@ -52,27 +55,27 @@ def last_grid(text: str, puzzle: Puzzle, skips_damage: bool = False) -> Cells:
                 copy = cells if is_whole else copy
             elif not is_whole:
                 loose += lines
-            elif not _is_check_of(grid, lines, board):
+            elif not (names_columns and cells == _by_columns(grid, board.side)):
                 grid, loose = cells, []
-    count = sum(map(len, loose))
-    if count < min(_DAMAGED_FROM * board.side, size) or _is_check_of(grid, loose, board):
+    count, size = sum(map(len, loose)), len(puzzle.givens)
+    is_few = count < min(_DAMAGED_FROM * board.side, size)
+    if is_few or (grid and (skips_damage or _repeat_units(loose, grid, board))):
         return grid or copy
-    if list(map(len, loose)) == _row_lengths(board):  # Each row had a remark beside it.
+    if not grid and list(map(len, loose)) == _row_lengths(board):  # Each row had a remark.
         return list(chain(*loose))
-    if grid and skips_damage:
-        return grid
-    raise InputError(
-        f"Its last grid has {count} cells, not {size}."
-        if count != size
-        else "The rows of its last grid are uneven."
-    )
+    cause = f"has {count} cells, not {size}" if count != size else "is not in plain rows"
+    raise InputError(f"Its last grid {cause}.")
 
 
-def _is_check_of(grid: Cells, lines: Passage, board: Board) -> bool:
-    if not grid:
-        return False
-    units = {tuple(grid[cell] for cell in unit) for unit in board.units}
-    return all(tuple(line) in units or _counts_up(line) for line in _without_labels(lines))
+def _by_columns(grid: Cells, side: int) -> Cells:
+    return [cell for column in range(side) for cell in grid[column::side]]
+
+
+def _repeat_units(lines: Passage, grid: Cells, board: Board) -> bool:
+    """Whether each line is a row, column or box of the grid, or the digits in order."""
+    units = [[grid[cell] for cell in unit] for unit in board.units]
+    bare = [[cell for cell in line if cell != "."] for line in lines]
+    return all(line in units or _counts_up(line) for line in _without_labels(bare))
 
 
 def _pieces(passage: Passage, board: Board) -> Iterator[tuple[Passage, bool]]:
@@ -120,8 +123,8 @@ def _counts_up(cells: Cells) -> bool:
 
 def _plain(text: str, size: int) -> str:
     """The part of a reply that is its answer, in capitals and without markup."""
-    if final := _FINAL_PART.match(text := clean(text)):
-        text = final[1] or final[2] or ""
+    text = _THINKING.sub("", clean(text))
+    text = _COORDINATES.sub(" at ", [text, *_ANSWER_TAGS.findall(text)][-1])
     if len(_WHOLE_FLOAT.findall(text)) >= size:
         text = _WHOLE_FLOAT.sub(lambda number: f"{float(number[0]):g}", text)
     text = _RULED_LINE.sub("", _MARKUP.sub(" ", _LINE_END.sub("\n", text)))
@@ -129,7 +132,10 @@ def _plain(text: str, size: int) -> str:
 
 
 def _passages(text: str, puzzle: Puzzle) -> Iterator[Passage]:
-    """A colon starts a new line, and a run of as many symbols as the board has cells is a line."""
+    """The stretches of the text between its words, as lines of cells.
+
+    A colon starts a new line, and a run of as many symbols as the board has cells is a line.
+    """
     side, size = puzzle.board.side, len(puzzle.givens)
     symbols = {*"0123456789._", *characters(side), *"".join(puzzle.alphabet or "").upper()}
     # Above 9x9 a short number is one cell. A full stop may follow it, or a whole grid.

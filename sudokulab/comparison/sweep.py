@@ -21,7 +21,8 @@ from sudokulab.core.errors import UsageError
 from sudokulab.core.wording import plural, printable
 from sudokulab.display.charts import Chart, blank_figure, style
 
-_MOST_POINTS, _BINS = 20, 12  # More different values than the first are put into bins.
+_MOST_POINTS = 20  # Beyond this many different values, they are put into bins.
+_BINS = 12
 
 Groups = dict[tuple[float, float, float], list[Entry]]  # by their median, lowest and highest value
 
@@ -92,12 +93,15 @@ def _grouped(entries: Sequence[Entry], values: dict[int, float], may_bin: bool) 
     """Each bin has about as many different values, so a long tail does not crowd the rest."""
     distinct = sorted({values[entry.row["puzzle"]] for entry in entries})
     count = _BINS if may_bin and len(distinct) > _MOST_POINTS else len(distinct)
-    bins = [part.tolist() for part in np.array_split(distinct, count)]
-    keys = {value: (float(np.median(part)), part[0], part[-1]) for part in bins for value in part}
-    groups = defaultdict(list)
+    parts = np.array_split(distinct, count)
+    bin_of = {value: place for place, part in enumerate(parts) for value in part.tolist()}
+    bins, groups = defaultdict(list), Groups()
     for entry in entries:
-        groups[keys[values[entry.row["puzzle"]]]].append(entry)
-    return dict(sorted(groups.items()))
+        bins[bin_of[values[entry.row["puzzle"]]]].append(entry)
+    for _, members in sorted(bins.items()):
+        held = [values[entry.row["puzzle"]] for entry in members]
+        groups[float(np.median(held)), min(held), max(held)] = members
+    return groups
 
 
 def _axis_label(

@@ -61,14 +61,15 @@ class Text(Iterator[str]):
         return self
 
 
+def natural_key(name: object) -> list[Any]:
+    """A key that sorts names by the values of their numbers, so that 2 comes before 10."""
+    parts = re.split(r"([0-9]+)", str(name).lower())
+    return [[int(part) if index % 2 else part for index, part in enumerate(parts)], str(name)]
+
+
 def files_in(folder: Path) -> Iterator[Path]:
-    """Every file below a folder except hidden ones, in natural order: 2 comes before 10."""
-
-    def natural(path: Path) -> list[Any]:
-        parts = re.split(r"([0-9]+)", path.name.lower())
-        return [[int(part) if index % 2 else part for index, part in enumerate(parts)], path.name]
-
-    for path in sorted(folder.iterdir(), key=natural):
+    """Every file below a folder except hidden ones, in natural order."""
+    for path in sorted(folder.iterdir(), key=lambda path: natural_key(path.name)):
         if path.name.startswith("."):
             continue
         if not path.is_dir():

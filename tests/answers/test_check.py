@@ -97,6 +97,9 @@ FILES = {
     "beside an answer": as_csv(["answer", "model_solution"], SOLUTIONS, REPLIES),
     "a blank in one column": "\n".join(["answer", EASY_SOLUTION, "", SWAPPED, HARD_SOLUTION, ""]),
     "pandas": json.dumps({"id": dict(enumerate("abcd")), "output": dict(enumerate(REPLIES))}),
+    "an empty row": as_csv(
+        ["time (in s)", "output"], [1, "", 1, 1], [REPLIES[0], "", *REPLIES[2:]]
+    ),
     "two lists": json.dumps({"puzzles": PUZZLES, "outputs": REPLIES}),
     "chats that retract": as_lines(
         {"chat": chat(*pair[:2]) + chat("Sure?", pair[2])}
@@ -119,8 +122,9 @@ def test_each_record_of_a_file_is_one_answer(check, name):
     assert verdicts(check(PUZZLES, FILES[name], "-f", "json")) == VERDICTS
 
 
-def test_the_outputs_are_judged_even_if_none_has_a_grid(check):
-    failed = as_lines({"answer": solution, "response": "I give up"} for solution in SOLUTIONS)
+@pytest.mark.parametrize("reply", ["I give up", None, EASY_SOLUTION[1:]])
+def test_the_outputs_are_judged_even_if_none_has_a_grid(check, reply):
+    failed = as_lines({"answer": solution, "response": reply} for solution in SOLUTIONS)
     done = check(PUZZLES, failed, "-f", "json")
     assert (verdicts(done), "read from 'response'" in done.err) == (["unreadable"] * 4, True)
 
@@ -214,6 +218,8 @@ def test_a_puzzle_that_cannot_be_read_keeps_its_place_and_is_not_scored(check):
     [
         (PUZZLES, "\n".join(REPLIES[:3]), [], "4 puzzles but 3 answers"),
         (PUZZLES, "\n".join(REPLIES[:3]) + "\n", [], "4 puzzles but 3 answers"),
+        ([EASY] * 2, f"{SWAPPED},{EASY_SOLUTION}\n" * 2, [], "two full grids"),
+        ([EASY] * 2, "answer,b\n" + f"{EASY_SOLUTION},{SWAPPED[1:]}\n" * 2, [], "Each of"),
         (PUZZLES[:2], "", [], "replies: It is empty"),
         (PUZZLES[:2], "\n".join(REPLIES), [], "2 puzzles but 4 answers"),
         ([EASY], f"{EASY_SOLUTION}\n{EASY_SOLUTION}", [], "1 puzzle but 2 answers"),

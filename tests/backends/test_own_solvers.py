@@ -44,7 +44,7 @@ def shell(script):
         lambda _: EASY_SOLUTION,
         bytes,
         iter,
-        lambda grid: dict(reversed([*enumerate(grid)])),
+        lambda grid: {str(cell): grid[cell] for cell in reversed(range(81))},
     ],
 )
 def test_a_function_solves_but_proves_nothing(shape):
