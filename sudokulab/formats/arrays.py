@@ -1,5 +1,6 @@
 """Read NumPy's .npy files, a puzzle at a time. An array of objects is a pickle, and is refused."""
 
+import sys
 import warnings
 from collections.abc import Iterator
 from math import prod
@@ -29,6 +30,8 @@ def read_array(stream: IO[bytes], reading: Reading) -> Iterator[Entry]:
             raise InputError(f"{TOO_LONG} Save a large array in C order.")
         with damage_named("This .npy file is damaged or cut short"):
             array = np.frombuffer(stream.read(size), dtype)
+            if dtype.kind == "U" and array.view(f"{dtype.byteorder}u4").max() > sys.maxunicode:
+                raise ValueError("a character beyond Unicode")
             array = array.reshape(part, order="F" if by_columns else "C")
             return (array.astype(str) if dtype.kind == "S" else array).tolist()
 

@@ -285,3 +285,9 @@ def test_a_table_is_read_in_constant_memory(start, row):
     growth = tracemalloc.get_traced_memory()[0] - before
     tracemalloc.stop()
     assert growth < 3000 * len(row) / 2
+
+
+def test_an_array_of_text_with_a_damaged_character(tmp_path):
+    np.save(path := tmp_path / "text.npy", np.array(["." * 81] * 2))
+    path.write_bytes(path.read_bytes()[:-1] + b"\xff")
+    assert "damaged" in list(sl.read(path))[-1].message
