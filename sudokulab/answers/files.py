@@ -151,7 +151,7 @@ def _table(text: Text, puzzles: Sequence[Puzzle], reading: Reading) -> Numbered 
     if len(names) == 1:  # A blank line is then an empty answer.
         kept = without_last_blank(rows, lambda numbered: not numbered[1])
         return ((line, {names[0]: delimiter.join(row)}) for line, row in kept)
-    return ((line, table.record(row)) for line, row in rows if row)
+    return ((line, table.record(row)) for line, row in rows if delimiter.join(row).strip(" "))
 
 
 def _is_header(names: Row, line: str, cells: int) -> bool:
