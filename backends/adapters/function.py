@@ -10,7 +10,6 @@ from time import perf_counter
 from traceback import extract_tb
 from typing import Any
 
-from sudokulab.answers.grids import grid_of
 from sudokulab.backends.interface import Backend, Run, Solutions, Solve
 from sudokulab.core.board import Grid
 from sudokulab.core.checker import check
@@ -23,7 +22,6 @@ from sudokulab.core.errors import (
     describe,
 )
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.formats.source import natural_key
 
 
 class OneAnswer(Backend):
@@ -60,7 +58,14 @@ class Function(OneAnswer):
         self.name = getattr(named, "__name__", type(named).__name__).strip("<>")  # type: ignore[misc]
         super().__init__(**settings)
 
+    def prepare(self) -> None:
+        """Every command imports this module, so the reader of answers is loaded only here."""
+        import sudokulab.answers.grids  # noqa: F401
+
     def answer(self, puzzle: Puzzle, run: Run) -> Grid | None:
+        from sudokulab.answers.grids import grid_of
+        from sudokulab.formats.source import natural_key
+
         try:
             returned = self._solve(puzzle.givens)
             if isinstance(returned, Iterator | bytes | bytearray):

@@ -1,7 +1,7 @@
 """Choose the field of a record that holds its answer, and take that field from each record."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
@@ -9,7 +9,7 @@ from sudokulab.answers.grids import REASONING, grid_if_any, is_chat
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.wording import listed
-from sudokulab.formats.records import Column, named
+from sudokulab.formats.records import Column, leaves, named
 
 Sample = Sequence[Mapping[str, Any]]
 
@@ -54,18 +54,14 @@ def field_of(record: Any, column: Column) -> Any:
 
 def _values_by_column(sample: Sample) -> dict[Column, list[Any]]:
     values: dict[Column, list[Any]] = {}
-    for column, value in (leaf for record in sample for leaf in _leaves(record)):
+    for column, value in (leaf for record in sample for leaf in leaves(record, _as_record)):
         values.setdefault(column, []).append(value)
     return values
 
 
-def _leaves(record: Mapping[str, Any]) -> Iterator[tuple[Column, Any]]:
-    """Each innermost field after its column. A chat is one field, however many turns it has."""
-    for key, value in record.items():
-        if isinstance(value, dict) and value:
-            yield from (((key, *column), leaf) for column, leaf in _leaves(value))
-        else:
-            yield (key,), value
+def _as_record(value: Any) -> dict[str, Any] | None:
+    """Only an object has fields here. A chat is one field, however many turns it has."""
+    return value if isinstance(value, dict) else None
 
 
 def _is_attempt(value: Any, puzzles: Sequence[Puzzle]) -> bool:

@@ -24,9 +24,9 @@ from sudokulab.answers.lines import (
 )
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Puzzle
-from sudokulab.core.wording import listed
 from sudokulab.formats import archive, csv_files, source
 from sudokulab.formats.answers import SOLUTION_NAME
+from sudokulab.formats.documents import lists_in
 from sudokulab.formats.json_files import json_values
 from sudokulab.formats.read import read_bytes
 from sudokulab.formats.reading import Entry, Reading, singly
@@ -67,9 +67,9 @@ def _in_bytes(
 ) -> Iterator[Answer]:
     head = next(chunks, b"")
     chunks = chain([head], chunks)
-    if head.startswith(b"\x93NUMPY"):
+    if head.startswith(source.NPY_START):
         yield from map(as_answer, singly(read_bytes(chunks, reading)))
-    elif head.startswith(b"PK\x03\x04"):
+    elif head.startswith(source.ZIP_START):
         with archive.opened(chunks) as packed:
             yield from _in_archive(packed, puzzles, reading)
     elif head.strip() or is_one:
@@ -84,7 +84,7 @@ def _in_archive(packed: ZipFile, puzzles: Sequence[Puzzle], reading: Reading) ->
     """The answers of a workbook's sheets, or of one array of an .npz."""
     from sudokulab.formats.workbook import as_csv, sheets_of
 
-    if "[Content_Types].xml" in packed.namelist():
+    if archive.is_workbook(packed):
         for rows in filter(None, sheets_of(packed).values()):
             yield from _in_text(Text(iter([as_csv(rows)])), False, puzzles, reading)
         return
@@ -92,11 +92,8 @@ def _in_archive(packed: ZipFile, puzzles: Sequence[Puzzle], reading: Reading) ->
         raise InputError("A zip of answers is not read. Unpack it, and give the folder.")
     arrays = [name.removesuffix(".npy") for name in packed.namelist()]
     outputs = list(filter(columns.OUTPUT.match, arrays)) or arrays
-    chosen = [reading.column] if reading.column else outputs
-    if len(chosen) != 1 or chosen[0] not in arrays:
-        held = listed(list(map(repr, arrays)))
-        raise InputError(f"It holds the arrays {held}. Choose one with --answers-column.")
-    for member, inner in archive.members(packed, replace(reading, column=chosen[0])):
+    chosen = archive.one_array(arrays, outputs, reading.column, "--answers-column")
+    for member, inner in archive.members(packed, replace(reading, column=chosen)):
         yield from _in_bytes(member, False, puzzles, replace(inner, column=None))
 
 
@@ -125,9 +122,7 @@ def _json(text: Text, is_one: bool, puzzles: Sequence[Puzzle], reading: Reading)
         return iter([(line, items[0] if len(items) == 1 else items)])
     if is_one or is_list or others or not isinstance(first, dict) or is_stored(first):
         return chain(head, values)
-    # pandas writes a column as an object whose keys are the numbers of the rows.
-    indexed = {key: [*v.values()] for key, v in first.items() if isinstance(v, dict) and "0" in v}
-    lists = {key: value for key, value in (first | indexed).items() if isinstance(value, list)}
+    lists = lists_in(first)
     if not lists or all(grid_if_any(value, puzzles) for value in lists.values()):
         return ((line, value) for value in first.values())
     longest = max(map(len, lists.values()))

@@ -11,7 +11,7 @@ from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Invalid, Puzzle
 from sudokulab.formats.guess import guess_puzzles
 from sudokulab.formats.reading import Entry, Reading, singly
-from sudokulab.formats.source import MAX_TEXT, TOO_LONG, Text, whole_lines
+from sudokulab.formats.source import TOO_LONG, Text, joined, whole_lines
 
 T = TypeVar("T")
 
@@ -45,11 +45,8 @@ def answers_in_text(text: Text, puzzles: Sequence[Puzzle], reading: Reading) -> 
 
 def whole_text(text: Iterable[str], reading: Reading) -> Answer:
     """All of a text as one answer."""
-    whole = ""
-    for chunk in text:
-        if len(whole := whole + chunk) > MAX_TEXT:
-            return Answer(reading.name, reading.invalid(TOO_LONG))
-    return Answer(reading.name, whole)
+    whole = joined(text)
+    return Answer(reading.name, reading.invalid(TOO_LONG) if whole is None else whole)
 
 
 def as_answer(entry: Entry) -> Answer:

@@ -6,15 +6,14 @@ them follow the last grid, they are a later attempt: rows with remarks, or a dam
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import chain
 
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.formats.alphabets import characters
+from sudokulab.formats.multigrids import row_lengths
 from sudokulab.formats.source import clean
 
 Cells = list[str]
@@ -61,7 +60,7 @@ def last_grid(text: str, puzzle: Puzzle, skips_damage: bool = False) -> Cells:
     is_few = count < min(_DAMAGED_FROM * board.side, size)
     if is_few or (grid and (skips_damage or _repeat_units(loose, grid, board))):
         return grid or copy
-    if not grid and list(map(len, loose)) == _row_lengths(board):  # Each row had a remark.
+    if not grid and list(map(len, loose)) == row_lengths(board):  # Each row had a remark.
         return list(chain(*loose))
     cause = f"has {count} cells, not {size}" if count != size else "is not in plain rows"
     raise InputError(f"Its last grid {cause}.")
@@ -83,7 +82,7 @@ def _pieces(passage: Passage, board: Board) -> Iterator[tuple[Passage, bool]]:
 
     Short lines are left out as stray numbers, unless the passage is just the size of a grid.
     """
-    lengths, size = _row_lengths(board), len(board.cells)
+    lengths, size = row_lengths(board), len(board.cells)
     lines = [line for line in passage if len(line) >= min(lengths) - 1]
     if sum(map(len, passage)) == size and size not in map(len, passage):
         yield [line for line in passage if line], True
@@ -104,11 +103,6 @@ def _pieces(passage: Passage, board: Board) -> Iterator[tuple[Passage, bool]]:
             loose.append(lines.pop(0))
     if loose := [line for line in loose if set(line).difference(_BLANKS)]:
         yield loose, False
-
-
-@lru_cache(maxsize=8)
-def _row_lengths(board: Board) -> list[int]:
-    return list(Counter(position.row for position in board.positions).values())
 
 
 def _without_labels(rows: Passage) -> Passage:

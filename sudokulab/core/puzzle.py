@@ -9,7 +9,7 @@ from typing import Any
 
 from sudokulab.core.arguments import blame, typed
 from sudokulab.core.board import Board, Grid, a_board
-from sudokulab.core.errors import InputError, RefusedError, UsageError
+from sudokulab.core.errors import InputError, RefusedError
 from sudokulab.core.notation import General
 from sudokulab.core.rule import Rule
 from sudokulab.core.shown import Pictured
@@ -160,13 +160,6 @@ class Invalid:
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else self.message
-
-
-def require_puzzle(value: object) -> None:
-    """Raise UsageError for anything but a Puzzle, in functions that do not parse text."""
-    if not isinstance(value, Puzzle):
-        maker = "Puzzle(board)" if isinstance(value, Board) else "parse"
-        raise UsageError(f"Expected a Puzzle, not {type(value).__name__}. sl.{maker} makes one.")
 
 
 def require_ordered_digits(puzzle: Puzzle) -> None:

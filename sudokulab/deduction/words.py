@@ -60,7 +60,7 @@ def _reason(step: Step, puzzle: Puzzle) -> str:
     digits, cells = _digits(puzzle, step.digits), cell_names(puzzle, step.cells)
     if step.technique == NEEDED:
         each = "each of " if step.digits[1:] else ""
-        places = _either([str(puzzle.board.position(cell)) for cell in step.cells])
+        places = listed([str(puzzle.board.position(cell)) for cell in step.cells], "or")
         return f"every way to fill {step.units[0]} has {each}{digits} in {places}"
     if step.technique == CONFINED:
         rule, unit = step.units
@@ -95,12 +95,7 @@ def _link(step: Step, puzzle: Puzzle) -> str:
 
 
 def _repeat(groups: list[str]) -> str:
-    return f" without a repeat in {_either(groups)}" if groups else ""
-
-
-def _either(names: list[str]) -> str:
-    """As in "row 1, row 2 or box 3"."""
-    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return f" without a repeat in {listed(groups, 'or')}" if groups else ""
 
 
 def _removals(puzzle: Puzzle, eliminations: Iterable[tuple[int, int]], gap: str = "; ") -> str:

@@ -25,6 +25,20 @@ def opened(chunks: Iterator[bytes]) -> Iterator[ZipFile]:
         yield archive
 
 
+def is_workbook(archive: ZipFile) -> bool:
+    """Whether the archive is an .xlsx."""
+    return "[Content_Types].xml" in archive.namelist()
+
+
+def one_array(arrays: list[str], likely: list[str], column: str | None, flag: str) -> str:
+    """The array that the user chose with this flag, or else the only likely one."""
+    chosen = [column] if column else likely
+    if len(chosen) != 1 or chosen[0] not in arrays:
+        held = listed(list(map(repr, arrays)))
+        raise InputError(f"It holds the arrays {held}. Choose one with {flag}.")
+    return chosen[0]
+
+
 def members(archive: ZipFile, reading: Reading) -> Iterator[tuple[Iterator[bytes], Reading]]:
     """The bytes of each member, and its reading. Hidden files are left out, as in a folder.
 
@@ -36,11 +50,8 @@ def members(archive: ZipFile, reading: Reading) -> Iterator[tuple[Iterator[bytes
         arrays = [name.removesuffix(".npy") for name in names]
         posed = [name for name in arrays if not SOLUTION_NAME.fullmatch(name)]
         named = list(filter(PUZZLE_NAME.fullmatch, posed))
-        chosen = [reading.column] if reading.column else named or posed
-        if len(chosen) != 1 or chosen[0] not in arrays:
-            held = listed(list(map(repr, arrays)))
-            raise InputError(f"It holds the arrays {held}. Choose one with --column.")
-        names, reading = [f"{chosen[0]}.npy"], replace(reading, column=None)
+        chosen = one_array(arrays, named or posed, reading.column, "--column")
+        names, reading = [f"{chosen}.npy"], replace(reading, column=None)
     for name in names:
         inner = replace(reading, name=f"{reading.name}/{name}", noticed=set())
         yield _unpacked(archive, name), inner

@@ -112,14 +112,19 @@ def _posed(found: dict[str, list[Entry]]) -> dict[str, list[Entry]]:
     return {key: found[key] for key in found if key in alone or not are_answers(key)}
 
 
+def lists_in(data: Record) -> dict[str, list[Any]]:
+    """The fields that are lists. pandas writes one as an object whose keys are numbers from 0."""
+    indexed = {key: list(data[key].values()) for key in data if "0" in (fields_of(data[key]) or ())}
+    return {key: value for key, value in (data | indexed).items() if isinstance(value, list)}
+
+
 def _as_items(data: Record, held: list[str], reading: Reading) -> list[Any]:
     """The items of a list that is stored as an object: by numbered keys, or by columns. Else []."""
     if is_list_of(list, data.get("data")) and is_list_of(str, data.get("columns")):
         return [dict(zip(data["columns"], row, strict=False)) for row in data["data"]]
     if held and len(data) > 3 and len({re.sub("[0-9]+", "#", key) for key in data}) == 1:
         return [{"key": key, **v} if isinstance(v, dict) else v for key, v in data.items()]
-    indexed = {key: list(data[key].values()) for key in data if "0" in (fields_of(data[key]) or ())}
-    lists = {key: value for key, value in (data | indexed).items() if isinstance(value, list)}
+    lists = lists_in(data)
     if len(lengths := {len(lists.get(key, ())) for key in held}) != 1:
         return []
     columns = {key: values for key, values in lists.items() if len(values) in lengths}

@@ -9,7 +9,14 @@ from sudokulab.core.board import MAX_SIDE, Board
 from sudokulab.core.rule import Position
 from sudokulab.formats.alphabets import BARS, symbol
 from sudokulab.formats.draft import Draft
-from sudokulab.formats.multigrids import GAP, Cells, grids_in, known_boards, stated_boards
+from sudokulab.formats.multigrids import (
+    GAP,
+    Cells,
+    grids_in,
+    known_boards,
+    row_lengths,
+    stated_boards,
+)
 from sudokulab.formats.reading import Entry, Reading
 
 Rows = list[list[str]]
@@ -73,7 +80,7 @@ def _overlap(cells: Cells) -> bool:
 def _by_lengths(rows: Rows, boards: list[Board], reading: Reading) -> Entry | None:
     """Match the number of cells in each row to a layout, for gaps that do not line up."""
     lengths, near = list(map(len, rows)), known_boards(len(rows) + 1) + known_boards(len(rows) - 1)
-    fitting = [board for board in dict.fromkeys(boards) if _row_lengths(board) == lengths]
+    fitting = [board for board in dict.fromkeys(boards) if row_lengths(board) == lengths]
     if len(fitting) > 1 and not reading.stated.layout:
         return reading.invalid(f"The gaps do not tell a {fitting[0]} from its mirror image.")
     for board in fitting:
@@ -81,7 +88,7 @@ def _by_lengths(rows: Rows, boards: list[Board], reading: Reading) -> Entry | No
         places = map(Position._make, product(range(1, height + 1), range(1, width + 1)))
         return Draft([held.get(at, GAP) for at in places], reading, width=width).finish()
     for board in boards + near:
-        wanted = _row_lengths(board)
+        wanted = row_lengths(board)
         surplus = (Counter(lengths) - Counter(wanted)) + (Counter(wanted) - Counter(lengths))
         if surplus.total() == 1 < len(set(wanted)):
             return reading.invalid(f"{len(rows)} rows, but a {board} has {len(wanted)}.")
@@ -90,7 +97,3 @@ def _by_lengths(rows: Rows, boards: list[Board], reading: Reading) -> Entry | No
             found = f"Row {wrong[0] + 1} has {lengths[wrong[0]]} cells"
             return reading.invalid(f"{found}, but that row of a {board} has {wanted[wrong[0]]}.")
     return None
-
-
-def _row_lengths(board: Board) -> list[int]:
-    return list(Counter(at.row for at in board.positions).values())

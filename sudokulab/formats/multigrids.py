@@ -6,7 +6,7 @@ layout, or a known layout must have no given in a gap.
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, product
 from math import isqrt
 
@@ -189,3 +189,9 @@ def grids_in(cells: Cells, box: Box | None = None) -> tuple[int, list[Position],
     aligned = [at for at in squares if (at.row - 1) % height == (at.column - 1) % width == 0]
     is_exact = positions_of(tuple({*needed, *aligned}), side) == list(cells)
     return side, needed if is_exact else [], aligned
+
+
+@lru_cache(maxsize=32)
+def row_lengths(board: Board) -> list[int]:
+    """How many cells each row of the board has. The list is shared, so it must not be changed."""
+    return list(Counter(at.row for at in board.positions).values())

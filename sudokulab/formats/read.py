@@ -164,15 +164,15 @@ def read_bytes(chunks: Iterator[bytes], reading: Reading, is_member: bool = Fals
     head = next(chunks, b"")
     foreign.refuse_file(head[:256].decode("latin-1"))
     chunks = chain([head], chunks)
-    if head.startswith(b"\x93NUMPY"):
+    if head.startswith(source.NPY_START):
         from sudokulab.formats.arrays import read_array
 
         yield from read_array(source.as_stream(chunks), reading)
-    elif head.startswith(b"PK\x03\x04"):
+    elif head.startswith(source.ZIP_START):
         from sudokulab.formats import archive, workbook
 
         with archive.opened(chunks) as packed:
-            if "[Content_Types].xml" in packed.namelist():
+            if archive.is_workbook(packed):
                 yield from workbook.read_workbook(packed, reading)
                 return
             if is_member:

@@ -6,7 +6,7 @@ A record is a dictionary. A column is a path of keys into it, written as in `met
 import re
 import reprlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -86,7 +86,7 @@ def read_value(value: Any, reading: Reading) -> list[Entry]:
 
 def choose_column(sample: Sequence[Record], reading: Reading) -> Column:
     """The column that holds the puzzles, or () if none does. Raises InputError if two may."""
-    known = list(dict.fromkeys(column for record in sample for column, _ in _leaves(record)))
+    known = list(dict.fromkeys(column for record in sample for column, _ in leaves(record)))
     if reading.column and len(known := named(known, reading.column)) == 1:
         return known[0]
     allowed = set(known)
@@ -135,10 +135,13 @@ def _only_entry(value: Any, reading: Reading) -> Entry:
     return best[0]
 
 
-def _leaves(record: Record) -> Iterator[tuple[Column, Any]]:
+def leaves(
+    record: Mapping[str, Any], as_record: Callable[[Any], Record | None] = fields_of
+) -> Iterator[tuple[Column, Any]]:
+    """Each innermost field after its column. `as_record` gives a value's own fields, if any."""
     for key, value in record.items():
-        if inner := fields_of(value):
-            yield from (((key, *column), leaf) for column, leaf in _leaves(inner))
+        if inner := as_record(value):
+            yield from (((key, *column), leaf) for column, leaf in leaves(inner, as_record))
         else:
             yield (key,), value
 
@@ -160,7 +163,7 @@ def _has_part(column: Column, name: str) -> bool:
 def _grids_by_column(record: Record, known: set[Column], reading: Reading) -> dict[Column, Entry]:
     """Each field's entry, for the fields that hold one puzzle and not an answer to another."""
     found = {}
-    for column, value in _leaves(record):
+    for column, value in leaves(record):
         is_named = PUZZLE_NAME.fullmatch(column[-1]) and isinstance(value, str) and len(value) > 3
         if column in known and (is_named or holds_puzzles(column[-1], value, reading)):
             try:

@@ -19,6 +19,7 @@ MAX_TEXT = 16 * 1024 * 1024
 MAX_DEPTH = 64
 TOO_LONG = "One puzzle's text is above the limit of 16 MB."
 TOO_DEEP = f"The nesting is deeper than the limit of {MAX_DEPTH}."
+NPY_START, ZIP_START = b"\x93NUMPY", b"PK\x03\x04"
 
 _CHUNK = 1 << 20
 _COMPRESSION = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
@@ -142,6 +143,15 @@ def clean(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFKC", text.translate(_PLAIN)).translate(_PLAIN)
+
+
+def joined(chunks: Iterable[str]) -> str | None:
+    """The chunks as one text, or None if that is too long."""
+    text = ""
+    for chunk in chunks:
+        if len(text := text + chunk) > MAX_TEXT:
+            return None
+    return text
 
 
 def whole_lines(chunks: Iterable[str]) -> Iterator[str | None]:

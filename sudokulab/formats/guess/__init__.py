@@ -14,7 +14,7 @@ from sudokulab.formats.guess.programs import read_program
 from sudokulab.formats.guess.text import TextReader
 from sudokulab.formats.links import HOLDS_A_PUZZLE, is_one_iss_puzzle, read_link
 from sudokulab.formats.reading import Items, Reading
-from sudokulab.formats.source import MAX_TEXT, TOO_LONG, clean, whole_lines
+from sudokulab.formats.source import TOO_LONG, clean, joined, whole_lines
 
 _OBJECT = re.compile(r"\s*\{.*(?:givens|grid)")
 _SIGNS_OF_A_PUZZLE = (holds_a_puzzle, has_list, _OBJECT.match, HOLDS_A_PUZZLE.match)
@@ -46,10 +46,9 @@ def guess_puzzles(chunks: Iterable[str], reading: Reading) -> Items:
 
 
 def _whole(head: str, chunks: Iterable[str]) -> str:
-    for chunk in chunks:
-        if len(head := head + chunk) > MAX_TEXT:
-            raise InputError(f"{TOO_LONG} A longer list must be JSON.")
-    return head
+    if (text := joined(chain([head], chunks))) is None:
+        raise InputError(f"{TOO_LONG} A longer list must be JSON.")
+    return text
 
 
 def _lines_and_code(lines: str, reader: TextReader) -> Items:

@@ -70,6 +70,12 @@ class _Writer:
         extra = [f"VX{number}" for number, _ in enumerate(board.extra_cells, 1)]
         grid = (f"R{_BASE_17[row]}C{_BASE_17[column]}" for row, column in board.plain.positions)
         self.names = [*grid, *(["VX"] if len(extra) == 1 else extra)]
+        rows = rows_of(Position(1, 1), board.side)
+        self.lines = {
+            line: f"{axis}{n}"
+            for axis, each in [("R", rows), ("C", zip(*rows, strict=True))]
+            for n, line in enumerate(each, 1)
+        }
 
     def constraints(self, puzzle: Puzzle) -> Iterator[str]:
         board, side = self.board, self.board.side
@@ -106,14 +112,9 @@ class _Writer:
     def _named(self, rule: Any) -> str:
         """The rule as one of ISS's own, or "" unless ISS has it with just this meaning."""
         kind, cells = type(rule), self._on(self._numbers(rule))
-        rows = rows_of(Position(1, 1), self.board.side)
-        lines = {
-            line: f"{axis}{n}"
-            for axis, each in [("R", rows), ("C", zip(*rows, strict=True))]
-            for n, line in enumerate(each, 1)
-        }
-        if kind is rules.Sandwich and self.lowest == 1 and rule.cells in lines:
-            return f".Sandwich~{rule.value}~{lines[rule.cells]}" if self._is_alone(rule) else ""
+        if kind is rules.Sandwich and self.lowest == 1 and rule.cells in self.lines:
+            line = self.lines[rule.cells]
+            return f".Sandwich~{rule.value}~{line}" if self._is_alone(rule) else ""
         if len(set(rule.cells)) < len(rule.cells) or not all(
             self.board.plain.has_cell(*at) for at in rule.cells
         ):
