@@ -1,67 +1,119 @@
 """The SVG of a board: its grids, its regions, and each rule in the style that the rule declares."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 from math import atan2, cos, sin
 from typing import Any
 
 from sudokulab.core import notation as styles
 from sudokulab.core.board import Board
-from sudokulab.core.errors import InputError
-from sudokulab.core.rule import Rule
+from sudokulab.core.rule import Position, Rule
+from sudokulab.display.labels import Band, in_corner, label_of
 from sudokulab.display.shapes import (
     CELL,
     INK,
+    PAPER,
     Point,
     centre,
     circle,
     diamond,
-    label,
     line,
     outline,
     path,
     square,
+    text,
+    text_width,
 )
 from sudokulab.rules.logic import flattened
 
-_NO_CAGE = "#a050c8"  # the outline of cells whose digits may repeat
-_GENERAL = "#d3aee6"  # a lighter purple, for a line behind the digits
+_NO_CAGE = "#9040b8"  # the outline of cells whose digits may repeat
+_GENERAL_LINE = styles.Line("#dcbfec", 2)  # a lighter purple, since it lies behind the digits
+_INSETS = (2.2, 3.6, 5)  # Outlines that share a cell lie one inside the other.
 _MOST_SPELT_OUT = 6
 _ARROWS = {(-1, -1): "↖", (-1, 0): "↑", (-1, 1): "↗", (0, -1): "←", (0, 1): "→"}
 _ARROWS |= {(1, -1): "↙", (1, 0): "↓", (1, 1): "↘"}
 
 
-def has_outside_clues(board: Board) -> bool:
-    """Whether some clue stands outside the grid, so that the picture needs a margin for it."""
-    return any(_inward(rule, board) for rule in flattened(board.extra_rules))
+class Drawing:
+    """Everything of a board but its digits. A rule that finds no free place is only named.
+
+    below      The shapes that lie under the digits, from the bottom layer to the top.
+    above      The labels, which lie over a cell's coloured mark.
+    outside    The clues beside the board, which need a margin.
+    uses_band  Whether a line, a label or an outline is drawn. Digits then keep to `labels.ROOM`.
+    """
+
+    def __init__(self, board: Board) -> None:
+        self._board, self._rules = board, list(flattened(board.extra_rules))
+        self._band, self._not_drawn = Band(), set[Rule]()
+        self._insets_taken: defaultdict[Position, set[float]] = defaultdict(set)
+        for rule in self._rules:
+            if (label := label_of(rule, board)) and not self._band.place(label):
+                self._not_drawn.add(rule)
+        outlines = [self._outline(rule) for rule in self._rules if _is_outlined(rule, board)]
+        drawn = [rule for rule in self._rules if rule not in self._not_drawn]
+        lines = list(_lines(drawn, board))
+        self.below = [*_tints(drawn), *lines, *_grid(board), *outlines]
+        self.above = self._band.shapes
+        self.outside = list(_outside_clues(drawn, board))
+        self.uses_band = bool(lines or outlines or self.above)
+
+    def legend(self) -> list[str]:
+        """What the shapes do not show, as short sentences."""
+        sentences, outlined, general, not_drawn = [], [], list[Rule](), []
+        for rule in self._rules:
+            if isinstance(style := rule.rule_notation.style, styles.Legend):
+                sentences.append(style.words)
+            elif rule in self._not_drawn:
+                not_drawn.append(rule)
+            elif isinstance(style, styles.General):
+                general.append(rule)
+            elif _is_outlined(rule, self._board) and not _is_cage(rule):
+                outlined.append(type(rule.unshuffled).__name__)
+        if outlined:
+            sentences.append(f"Purple outline, not a cage: {', '.join(dict.fromkeys(outlined))}")
+        if general:
+            sentences.append(f"In purple: {'; '.join(_described(general))}")
+        if not_drawn:
+            sentences.append(f"Not drawn: {'; '.join(_described(not_drawn))}")
+        return [f"{sentence}." for sentence in dict.fromkeys(sentences)]
+
+    def _outline(self, rule: Any) -> str:
+        """The rule's outline, inside those that share a cell with it. Its value joins the band."""
+        taken = {inset for cell in rule.cells for inset in self._insets_taken[cell]}
+        inset = next((inset for inset in _INSETS if inset not in taken), None)
+        if inset is None or not self._place_value(rule):
+            self._not_drawn.add(rule)
+            return ""
+        for cell in rule.cells:
+            self._insets_taken[cell].add(inset)
+        if _is_cage(rule):
+            return path(outline(rule.cells, inset), "#555", 0.7, 'stroke-dasharray="2 2"')
+        return path(outline(rule.cells, inset), _NO_CAGE, 0.8)
+
+    def _place_value(self, rule: Any) -> bool:
+        if not isinstance(value := getattr(rule, "value", None), int):
+            return True
+        words = f"{getattr(rule.rule_notation.style, 'prefix', '')}{value}"
+        return self._band.place(in_corner(words, rule.cells, INK if _is_cage(rule) else _NO_CAGE))
 
 
-def legend(board: Board) -> list[str]:
-    """What the shapes do not show, as short sentences."""
-    unmarked, outlined, general = [], [], list[Rule]()
-    for rule in flattened(board.extra_rules):
-        if isinstance(style := rule.rule_notation.style, styles.Legend):
-            unmarked.append(style.words)
-        elif isinstance(style, styles.General):
-            general.append(rule)
-        elif _is_outlined(rule, board) and style != styles.Outline(is_cage=True):
-            outlined.append(type(rule.unshuffled).__name__)
-    if outlined:
-        unmarked.append(f"Purple outline, not a cage: {', '.join(dict.fromkeys(outlined))}")
-    if general:
-        unmarked.append(f"In purple: {'; '.join(_described(general))}")
-    return [f"{sentence}." for sentence in dict.fromkeys(unmarked)]
+def _described(rules: list[Any]) -> list[str]:
+    """A few rules in full. Of more, the names, with a cell if that tells them apart."""
+    if len(rules) <= _MOST_SPELT_OUT:
+        return list(map(str, rules))
+    by_name = defaultdict(list)
+    for rule in rules:
+        by_name[getattr(rule, "name", "") or type(rule.unshuffled).__name__].append(rule)
+    descriptions = []
+    for name, (first, *others) in by_name.items():
+        place = f" at {first.cells[0]}" if first.cells and not first.inner_rules else ""
+        descriptions.append(f"{name} ({1 + len(others)})" if others else f"{name}{place}")
+    return descriptions
 
 
-def board_shapes(board: Board) -> Iterator[str]:
-    """Everything but the digits, from the bottom layer to the top."""
-    extra = sorted(
-        flattened(board.extra_rules),
-        key=lambda rule: not isinstance(rule.rule_notation.style, styles.Tint),
-    )
-    yield from (shape for rule in extra for shape in _below_grid(rule, board))
+def _grid(board: Board) -> Iterator[str]:
     size, lines, borders = board.side * CELL, "", ""
     for top, left in (((row - 1) * CELL, (column - 1) * CELL) for row, column in board.grids):
         steps = range(0, size + 1, CELL)
@@ -71,81 +123,82 @@ def board_shapes(board: Board) -> Iterator[str]:
         borders += f"M{left} {top}h{size}v{size}h{-size}Z"
     yield path(lines + "".join(outline([cell], 0) for cell in board.extra_cells), "#bbb", 1)
     yield path(borders + "".join(outline(region, 0) for region in board.regions), INK, 2)
-    yield from (shape for rule in extra if rule.cells for shape in _above_grid(rule, board))
-    yield from _outside_clues(extra, board)
-    yield from _corner_values(extra, board)
 
 
-def _described(rules: list[Any]) -> list[str]:
-    """A few general rules in full. Of more, the names, with a cell if that tells them apart."""
-    if len(rules) <= _MOST_SPELT_OUT:
-        return list(map(str, rules))
-    names = Counter(rule.name or type(rule).__name__ for rule in rules)
-    first = {
-        rule.name: f" at {rule.cells[0]}" for rule in rules if rule.cells and not rule.inner_rules
-    }
-    return [
-        name + (first.get(name, "") if count == 1 else f" ({count})")
-        for name, count in names.items()
-    ]
+def _tints(rules: list[Any]) -> Iterator[str]:
+    """A cell with several background colours has a stripe of each."""
+    colours: defaultdict[Position, dict[str, None]] = defaultdict(dict)
+    for rule in rules:
+        match rule.rule_notation.style:
+            case styles.Tint(colour, only_at_value):
+                for cell in [rule.cells[rule.value - 1]] if only_at_value else rule.cells:
+                    colours[cell][colour] = None
+            case styles.Badge("cell", colour):
+                colours[rule.cells[0]][colour] = None
+    for cell, own in colours.items():
+        (x, y), width = centre(cell), CELL / len(own)
+        for number, colour in enumerate(own):
+            place = f'x="{x - CELL / 2 + number * width:g}" y="{y - CELL / 2:g}"'
+            yield f'<rect {place} width="{width:g}" height="{CELL}" fill="{colour}"/>'
 
 
-def _below_grid(rule: Any, board: Board) -> Iterator[str]:
-    points = list(map(centre, rule.cells))
-    match rule.rule_notation.style:
-        case styles.Line(colour, width, ends):
-            yield line(points, colour, width)
-            yield from _line_ends(points, colour, ends)
-        case styles.General(is_line=True):
-            yield line(points, _GENERAL, 2) + circle(points[0], 4, _GENERAL)
-        case styles.PartLine(colour):
-            for part in rule.parts_on_board(board):
-                yield line([centre(part.cells[0]), centre(part.cells[-1])], colour, 2)
-        case styles.Pointer():
-            yield from _arrow(points[: rule.circle], points[rule.circle :])
-        case styles.Tint(colour, only_at_value):
-            tinted = [points[rule.value - 1]] if only_at_value else points
-            yield from (square(point, CELL / 2, colour) for point in tinted)
-        case styles.Badge("cell", colour, word):
-            yield square(points[0], CELL / 2, colour)
-            yield label((points[0][0], points[0][1] - 13), word, 7)
-        case styles.Badge(shape, colour):
-            yield (circle if shape == "disc" else square)(points[0], 14, colour)
+def _lines(rules: list[Any], board: Board) -> Iterator[str]:
+    """The wide lines, then the thin ones, and last the shapes of single cells."""
+    yield from _coloured_lines(rules)
+    for rule in rules:
+        points = list(map(centre, rule.cells))
+        match rule.rule_notation.style:
+            case styles.PartLine(colour):
+                for part in rule.parts_on_board(board):
+                    yield line([centre(part.cells[0]), centre(part.cells[-1])], colour, 1.2)
+            case styles.Pointer():
+                yield from _arrow(points[: rule.circle], points[rule.circle :])
+            case styles.General(is_line=True):
+                yield circle(points[0], 4, _GENERAL_LINE.colour)
+    for rule in rules:
+        if isinstance(style := rule.rule_notation.style, styles.Badge) and style.shape != "cell":
+            shape = circle if style.shape == "disc" else square
+            yield shape(centre(rule.cells[0]), 12.5, style.colour, PAPER)
+
+
+def _coloured_lines(rules: list[Any]) -> Iterator[str]:
+    """A step that lines of several colours share is narrower for each, so that all of them show."""
+    lines: list[tuple[styles.Line, tuple[Position, ...]]] = []
+    for rule in rules:
+        style = rule.rule_notation.style
+        if isinstance(style, styles.Line):
+            lines.append((style, rule.cells))
+        elif isinstance(style, styles.General) and style.is_line:
+            lines.append((_GENERAL_LINE, rule.cells))
+    widths: defaultdict[frozenset[Position], dict[str, float]] = defaultdict(dict)
+    for (colour, width, ends), cells in sorted(lines, key=lambda entry: -entry[0].width):
+        for step in pairwise(cells):
+            beneath = widths[frozenset(step)]
+            narrower = min([width, *(0.55 * other for other in beneath.values())])
+            yield line(map(centre, step), colour, beneath.setdefault(colour, narrower))
+        yield from _line_ends(list(map(centre, cells)), colour, ends)
 
 
 def _line_ends(points: list[Point], colour: str, ends: str) -> Iterator[str]:
     if ends == "bulb":
-        yield circle(points[0], 14, colour)
+        yield circle(points[0], 14.5, colour)
     for end in (points[0], points[-1]):
         if ends == "rings":
-            yield circle(end, 15, "#fff", colour)
+            yield circle(end, 16.8, PAPER, colour)
         elif ends == "diamonds":
             yield diamond(end, 17, colour)
 
 
-def _above_grid(rule: Any, board: Board) -> Iterator[str]:
-    points = list(map(centre, rule.cells))
-    middle = _middle(points)
-    match rule.rule_notation.style:
-        case styles.Line(colour) if _has_unusual_value(rule, board):
-            at = _middle([*points[:2], *points[1:2]])  # clear of a shape on the end
-            yield circle(at, 6.5, "#fff", colour) + label(at, str(rule.value), 9)
-        case styles.Dot(is_black):
-            yield circle(middle, 4.5, INK if is_black else "#fff", INK)
-            if rule.value != type(rule).value:
-                yield label((middle[0] + 8, middle[1] - 8), str(rule.value), 8)
-        case styles.Letter(symbols):
-            text = symbols.get(rule.value, str(rule.value))
-            yield circle(middle, 6, "#fff") + label(middle, text, 11)
-        case styles.Digits():
-            text = "".join(map(str, rule.digits))
-            yield circle(middle, 10, "#fff", INK) + label(middle, text, 7.5)
-        case styles.Outline(is_cage=True):
-            yield path(outline(rule.cells, 3), "#555", 1, 'stroke-dasharray="3 3"')
-        case styles.General(is_line=False):
-            yield path(outline(rule.cells, 5), _NO_CAGE, 1.2)
-        case _ if _is_outlined(rule, board):
-            yield path(outline(rule.cells, 5), _NO_CAGE, 1.2)
+def _arrow(ring: list[Point], shaft: list[Point]) -> Iterator[str]:
+    start = min(ring, key=lambda point: abs(point[0] - shaft[0][0]) + abs(point[1] - shaft[0][1]))
+    (last_x, last_y), (x, y) = [start, *shaft][-2:]
+    angle = atan2(y - last_y, x - last_x)
+    tip = x + 15 * cos(angle), y + 15 * sin(angle)
+    left, right = (
+        (tip[0] - 6 * cos(angle + turn), tip[1] - 6 * sin(angle + turn)) for turn in (-0.6, 0.6)
+    )
+    yield line([start, *shaft, tip, left, tip, right], "#bbb", 1.2)
+    yield line(ring * 2, "#bbb", 34.8) + line(ring * 2, PAPER, 32.4)
 
 
 def _outside_clues(rules: list[Any], board: Board) -> Iterator[str]:
@@ -154,30 +207,15 @@ def _outside_clues(rules: list[Any], board: Board) -> Iterator[str]:
     for rule in rules:
         if step := _inward(rule, board):
             (x, y), (down, across) = centre(rule.cells[0]), step
-            text = f"{rule.rule_notation.style.prefix}{rule.value}"
-            places[x - across * CELL, y - down * CELL].append((text, _ARROWS[step]))
+            words = f"{rule.rule_notation.style.prefix}{rule.value}"
+            places[x - across * CELL, y - down * CELL].append((words, _ARROWS[step]))
             tick = [(x - across * CELL * offset, y - down * CELL * offset) for offset in (0.5, 0.6)]
             yield line(tick, INK, 1)
     for (x, y), clues in places.items():
-        size = 12 if len(clues) == 1 else min(10, 28 / len(clues))
-        for number, (text, arrow) in enumerate(clues):
-            at = x, y + size * (number - (len(clues) - 1) / 2)
-            yield label(at, text + arrow * (len(clues) > 1), round(size, 1))
-
-
-def _corner_values(rules: list[Any], board: Board) -> Iterator[str]:
-    """The values of outlines that start in one cell stand side by side."""
-    corners = defaultdict(list)
-    for rule in rules:
-        if _is_outlined(rule, board) and isinstance(value := getattr(rule, "value", None), int):
-            corners[min(rule.cells)].append(
-                f"{getattr(rule.rule_notation.style, 'prefix', '')}{value}"
-            )
-    for cell, values in corners.items():
-        (x, y), text = centre(cell), "/".join(values)
-        half = max(2.6 * len(text), 5)
-        at = x - 16 + half, y - 12
-        yield line([(x - 11, at[1]), (at[0] + half - 5, at[1])], "#fff", 10) + label(at, text, 8.5)
+        lines = [words + arrow * (len(clues) > 1) for words, arrow in clues]
+        size = min(12, 28 / len(lines), *(35 / text_width(words, 1) for words in lines))
+        for number, words in enumerate(lines):
+            yield text((x, y + size * (number - (len(lines) - 1) / 2)), words, size)
 
 
 def _inward(rule: Rule, board: Board) -> tuple[int, int] | None:
@@ -187,37 +225,19 @@ def _inward(rule: Rule, board: Board) -> tuple[int, int] | None:
     steps = {(b.row - a.row, b.column - a.column) for a, b in pairwise(rule.cells)}
     if len(steps) != 1 or (step := steps.pop()) not in _ARROWS:
         return None
-    ends = [(rule.cells[0], -1), (rule.cells[-1], 1)]
-    goes_on = any(
-        board.plain.has_cell(row + n * step[0], column + n * step[1]) for (row, column), n in ends
-    )
-    return None if goes_on else step
+    first, last = rule.cells[0], rule.cells[-1]
+    is_place_taken = board.has_cell(first.row - step[0], first.column - step[1])
+    goes_on = board.plain.has_cell(last.row + step[0], last.column + step[1])
+    return None if is_place_taken or goes_on else step
 
 
 def _is_outlined(rule: Rule, board: Board) -> bool:
     style = rule.rule_notation.style
+    if isinstance(style, styles.General):
+        return not style.is_line
     return isinstance(style, styles.Outline | styles.Clue) and not _inward(rule, board)
 
 
-def _has_unusual_value(rule: Any, board: Board) -> bool:
-    with suppress(InputError):  # This board has no usual value.
-        return any(
-            key.default and key.default(board.side) != rule.value for key in rule.rule_notation.keys
-        )
-    return True
-
-
-def _middle(points: list[Point]) -> Point:
-    return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
-
-
-def _arrow(ring: list[Point], shaft: list[Point]) -> Iterator[str]:
-    start = min(ring, key=lambda point: abs(point[0] - shaft[0][0]) + abs(point[1] - shaft[0][1]))
-    (last_x, last_y), (x, y) = [start, *shaft][-2:]
-    angle = atan2(y - last_y, x - last_x)
-    tip = x + 12 * cos(angle), y + 12 * sin(angle)
-    left, right = (
-        (tip[0] - 7 * cos(angle + turn), tip[1] - 7 * sin(angle + turn)) for turn in (-0.6, 0.6)
-    )
-    yield line([start, *shaft, tip, left, tip, right], "#aaa", 2)
-    yield line(ring * 2, "#aaa", 31) + line(ring * 2, "#fff", 27)
+def _is_cage(rule: Rule) -> bool:
+    style = rule.rule_notation.style
+    return isinstance(style, styles.Outline) and style.is_cage

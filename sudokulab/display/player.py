@@ -15,6 +15,7 @@ from sudokulab.core.puzzle import Puzzle
 from sudokulab.core.wording import plural, printable
 from sudokulab.deduction.replay import Frame, dead_end, replay
 from sudokulab.deduction.trace import Trace
+from sudokulab.display.board import Drawing
 from sudokulab.display.digits import Pen
 from sudokulab.display.markup import drawn, image, paragraph
 from sudokulab.display.svg import draw
@@ -59,7 +60,8 @@ def _film(puzzle: Puzzle, frames: list[Frame]) -> dict[str, Any]:
 
     Sentences and looks repeat, so a step holds only their numbers.
     """
-    pen, with_candidates = Pen(puzzle), puzzle.board.side <= _CANDIDATES_UP_TO
+    pen = Pen(puzzle, Drawing(puzzle.board).uses_band)
+    with_candidates = puzzle.board.side <= _CANDIDATES_UP_TO
     looks: dict[tuple[int, bool, Mark | None, int], int] = {}
     sentences: dict[str, int] = {}
     shown, steps = [-1] * len(puzzle.givens), []

@@ -2,15 +2,25 @@
 
 import html
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from sudokulab.core.rule import Position
 from sudokulab.core.wording import printable
 
-CELL, INK = 36, "#1c1c1c"
+CELL, INK, PAPER = 36, "#1c1c1c", "#fff"
 
 Point = tuple[float, float]
 
 _SIDES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
+
+
+class Box(NamedTuple):
+    """A part of a cell, in pixels from the cell's top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 def outline(cells: Iterable[Position], inset: float) -> str:
@@ -40,7 +50,7 @@ def centre(cell: Position) -> Point:
 
 def path(data: str, colour: str, width: float, more: str = "") -> str:
     style = (
-        f'stroke="{colour}" stroke-width="{width}" stroke-linecap="round" stroke-linejoin="round"'
+        f'stroke="{colour}" stroke-width="{width:g}" stroke-linecap="round" stroke-linejoin="round"'
     )
     return f'<path d="{data}" fill="none" {style} {more}/>'
 
@@ -53,14 +63,21 @@ def circle(at: Point, radius: float, fill: str, stroke: str = "none") -> str:
     return f'<circle cx="{at[0]:g}" cy="{at[1]:g}" r="{radius}" fill="{fill}" stroke="{stroke}"/>'
 
 
-def diamond(at: Point, half: float, stroke: str) -> str:
+def diamond(at: Point, half: float, fill: str) -> str:
     corners = " ".join(f"{at[0] + half * x:g},{at[1] + half * y:g}" for x, y in _SIDES)
-    return f'<polygon points="{corners}" fill="#fff" stroke="{stroke}"/>'
+    return f'<polygon points="{corners}" fill="{fill}"/>'
 
 
-def square(at: Point, half: float, fill: str) -> str:
+def square(at: Point, half: float, fill: str, stroke: str) -> str:
     place = f'x="{at[0] - half:g}" y="{at[1] - half:g}" width="{2 * half:g}" height="{2 * half:g}"'
-    return f'<rect {place} fill="{fill}"/>'
+    return f'<rect {place} fill="{fill}" stroke="{stroke}"/>'
+
+
+def pill(at: Point, width: float, height: float, fill: str, stroke: str) -> str:
+    """A rectangle with round ends, which is a circle if it is as wide as it is high."""
+    place = f'x="{at[0] - width / 2:g}" y="{at[1] - height / 2:g}" rx="{height / 2:g}"'
+    style = f'fill="{fill}" stroke="{stroke}" stroke-width=".7"'
+    return f'<rect {place} width="{width:g}" height="{height:g}" {style}/>'
 
 
 def escape(text: str) -> str:
@@ -68,5 +85,12 @@ def escape(text: str) -> str:
     return html.escape(printable(text))
 
 
-def label(at: Point, text: str, size: float) -> str:
-    return f'<text x="{at[0]:g}" y="{at[1] + 0.36 * size:.1f}" font-size="{size}">{text}</text>'
+def text(at: Point, words: str, size: float, style: str = "") -> str:
+    """The words, centred on a point."""
+    place = f'x="{round(at[0], 1):g}" y="{round(at[1] + 0.36 * size, 1):g}" font-size="{size:.3g}"'
+    return f"<text {place} {style}>{escape(words)}</text>"
+
+
+def text_width(words: str, size: float) -> float:
+    """The width of the words in DejaVu Sans, the widest of the usual fonts, or a little more."""
+    return size * sum(0.35 if sign in " :i" else 0.64 if sign.isdigit() else 0.9 for sign in words)

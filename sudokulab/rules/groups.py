@@ -39,7 +39,7 @@ class Between(Rule):
     cell_counts = range(2, 10**6)
     reads_of_digits = "differences"
     rule_notation = Notation(
-        ("between lines",), (Key("betweenline", "lines"),), Line("#b5b5b5", 2, "rings")
+        ("between lines",), (Key("betweenline", "lines"),), Line("#b5b5b5", 1, "rings")
     )
 
     def holds(self, values: Sequence[int]) -> bool:
@@ -57,7 +57,7 @@ class Lockout(Rule):
     rule_notation = Notation(
         ("lockout",),
         (Key("lockout", "lines", "optional", default=lambda side: side // 2),),
-        Line("#6fa8dc", 2, "diamonds"),
+        Line("#bcd8f2", 2, "diamonds"),
     )
 
     def refuse_nonsense(self) -> None:

@@ -80,7 +80,7 @@ class DoubleArrow(Rule):
     """The two ends have the same sum as the cells between them, if there are any."""
 
     rule_notation = Notation(
-        ("double arrow",), (Key("doublearrow", "lines"),), Line("#d98cb3", 2, "rings")
+        ("double arrow",), (Key("doublearrow", "lines"),), Line("#e3a3c3", 1, "rings")
     )
 
     def holds(self, values: Sequence[int]) -> bool:

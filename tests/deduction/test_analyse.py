@@ -100,7 +100,7 @@ def test_text_and_json(cli):
 
 def test_the_picture_has_the_candidates():
     svg = sl.analyse("1.3...2..1......")._repr_svg_()
-    assert svg.count('fill="#5f5f5f"') == 15
+    assert svg.count('fill="#444"') == 15
 
 
 @pytest.mark.parametrize("puzzle", [EASY, "." * 81])
