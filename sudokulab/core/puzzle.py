@@ -13,6 +13,7 @@ from sudokulab.core.errors import InputError, RefusedError
 from sudokulab.core.notation import General
 from sudokulab.core.rule import Rule
 from sudokulab.core.shown import Pictured
+from sudokulab.core.wording import plural
 
 Candidates = tuple[frozenset[int], ...]
 
@@ -147,7 +148,8 @@ class Puzzle(Pictured):
     def __repr__(self) -> str:
         marks = " and candidates" if self.candidates else ""
         source = f" from {self.source}" if self.source else ""
-        return f"<Puzzle {self.board} with {len(self.given_cells)} givens{marks}{source}>"
+        givens = plural(len(self.given_cells), "given")
+        return f"<Puzzle {self.board} with {givens}{marks}{source}>"
 
 
 @dataclass(frozen=True)

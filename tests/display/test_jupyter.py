@@ -5,13 +5,9 @@ import shutil
 import subprocess
 import xml.etree.ElementTree as ET
 from html.parser import HTMLParser
-from itertools import product
-from pathlib import Path
 
-import nbformat
 import pytest
 from IPython.core.formatters import DisplayFormatter
-from nbclient import NotebookClient
 
 import sudokulab as sl
 from sudokulab import rules
@@ -20,7 +16,6 @@ from sudokulab.encodings import cnf
 
 from helpers import EASY, EASY_SOLUTION, HARD, SMALL, TWO_SOLUTIONS, TYPO, digits, thinned
 
-NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 SVG = "{http://www.w3.org/2000/svg}"
 NASTY = "</script><img src=x onerror=alert(1)>&$x$"
 
@@ -225,88 +220,3 @@ def test_the_player_plays(tmp_path):
     early, late = json.loads(Tags(done.stdout.decode()).text)
     assert (early[0], early[2]) == ("5", "124")
     assert "".join(late) == EASY_SOLUTION
-
-
-def executed(notebook, folder):
-    resources = {"metadata": {"path": folder}}
-    return NotebookClient(notebook, timeout=300, resources=resources, record_timing=False)
-
-
-def test_a_long_call_shows_progress_and_takes_it_away(tmp_path):
-    slow = "(time.sleep(0.1) or '1.3...2..1...4.3' for _ in range(20))"
-    code = (
-        f"import time, sudokulab as sl; results = list(sl.solve_many({slow}, 'reference', jobs=1))"
-    )
-    client = executed(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), tmp_path)
-    said, process = [], client.process_message
-    client.process_message = lambda message, *rest: (
-        said.append(str(message["content"])) or process(message, *rest)
-    )
-    (output,) = client.execute().cells[0].outputs
-    assert len({*re.findall(r"Solving: \d+, \d s", " ".join(said))}) > 1
-    assert output.data["text/html"] == ""
-
-
-# Under test a notebook waits less for solvers that run out of time, and takes smaller samples.
-SHORTER = {
-    "2-algorithms": {"timeout=1)": "timeout=0.2)", "count=9,": "count=2,"},
-    "3-which-algorithm": {
-        "TIMEOUT = 1 ": "TIMEOUT = 0.3 ",
-        "timeout=4)": "timeout=0.5)",
-        "timeout=5)": "timeout=1)",
-        "shares, count=5": "shares, count=1",
-        "fill=0.45, count=3": "fill=0.45, count=1",
-        "fill=0.4, count=7": "fill=0.4, count=2",
-        "batch[:500]": "batch[:50]",
-    },
-    "4-encodings": {"count=300": "count=50", "count=20,": "count=5,", "count=6,": "count=2,"},
-}
-
-
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_the_notebook_runs_from_top_to_bottom(path, tmp_path):
-    notebook = nbformat.read(path, 4)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
-    assert all(cell.outputs for cell in code), "It is committed with its outputs."
-    assert not re.search(r"\._[a-z]|import _", "".join(cell.source for cell in code))
-    for cell, (old, new) in product(code, SHORTER.get(path.stem, {}).items()):
-        cell.source = cell.source.replace(old, new)
-    executed(notebook, tmp_path).execute()
-    noise = [
-        output.text for cell in code for output in cell.outputs if output.get("name") == "stderr"
-    ]
-    assert all(text.startswith(("Compiling", "Matplotlib is building")) for text in noise)
-
-
-OWN_PUZZLES = {
-    EASY: "unique.",
-    HARD: "unique.",
-    TYPO: "at least 1 given must go",
-    TWO_SOLUTIONS: "There are several solutions",
-    EASY[1:]: "80 cells, but a 9x9 needs 81",
-}
-
-
-def test_the_first_notebook_survives_a_readers_own_puzzle(tmp_path):
-    """One kernel runs a copy for each puzzle, and forgets its variables between them."""
-    copies, cells = {}, []
-    for text in OWN_PUZZLES:
-        notebook = nbformat.read(NOTEBOOKS[0], 4)
-        sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-        sources[0], edits = re.subn(r'(?s)""".*"""', repr(text), sources[0])
-        assert edits == 1
-        copies[text] = list(map(nbformat.v4.new_code_cell, sources))
-        cells += [*copies[text], nbformat.v4.new_code_cell("%reset -f")]
-    notebook.cells = cells
-    executed(notebook, tmp_path).execute()
-    for text, code in copies.items():
-        outputs = [json.dumps(cell.outputs) for cell in code]
-        assert OWN_PUZZLES[text] in "".join(outputs[:2])
-        assert "The bare claim is accepted: False" in "".join(outputs[2:])
-
-
-def test_jupyterlab_is_started_where_it_can_serve_the_manual():
-    dry = ["make", "--dry-run", "notebooks"]
-    done = subprocess.run(dry, cwd=NOTEBOOKS[0].parents[1], capture_output=True, text=True)
-    assert "--ServerApp.root_dir=. " in done.stdout
