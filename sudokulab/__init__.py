@@ -7,7 +7,7 @@ import os
 
 import lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if os.path.isfile(os.path.join(__path__[0], "backends")):
     # Git checked the links out as text files, as it does on Windows.

@@ -71,10 +71,13 @@ def test_no_example_escapes_those_two(name):
     "path", [*PAGES.values(), *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda path: path.name
 )
 def test_links_lead_somewhere(path):
-    for link, anchor in re.findall(
-        r"\]\(([\w/.-]+\.(?:md|ipynb))(?:#([\w-]+))?\)", path.read_text()
-    ):
-        headings = re.findall(r"^#+ (.*)", (path.parent / link).read_text(), re.MULTILINE)
-        assert not anchor or anchor in [
-            re.sub(r"[,?]", "", heading.lower()).replace(" ", "-") for heading in headings
-        ]
+    for link, anchor in re.findall(r"\]\((?!https:)([\w/.-]*)(?:#([\w-]+))?\)", path.read_text()):
+        target = path.parent / link if link else path
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+        anchors = [re.sub(r"[,?]", "", heading.lower()).replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in anchors
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"\| \[.*?\]\(docs/(\w+\.md)\) \|", PAGES["README.md"].read_text())
+    assert sorted(["README.md", *listed]) == sorted(PAGES)

@@ -1,6 +1,6 @@
 """The beliefs backend: beam search guided by belief propagation, for large half-filled grids.
 
-docs/beliefs.md explains the method. The search is imported late, because it loads Numba.
+docs/algorithms.md explains the method. The search is imported late, because it loads Numba.
 """
 
 from typing import ClassVar

@@ -1,6 +1,6 @@
 """The cp backend: a compiled constraint solver that works on the model itself, and so on any rule.
 
-docs/cp.md explains the method. The solver is imported late, because it loads Numba.
+docs/algorithms.md explains the method. The solver is imported late, because it loads Numba.
 """
 
 from collections.abc import Generator, Mapping

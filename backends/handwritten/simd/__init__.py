@@ -1,6 +1,6 @@
 """The simd backend: it solves many classic 9x9 puzzles at once, one in each lane of a vector.
 
-docs/simd.md explains the method. The kernel is imported late, because it loads Numba.
+docs/algorithms.md explains the method. The kernel is imported late, because it loads Numba.
 """
 
 from collections.abc import Generator
