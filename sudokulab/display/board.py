@@ -1,6 +1,6 @@
 """The SVG of a board: its grids, its regions, and each rule in the style that the rule declares."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from math import atan2, cos, sin
@@ -9,7 +9,7 @@ from typing import Any
 from sudokulab.core import notation as styles
 from sudokulab.core.board import Board
 from sudokulab.core.rule import Position, Rule
-from sudokulab.display.labels import Band, in_corner, label_of
+from sudokulab.display.labels import Band, in_corner, is_square, label_of
 from sudokulab.display.shapes import (
     CELL,
     INK,
@@ -51,7 +51,9 @@ class Drawing:
         for rule in self._rules:
             if (label := label_of(rule, board)) and not self._band.place(label):
                 self._not_drawn.add(rule)
-        outlines = [self._outline(rule) for rule in self._rules if _is_outlined(rule, board)]
+        outlined = [rule for rule in self._rules if _is_outlined(rule, board)]
+        self._outlines_at = Counter(cell for rule in outlined for cell in rule.cells)
+        outlines = list(map(self._outline, outlined))
         drawn = [rule for rule in self._rules if rule not in self._not_drawn]
         lines = list(_lines(drawn, board))
         self.below = [*_tints(drawn), *lines, *_grid(board), *outlines]
@@ -93,16 +95,22 @@ class Drawing:
         return path(outline(rule.cells, inset), _NO_CAGE, 0.8)
 
     def _place_value(self, rule: Any) -> bool:
-        if not isinstance(value := getattr(rule, "value", None), int):
+        """The value goes to a cell that no other outline has, if there is one."""
+        style = rule.rule_notation.style
+        if isinstance(style, styles.Digits):
+            words = " ".join(map(str, rule.digits))
+        elif isinstance(value := getattr(rule, "value", None), int):
+            words = f"{getattr(style, 'prefix', '')}{value}"
+        else:
             return True
-        words = f"{getattr(rule.rule_notation.style, 'prefix', '')}{value}"
-        return self._band.place(in_corner(words, rule.cells, INK if _is_cage(rule) else _NO_CAGE))
+        cells = sorted(rule.cells, key=lambda cell: (self._outlines_at[cell], cell))
+        return self._band.place(in_corner(words, cells, INK if _is_cage(rule) else _NO_CAGE))
 
 
 def _described(rules: list[Any]) -> list[str]:
     """A few rules in full. Of more, the names, with a cell if that tells them apart."""
     if len(rules) <= _MOST_SPELT_OUT:
-        return list(map(str, rules))
+        return list(dict.fromkeys(map(str, rules)))
     by_name = defaultdict(list)
     for rule in rules:
         by_name[getattr(rule, "name", "") or type(rule.unshuffled).__name__].append(rule)
@@ -143,7 +151,7 @@ def _tints(rules: list[Any]) -> Iterator[str]:
 
 
 def _lines(rules: list[Any], board: Board) -> Iterator[str]:
-    """The wide lines, then the thin ones, and last the shapes of single cells."""
+    """The wide lines, then the thin ones with their rings, and last what fits inside a ring."""
     yield from _coloured_lines(rules)
     for rule in rules:
         points = list(map(centre, rule.cells))
@@ -155,6 +163,9 @@ def _lines(rules: list[Any], board: Board) -> Iterator[str]:
                 yield from _arrow(points[: rule.circle], points[rule.circle :])
             case styles.General(is_line=True):
                 yield circle(points[0], 4, _GENERAL_LINE.colour)
+    for rule in rules:
+        if isinstance(style := rule.rule_notation.style, styles.Line) and style.ends == "bulb":
+            yield circle(centre(rule.cells[0]), 14.5, style.colour)
     for rule in rules:
         if isinstance(style := rule.rule_notation.style, styles.Badge) and style.shape != "cell":
             shape = circle if style.shape == "disc" else square
@@ -180,8 +191,6 @@ def _coloured_lines(rules: list[Any]) -> Iterator[str]:
 
 
 def _line_ends(points: list[Point], colour: str, ends: str) -> Iterator[str]:
-    if ends == "bulb":
-        yield circle(points[0], 14.5, colour)
     for end in (points[0], points[-1]):
         if ends == "rings":
             yield circle(end, 16.8, PAPER, colour)
@@ -235,6 +244,8 @@ def _is_outlined(rule: Rule, board: Board) -> bool:
     style = rule.rule_notation.style
     if isinstance(style, styles.General):
         return not style.is_line
+    if isinstance(style, styles.Digits):
+        return not is_square(rule.cells)
     return isinstance(style, styles.Outline | styles.Clue) and not _inward(rule, board)
 
 

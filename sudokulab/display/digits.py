@@ -16,8 +16,8 @@ _STYLES = {
     "candidate": 'fill="#444"',
 }
 _MARKS = {  # The marks are a frame and a disc, so that they differ without colour too.
-    "conflict": f'<rect x="2" y="2" width="{CELL - 4}" height="{CELL - 4}" fill="#e4002b" '
-    'fill-opacity=".22" stroke="#c00024" stroke-width="2"/>',
+    "conflict": f'<rect x="1" y="1" width="{CELL - 2}" height="{CELL - 2}" fill="#e4002b" '
+    'fill-opacity=".22" stroke="#c00024" stroke-width="1.5"/>',
     "open": f'<circle cx="{CELL / 2:g}" cy="{CELL / 2:g}" r="{CELL / 2 - 2:g}" fill="#ffb000" '
     'fill-opacity=".45"/>',
 }

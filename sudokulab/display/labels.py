@@ -4,7 +4,7 @@ A label lies in the band along the borders of the cells, and the digits have the
 band. Each label has a list of places, and takes the first that is free.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise, product
 from math import ceil, floor
@@ -67,21 +67,27 @@ def label_of(rule: Any, board: Board) -> Label | None:
         case styles.Letter(symbols):
             words = symbols.get(rule.value, str(rule.value))
             return _token(words, _between(rule.cells), font_size=7.5)
-        case styles.Digits():
+        case styles.Digits() if is_square(rule.cells):
             return _ring(list(map(str, rule.digits)), rule.cells)
     return None
 
 
-def in_corner(words: str, cells: tuple[Position, ...], ink: str) -> Label:
+def in_corner(words: str, cells: Sequence[Position], ink: str) -> Label:
     """A label at the top of the first cell, or of a later one if that is crowded."""
     font_size = 6.5
-    width = text_width(words, font_size) + 1
+    width = text_width(words, font_size) + 2.5
     places = [
         (x - CELL / 2 + left + width / 2, y - CELL / 2 + 6)
-        for x, y in map(centre, sorted(cells))
+        for x, y in map(centre, cells)
         for left in range(1, ceil(CELL - width))
     ]
     return Label([words], font_size, width, 6, places, ink)
+
+
+def is_square(cells: Sequence[Position]) -> bool:
+    """Whether these are the four cells around one corner."""
+    top, left = min(cells)
+    return set(cells) == set(product((top, top + 1), (left, left + 1)))
 
 
 def _token(words: str, places: list[Point], font_size: float = 6) -> Label:
@@ -90,13 +96,11 @@ def _token(words: str, places: list[Point], font_size: float = 6) -> Label:
 
 
 def _ring(digits: list[str], cells: tuple[Position, ...]) -> Label:
-    """A ring on the corner that four cells share. Other cells have no place for one."""
+    """A ring on the corner that four cells share."""
     top, left = min(cells)
-    is_square = set(cells) == set(product((top, top + 1), (left, left + 1)))
     lines = [" ".join(digits[start : start + 2]) for start in range(0, len(digits), 2)]
     font_size = min([5.2, *((_RING - 2.5) / text_width(line, 1) for line in lines)])
-    places: list[Point] = [(left * CELL, top * CELL)] if is_square else []
-    return Label(lines, font_size, _RING, _RING, places, border=INK)
+    return Label(lines, font_size, _RING, _RING, [(left * CELL, top * CELL)], border=INK)
 
 
 def _between(cells: tuple[Position, ...]) -> list[Point]:

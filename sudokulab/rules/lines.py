@@ -121,7 +121,7 @@ class Palindrome(Pairwise):
     """The line reads the same from both ends."""
 
     reads_of_digits = "equality"
-    rule_notation = Notation(("palindrome",), (Key("palindrome", "lines"),), Line(GREY, 5))
+    rule_notation = Notation(("palindrome",), (Key("palindrome", "lines"),), Line("#b5b5b5", 5))
 
     def tested_pairs(self) -> Iterable[tuple[int, int]]:
         return [(i, len(self.cells) - 1 - i) for i in range(len(self.cells) // 2)]

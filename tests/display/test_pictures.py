@@ -121,6 +121,7 @@ def crowded(side, seed):
 def test_no_two_marks_overlap(side, seed):
     written, digits_and_patches = marks_of(crowded(side, seed))
     assert len(written) > side**3 / 2
+    assert sum(name == "a patch" for name, _ in digits_and_patches) > 10
     assert (overlaps(written), overlaps(digits_and_patches)) == ([], [])
 
 
@@ -141,6 +142,54 @@ def test_a_mark_with_no_place_is_named():
 def test_the_digits_of_a_quadruple_stay_apart():
     quadruple = rules.Quadruple("r1c1 r1c2 r2c1 r2c2", [1, 2, 3])
     assert list(texts(quadruple)) == ["1 2", "3"]
+
+
+def test_a_quadruple_on_other_cells_is_outlined_with_its_digits():
+    assert list(texts(rules.Quadruple(ROW[:3], [1, 2]))) == [
+        "1 2",
+        "Purple outline, not a cage: Quadruple.",
+    ]
+
+
+def test_a_sum_stands_in_a_cell_that_only_its_cage_has():
+    placed = texts(rules.Cage("r1c1 r1c2", 5), rules.Cage("r1c1 r2c1", 6))
+    assert {words: (x // 36, y // 36) for words, (x, y) in placed.items()} == {
+        "5": (1, 0),
+        "6": (0, 1),
+    }
+
+
+def test_nested_outlines_stay_outside_the_candidates():
+    cages = [rules.Cage("r1c1", value) for value in (None, 1, 2)]
+    puzzle = sl.Puzzle(NINE.with_rules(*cages).board, None, [range(1, 10), *[[1, 2]] * 80])
+    paths = re.findall(r'd="([^"]*)"[^>]*dasharray', sl.write(puzzle, "svg"))
+    insets = [min(map(float, re.findall(r"[\d.]+", path))) for path in paths]
+    boxes = [box for name, box in marks_of(puzzle)[1] if name != "a patch" and max(box) < 36]
+    assert (len(set(insets)), len(boxes)) == (3, 9)
+    assert all(max(insets) < edge < 36 - max(insets) for box in boxes for edge in box)
+
+
+def test_a_label_too_wide_for_its_place_is_named():
+    assert list(texts(rules.XV("r1c1 r1c2", 1000))) == ["Not drawn: XV 1000 at r1c1 r1c2."]
+
+
+def test_a_cell_with_two_tints_shows_both():
+    picture = svg(rules.Clone("r1c1 r5c5"), rules.Minimum("r1c1"))
+    assert re.findall(r'<rect x="(\d+)" y="0" width="(\d+)"', picture) == [
+        ("0", "18"),
+        ("18", "18"),
+    ]
+
+
+@pytest.mark.parametrize("ringed", [rules.Arrow, rules.Between])
+def test_a_bulb_lies_over_a_ring(ringed):
+    picture = svg(rules.Thermometer(ROW[:3]), ringed("r1c1 r2c1 r3c1"))
+    assert picture.index('r="14.5"') > picture.rindex('"#fff"')
+
+
+def test_a_palindrome_shows_on_a_thermometer():
+    picture = svg(rules.Thermometer(ROW[:2]), rules.Palindrome(ROW[:2]))
+    assert len(set(re.findall(r'L54.0 18.0" fill="none" stroke="(.*?)"', picture))) == 2
 
 
 def test_two_lines_on_one_path_both_show():
