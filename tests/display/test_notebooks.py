@@ -34,7 +34,7 @@ SHORTER = {
         "count=6,": "count=2,",
         "count=7,": "count=2,",
     },
-    "5-variants": {"timeout=10)": "timeout=3)"},
+    "5-variants": {"range(10)": "range(1)"},
 }
 
 SIX = ".Shape~6x6.Thermo~R6C1~R6C2~R6C3.Cage~7~R4C1~R4C2"
@@ -55,9 +55,9 @@ OWN_PUZZLES = {
     "3-which-algorithm": [
         (
             {
-                "CASES": f"{{'mine': [{HARD!r}, {TYPO!r}, {HARD!r}], 'six': [{SIX!r}]}}",
+                "CASES": f"{{'own': [{HARD!r}, {TYPO!r}, {HARD!r}], 'mixed': [{SIX!r}, {EASY!r}]}}",
                 "DRAFTS": f"{{'mine': {TWO_SOLUTIONS!r}, 'broken': {TYPO!r}}}",
-                "GIANTS": f"[sl.parse({EASY!r}), sl.parse({TYPO!r})]",
+                "GIANTS": f"[sl.parse({SIX!r}), sl.parse({TYPO!r})]",
             },
             ["counting mine", "2 solutions in", "0 solutions in", "unsolvable after"],
         )
@@ -69,9 +69,10 @@ OWN_PUZZLES = {
         )
     ],
     "5-variants": [
-        ({"link": repr(SIX)}, ["is **unique**", "says: **agree**"]),
-        ({"link": repr(EASY)}, ["We go on without the sum triples.", "is **unique**"]),
-        ({"link": repr(TYPO)}, ["at least 1 given must go", "is **unsolvable**"]),
+        ({"link": repr(SIX)}, ["has the sum triples. **It is unique.", "says: **agree**"]),
+        ({"link": repr(EASY)}, ["lacks the sum triples. **It is unique."]),
+        ({"link": repr(TYPO)}, ["at least 1 given must go", "**It has no solution.**"]),
+        ({"TIMEOUT": "1e-6"}, ["**The time ran out"]),
     ],
 }
 
