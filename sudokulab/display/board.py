@@ -22,7 +22,7 @@ from sudokulab.display.shapes import (
     outline,
     path,
     square,
-    text,
+    stacked,
     text_width,
 )
 from sudokulab.rules.logic import flattened
@@ -223,8 +223,7 @@ def _outside_clues(rules: list[Any], board: Board) -> Iterator[str]:
     for (x, y), clues in places.items():
         lines = [words + arrow * (len(clues) > 1) for words, arrow in clues]
         size = min(12, 28 / len(lines), *(35 / text_width(words, 1) for words in lines))
-        for number, words in enumerate(lines):
-            yield text((x, y + size * (number - (len(lines) - 1) / 2)), words, size)
+        yield from stacked((x, y), lines, size)
 
 
 def _inward(rule: Rule, board: Board) -> tuple[int, int] | None:

@@ -6,10 +6,10 @@ from math import ceil, sqrt
 from sudokulab.core.picture import Mark
 from sudokulab.core.puzzle import Puzzle
 from sudokulab.display.labels import ROOM
-from sudokulab.display.shapes import CELL, Box, text, text_width
+from sudokulab.display.shapes import CELL, Area, text, text_width
 
 _GAP = 0.4  # between two candidates, as a share of the font size
-_WHOLE_CELL = Box(1.5, 1.5, CELL - 1.5, CELL - 1.5)
+_WHOLE_CELL = Area(1.5, 1.5, CELL - 1.5, CELL - 1.5)
 _STYLES = {
     "given": 'font-weight="bold"',
     "answer": 'fill="#0b62b0"',

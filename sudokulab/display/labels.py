@@ -14,9 +14,19 @@ from sudokulab.core import notation as styles
 from sudokulab.core.board import Board
 from sudokulab.core.errors import InputError
 from sudokulab.core.rule import Position
-from sudokulab.display.shapes import CELL, INK, PAPER, Box, Point, centre, pill, text, text_width
+from sudokulab.display.shapes import (
+    CELL,
+    INK,
+    PAPER,
+    Area,
+    Point,
+    centre,
+    pill,
+    stacked,
+    text_width,
+)
 
-ROOM = Box(6, 9, 30, 31)  # what the labels and the outlines leave of a cell
+ROOM = Area(6, 9, 30, 31)  # what the labels and the outlines leave of a cell
 
 _RING = 14  # the diameter of a quadruple's ring
 
@@ -133,7 +143,4 @@ def _is_in_a_room(pixel: tuple[int, int]) -> bool:
 
 def _shapes(label: Label, x: float, y: float) -> Iterator[str]:
     yield pill((x, y), label.width, label.height, label.fill, label.border)
-    for number, words in enumerate(label.lines):
-        if words:
-            down = label.font_size * (number - (len(label.lines) - 1) / 2)
-            yield text((x, y + down), words, label.font_size, f'fill="{label.ink}"')
+    yield from stacked((x, y), label.lines, label.font_size, f'fill="{label.ink}"')

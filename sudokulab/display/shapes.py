@@ -1,7 +1,7 @@
 """The SVG elements that a board is drawn with. A point is in pixels from the board's corner."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sudokulab.core.rule import Position
@@ -14,7 +14,7 @@ Point = tuple[float, float]
 _SIDES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
 
 
-class Box(NamedTuple):
+class Area(NamedTuple):
     """A part of a cell, in pixels from the cell's top left corner."""
 
     left: float
@@ -89,6 +89,13 @@ def text(at: Point, words: str, size: float, style: str = "") -> str:
     """The words, centred on a point."""
     place = f'x="{round(at[0], 1):g}" y="{round(at[1] + 0.36 * size, 1):g}" font-size="{size:.3g}"'
     return f"<text {place} {style}>{escape(words)}</text>"
+
+
+def stacked(at: Point, lines: Sequence[str], size: float, style: str = "") -> Iterator[str]:
+    """Lines of text one below the other, centred on a point. An empty line is left out."""
+    for number, words in enumerate(lines):
+        if words:
+            yield text((at[0], at[1] + size * (number - (len(lines) - 1) / 2)), words, size, style)
 
 
 def text_width(words: str, size: float) -> float:
